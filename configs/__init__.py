@@ -1,0 +1,1 @@
+"""Presets, catalogues and experiments, as TOML."""

@@ -1,0 +1,129 @@
+"""The pipeline's stages from Parse to AssembleTrees, run in memory for the API."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from treesim import __version__, environment
+from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
+from treesim.datasets.dataset import SHARD_PAIRS, ReadOptions
+from treesim.datasets.user_files import read_texts
+from treesim.kernels.scoring import Corpus
+from treesim.parallel import Workers
+from treesim.parsing.batches import parse_texts
+from treesim.parsing.models import fetch_parser, resolve_auto
+from treesim.parsing.parse import Parse, Text
+from treesim.recipe import corpus_path, weighting_identity
+from treesim.resources import Resource
+from treesim.settings import Settings
+from treesim.storage.arrays import load_arrays, save_arrays
+from treesim.storage.download import download
+from treesim.storage.hashing import digest
+from treesim.storage.manifest import is_whole, sealed_folder
+from treesim.storage.sentence_cache import SentenceCache
+from treesim.trees.assemble import assemble
+from treesim.trees.forest import Forest
+from treesim.vectors.embed import embed
+from treesim.vectors.embedding import Embedding
+from treesim.vectors.sources import fetch_vectors
+from treesim.weights import statistics as word_statistics
+from treesim.weights.schemes import TagVectors, Weighting
+from treesim.weights.statistics import Statistics
+
+# A search corpus of this size is kept on disk as well as in memory.
+_KEEP_FROM_TEXTS = 1000
+
+
+class Analyser:
+    """Loads nothing until it is first used."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        workers: Workers,
+        statistics: Statistics | None,
+        tag_vectors: TagVectors | None,
+    ) -> None:
+        self.settings, self.workers = settings, workers
+        self.statistics, self.tag_vectors = statistics, tag_vectors
+        workspace = environment.home()
+        in_workspace = environment.parser_record(workspace).exists()
+        self._parser_record = environment.parser_record(workspace if in_workspace else None)
+        self.cache = SentenceCache(environment.sentence_cache(workspace if in_workspace else None))
+        self._kept: tuple[str, Corpus] | None = None
+
+    @cached_property
+    def parser(self) -> Resource:
+        name = self.settings.parser
+        return fetch_parser(resolve_auto(self._parser_record) if name == "auto" else name)
+
+    @cached_property
+    def vectors(self) -> Resource:
+        return fetch_vectors(self.settings)
+
+    def parse(self, texts: Sequence[Text]) -> list[Parse]:
+        parsed = [text for text in texts if isinstance(text, Parse)]
+        if len(parsed) == len(texts):  # no parser is needed
+            return parsed
+        return parse_texts(texts, self.parser, self.cache, self.workers)
+
+    def count(self, texts: Sequence[Text]) -> Statistics:
+        shards = (
+            self.parse(texts[start : start + SHARD_PAIRS]) for start in range(0, len(texts), SHARD_PAIRS)
+        )
+        return word_statistics.count(
+            parse.forms(self.settings.lowercase) for shard in shards for parse in shard
+        )
+
+    def own_statistics(self) -> Statistics | None:
+        """Those of `fit` or of the corpus file in the settings; None where background frequencies serve."""
+        if self.statistics is None and (path := corpus_path(self.settings)):
+            self.statistics = self.count([text for _, text in read_texts(path, ReadOptions())])
+        return self.statistics
+
+    def analyse(self, parses: Sequence[Parse]) -> tuple[Forest, Embedding]:
+        embedding = embed(parses, self.settings, self.vectors, self.cache, self.workers)
+        statistics = self.own_statistics() or word_statistics.estimate(
+            parses, self.settings, self._word_counts()
+        )
+        return assemble(parses, embedding, statistics, Weighting(self.settings, self.tag_vectors)), embedding
+
+    def corpus(self, texts: Sequence[Text]) -> Corpus:
+        return Corpus.of(*self.analyse(self.parse(texts)))
+
+    def kept_corpus(self, texts: Sequence[Text]) -> Corpus:
+        """Like `corpus`, for texts that will be searched again."""
+        own = self.own_statistics()
+        identities = [
+            __version__,
+            self.parser.identity,
+            self.vectors.identity,
+            weighting_identity(self.settings),
+        ]
+        key = digest(
+            [identities, self.settings.in_effect(), own and own.as_dict(), self.tag_vectors, list(texts)]
+        )
+        if not self._kept or self._kept[0] != key:
+            folder = environment.kept_corpora() / key
+            if is_whole(folder):
+                arrays = (
+                    load_arrays(folder / "forest.npz", Forest),
+                    load_arrays(folder / "vectors.npz", Embedding),
+                )
+            else:
+                arrays = self.analyse(self.parse(texts))
+                if len(texts) >= _KEEP_FROM_TEXTS:
+                    with suppress(OSError), sealed_folder(folder, {"texts": len(texts)}) as (scratch, _):
+                        save_arrays(scratch / "forest.npz", arrays[0])
+                        save_arrays(scratch / "vectors.npz", arrays[1])
+            self._kept = key, Corpus.of(*arrays)
+        return self._kept[1]
+
+    def _word_counts(self) -> Path | None:
+        if self.settings.statistics != "wikipedia":
+            return None
+        path = environment.cache() / "downloads" / Path(WIKIPEDIA_COUNTS).name
+        if not path.exists():
+            download(remote_file(WIKIPEDIA_COUNTS), path)
+        return path

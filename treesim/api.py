@@ -1,0 +1,204 @@
+"""The Python interface: `treesim.load(...)` and what a model can do."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from treesim import __version__, retrieval
+from treesim.analysis import Analyser
+from treesim.config import anchored, is_saved_model, load_settings
+from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.errors import InputError
+from treesim.explaining import explain
+from treesim.explanation import Explanation
+from treesim.kernels.leaves import Floats
+from treesim.kernels.scoring import Corpus
+from treesim.kernels.shards import Shard, score_shards
+from treesim.parallel import Workers
+from treesim.parsing.parse import Text, checked, distinct, plain
+from treesim.recipe import corpus_path, weighting_identity
+from treesim.retrieval import Duplicate, Hit
+from treesim.settings import Settings
+from treesim.storage.manifest import read_versioned, write_versioned
+from treesim.weights.schemes import TagVectors
+from treesim.weights.statistics import Statistics
+from treesim.weights.tag_vectors import load_tag_vectors
+
+Texts = str | Iterable[Text]
+_SAVED_NAME = "model.json"
+
+
+def load(model: str | Path = "default", *, jobs: int = 0, cluster: str = "", **overrides: Any) -> "Model":
+    """A preset, a TOML file or a saved model, with any settings overridden.
+
+    `jobs` is the number of cores to use (0: all), `cluster` the address of a Dask scheduler.
+    """
+    overrides = anchored(overrides, Path())
+    path = Path(model) / _SAVED_NAME if is_saved_model(Path(model) / _SAVED_NAME) else Path(model)
+    if not is_saved_model(path):
+        return Model(load_settings(model).changed(**overrides), jobs=jobs, cluster=cluster)
+    saved = read_versioned(path, "a saved model")
+    try:
+        settings = Settings().changed(**saved["settings"])
+        statistics = (
+            Statistics(**saved["statistics"])
+            if saved["statistics"] and "statistics" not in overrides
+            else None
+        )
+        tag_vectors = None if "tag_vectors" in overrides else saved["tag_vectors"]
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{path} is not a saved model. Write one with model.save(path).") from error
+    return Model(settings.changed(**overrides), statistics, tag_vectors, jobs=jobs, cluster=cluster)
+
+
+class Model:
+    """Scores texts. One string counts as a list of one; None and NaN are empty texts, which score 0."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        statistics: Statistics | None = None,
+        tag_vectors: TagVectors | None = None,
+        *,
+        jobs: int = 0,
+        cluster: str = "",
+    ) -> None:
+        if statistics is None:
+            corpus_path(settings)  # a misspelt name should fail now, not at first use
+        if tag_vectors is None and settings.weights == "pos" and weighting_identity(settings):
+            tag_vectors = load_tag_vectors(Path(settings.tag_vectors))
+        self._analyser = Analyser(settings, Workers(jobs, cluster), statistics, tag_vectors)
+
+    @property
+    def settings(self) -> Settings:
+        return self._analyser.settings
+
+    def __repr__(self) -> str:
+        return f"Model({', '.join(f'{name}={value!r}' for name, value in self.settings.in_effect().items())})"
+
+    def score(self, texts_a: Texts, texts_b: Texts) -> Floats:
+        """The similarity of each text with the one at the same position."""
+        a, b = _texts(texts_a, "texts_a"), _texts(texts_b, "texts_b")
+        if len(a) != len(b):
+            raise InputError(
+                f"score pairs texts by position, but got {len(a)} and {len(b)}. For all pairs, use gram."
+            )
+        if empty := sum(not plain(x) or not plain(y) for x, y in zip(a, b)):
+            warnings.warn(
+                f"{empty} of {len(a)} pairs have an empty text and score 0.", EmptyTextWarning, stacklevel=2
+            )
+
+        def shard(start: int) -> Shard:
+            texts, places = distinct([*a[start : start + SHARD_PAIRS], *b[start : start + SHARD_PAIRS]])
+            return Shard(*self._analyser.analyse(self._analyser.parse(texts)), np.reshape(places, (2, -1)).T)
+
+        results = score_shards(
+            map(shard, range(0, len(a), SHARD_PAIRS)), self.settings, (), self._analyser.workers
+        )
+        return np.concatenate([np.empty(0), *(result.scores[0] for result in results)])
+
+    def explain(self, a: Text, b: Text) -> Explanation:
+        parses = self._analyser.parse([checked(a, "a"), checked(b, "b")])
+        return explain(Corpus.of(*self._analyser.analyse(parses)), parses, 0, 1, self.settings)
+
+    def gram(self, texts: Texts, other: Texts | None = None, *, psd: bool = False) -> Floats:
+        """A row for each of `texts`, a column for each of `other` (by default, `texts` again).
+
+        With `psd`, the kernel is positive semi-definite: cosines are not clamped, and the aligned scorer,
+        which has no such form, gives way to the partial tree kernel on the same trees.
+        """
+        settings = self.settings
+        if psd:
+            settings = settings.changed(clamp=False, kernel=settings.kernel.replace("aligned", "ptk"))
+        rows, columns = _texts(texts, "texts"), None if other is None else _texts(other, "other")
+        if not rows or columns == []:
+            return np.zeros((len(rows), len(columns or [])))
+        first = self._analyser.corpus(rows)
+        second = first if columns is None else self._analyser.corpus(columns)
+        matrix = retrieval.all_pairs(first, second, settings, self._analyser.workers.jobs)
+        if other is None and not psd and (settings.kernel == "aligned" or settings.in_effect().get("clamp")):
+            _warn_not_psd(matrix)
+        return matrix
+
+    def search(
+        self, queries: Texts, corpus: Texts, k: int = 10, *, candidates: int | None = None
+    ) -> list[list[Hit]]:
+        """For each query, the `k` most similar texts of `corpus`, which is analysed once and kept.
+
+        The model re-ranks the `candidates` nearest texts of a vector index: by default 20·k, at least 200.
+        """
+        if k < 1:
+            raise InputError(f"k must be at least 1, not {k}.")
+        given = _listed(corpus, "corpus")
+        asked, texts = _texts(queries, "queries"), _texts(given, "corpus")
+        if not asked or not texts:
+            return [[] for _ in asked]
+        count = max(k, candidates or max(200, 20 * k))
+        kept = self._analyser.kept_corpus(texts)
+        found = retrieval.nearest(
+            self._analyser.corpus(asked), kept, self.settings, k, count, self._analyser.workers.jobs
+        )
+        shown = [
+            original if isinstance(original, str) else plain(text) for original, text in zip(given, texts)
+        ]
+        return [[Hit(position, shown[position], score) for position, score in hits] for hits in found]
+
+    def duplicates(self, texts: Texts, threshold: float = 0.9) -> list[Duplicate]:
+        """The pairs of positions whose texts score at least `threshold`, most similar first."""
+        if not 0 <= threshold <= 1:
+            raise InputError(f"threshold must be from 0 to 1, not {threshold}.")
+        if len(ready := _texts(texts, "texts")) < 2:
+            return []
+        return retrieval.near_duplicates(
+            self._analyser.kept_corpus(ready), self.settings, threshold, self._analyser.workers.jobs
+        )
+
+    def fit(self, corpus: Texts) -> "Model":
+        """Take word statistics from `corpus`, each text being one document. Returns this model."""
+        texts = _texts(corpus, "corpus")
+        if not any(map(plain, texts)):
+            raise InputError("fit needs at least one text that is not empty.")
+        self._analyser.statistics = self._analyser.count(texts)
+        return self
+
+    def save(self, path: str | Path) -> None:
+        """Write the settings and statistics as one JSON file. Vectors and parser are named, not copied."""
+        statistics = self._analyser.own_statistics()
+        content = {
+            "treesim": __version__,
+            "settings": self.settings.as_dict(),
+            "statistics": statistics and statistics.as_dict(),
+            "tag_vectors": self._analyser.tag_vectors,
+        }
+        write_versioned(Path(path) / _SAVED_NAME if Path(path).is_dir() else Path(path), content, indent=None)
+
+
+class EmptyTextWarning(UserWarning):
+    """Some pairs have an empty text."""
+
+
+def _listed(texts: Any, name: str) -> list[Any]:
+    if isinstance(texts, Text):
+        return [texts]
+    if not isinstance(texts, Iterable) or isinstance(texts, bytes) or getattr(texts, "ndim", 1) != 1:
+        raise InputError(f"{name} must be a text or a list of texts, not {type(texts).__name__}.")
+    return list(texts)
+
+
+def _texts(texts: Texts, name: str) -> list[Text]:
+    return [checked(text, f"{name}[{index}]") for index, text in enumerate(_listed(texts, name))]
+
+
+def _warn_not_psd(matrix: Floats) -> None:
+    from scipy.linalg import eigvalsh
+
+    smallest = eigvalsh(matrix, subset_by_index=(0, 0))[0]
+    if smallest < -1e-6:
+        warnings.warn(
+            f"This Gram matrix is not positive semi-definite: its smallest eigenvalue is {smallest:.3g}. "
+            "Use psd=True (--psd) for a kernel that always is.",
+            stacklevel=3,
+        )

@@ -1,0 +1,1 @@
+"""Benchmark data sets and users' files, read as pairs of texts."""

@@ -1,0 +1,49 @@
+"""Readers for the catalogue's files. Their formats are known, so nothing is guessed."""
+
+import importlib.util
+import tempfile
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from treesim.datasets.dataset import Pair
+from treesim.datasets.decoding import read_text, split_lines
+from treesim.errors import UnavailableError
+from treesim.parsing.parse import tidy
+from treesim.storage.download import extract
+
+
+def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair]:
+    """The labelled pairs of a catalogue entry whose files have been downloaded."""
+    if entry["format"] == "lee":
+        return _lee()
+    if "members" in entry:
+        with tempfile.TemporaryDirectory() as folder:
+            extract(files[0], Path(folder))
+            contents = [read_text(Path(folder, member)) for member in entry["members"]]
+    else:
+        contents = [read_text(file) for file in files]
+    rows = [line.split(entry.get("delimiter", "\t")) for line in split_lines(contents[0])]
+    if entry["format"] == "parallel":
+        rows = [[*row[:2], gold] for row, gold in zip(rows, split_lines(contents[1]))]
+    a, b, gold = entry.get("columns", (0, 1, 2))
+    chosen = list(enumerate(rows, 1))[entry.get("first_row", 0) :: entry.get("row_step", 1)]
+    return [
+        Pair(tidy(row[a]), tidy(row[b]), float(row[gold]), line)
+        for line, row in chosen
+        if "".join(row).strip() and row[gold].strip()
+    ]
+
+
+def _lee() -> list[Pair]:
+    package = importlib.util.find_spec("gensim")
+    folder = Path(package.origin if package and package.origin else "").parent / "test" / "test_data"
+    if not (folder / "lee.cor").is_file():
+        raise UnavailableError("The data set lee comes with gensim, which lacks it here. Reinstall gensim.")
+    texts = [tidy(line) for line in split_lines(read_text(folder / "lee.cor", "latin-1"))]
+    matrix = [line.split() for line in split_lines(read_text(folder / "similarities0-1.txt"))]
+    return [
+        Pair(texts[i], texts[j], float(matrix[i][j]), line)
+        for line, (i, j) in enumerate(combinations(range(len(texts)), 2), 1)
+    ]

@@ -1,0 +1,130 @@
+"""CSV and TSV text to rows: finding the delimiter, and whether quotation marks quote."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from treesim.datasets.dataset import ReadOptions
+from treesim.datasets.decoding import split_lines
+from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Row, Table, known_text_columns, plain_name
+from treesim.errors import InputError
+
+_DELIMITERS = "\t,;|"
+_SAMPLE_LINES = 200
+_NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
+
+
+def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
+    csv.field_size_limit(max(csv.field_size_limit(), 1 << 30))  # a long text is refused later, by its row
+    lines = split_lines(text)
+    delimiter = _NAMED_DELIMITERS.get(options.delimiter.lower(), options.delimiter)
+    if len(delimiter) > 1 or delimiter in ('"', "\n", "\r"):
+        raise InputError(f"--delimiter must be one character or 'tab', not {options.delimiter!r}.")
+    if options.quoting not in ("", "none"):
+        raise InputError(f"--quoting can only be 'none', not {options.quoting!r}.")
+    if lines and (hint := re.fullmatch(r'"?sep=([^"])"?[,;\t]*', lines[0])):  # Excel's first line
+        delimiter, lines[0] = delimiter or hint[1], ""
+    delimiter = delimiter or _find_delimiter(lines, name, options)
+    if options.quoting == "none":
+        rows = _unquoted(lines, delimiter)
+    elif delimiter == "\t":
+        rows = _tab_separated(lines, name)
+    else:
+        rows = _quoted(lines, delimiter, name)
+    return Table(name, rows, comma_separated=delimiter == ",")
+
+
+def _find_delimiter(lines: Sequence[str], name: str, options: ReadOptions) -> str:
+    sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
+    split = {d: [row for row in csv.reader(sample, **_dialect(d, strict=False)) if row] for d in _DELIMITERS}
+    split["\t"] = [line.split("\t") for line in sample]
+    wanted = {
+        plain_name(column) for column in (options.text_a, options.text_b) if column and not column.isdigit()
+    }
+    for delimiter, rows in split.items():
+        for cells in rows[:30]:
+            if len(cells) > 1 and (
+                known_text_columns(cells) or (wanted and wanted <= set(map(plain_name, cells)))
+            ):
+                return delimiter
+    # Without a known header: a delimiter splits most rows alike.
+    regularity = {}
+    for delimiter, rows in split.items():
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        if widths and widths.total() * 2 >= len(rows):
+            regularity[delimiter] = max(widths.values()) / len(rows)
+    if "\t" in regularity or PurePath(name).suffix.lower() in (".tsv", ".tab"):
+        return "\t"
+    if sample and plain_name(sample[0]) in SINGLE_TEXT_COLUMNS:
+        return ","
+    best = [delimiter for delimiter, share in regularity.items() if share == max(regularity.values())]
+    if best == [",", ";"] and all(re.search(r";\s*-?\d+,\d+\s*(;|$)", line) for line in sample[1:] or sample):
+        return ";"  # those commas are decimal commas
+    if len(best) > 1:
+        raise InputError(
+            f"{name}: both {best[0]!r} and {best[1]!r} could separate its columns. Give --delimiter."
+        )
+    return best[0] if best else ","
+
+
+def _dialect(delimiter: str, strict: bool) -> dict[str, object]:
+    return {"delimiter": delimiter, "strict": strict, "skipinitialspace": delimiter not in " \t"}
+
+
+def _unquoted(lines: Sequence[str], delimiter: str) -> list[Row]:
+    return [(number, line.split(delimiter)) for number, line in enumerate(lines, 1)]
+
+
+def _quoted(lines: Sequence[str], delimiter: str, name: str) -> list[Row]:
+    rows: list[Row] = []
+    while (start := rows[-1][0] + _height(rows[-1][1]) if rows else 1) <= len(lines):
+        reader = csv.reader(
+            (lines[n] + "\n" for n in range(start - 1, len(lines))), **_dialect(delimiter, strict=True)
+        )
+        try:
+            for cells in reader:
+                rows.append((start, cells))
+                start += _height(cells)
+            break
+        except csv.Error as error:
+            repaired = _typed_by_hand(lines[start - 1], delimiter) if delimiter != "\t" else None
+            if repaired is None:
+                raise InputError(
+                    f'{name}, line {start}: a field opens with " but is not closed properly. Double the " inside '
+                    "a quoted field, or give --quoting none if quotation marks are ordinary characters here."
+                ) from error
+            rows.append((start, repaired))
+    return rows
+
+
+def _height(cells: Sequence[str]) -> int:
+    return 1 + sum(cell.count("\n") for cell in cells)
+
+
+def _typed_by_hand(line: str, delimiter: str) -> list[str] | None:
+    """Read a line that has spaces after a closing quotation mark, or a text that begins with a quotation."""
+    field = re.compile(rf' *"((?:[^"]|"")*)" *(?={re.escape(delimiter)}|$)|([^{re.escape(delimiter)}]*)')
+    cells, position = [], 0
+    while position <= len(line) and (match := field.match(line, position)):
+        if match[1] is None and match[2].lstrip().startswith('"') and match[2].count('"') % 2:
+            return None
+        cells.append(match[2] if match[1] is None else match[1].replace('""', '"'))
+        position = match.end() + 1
+    return cells
+
+
+def _tab_separated(lines: Sequence[str], name: str) -> list[Row]:
+    """Spreadsheets quote fields in TSV; most other tools do not. Quoting is assumed only if it holds
+    throughout and joins no lines that are whole rows themselves."""
+    plain = _unquoted(lines, "\t")
+    try:
+        rows = _quoted(lines, "\t", name)
+    except InputError:
+        return plain
+    for number, cells in rows:
+        joined = plain[number - 1 : number - 1 + _height(cells)]
+        if len(joined) > 1 and any("\n" in cell and "\t" in cell for cell in cells):
+            return plain
+    return rows

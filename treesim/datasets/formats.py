@@ -1,0 +1,118 @@
+"""Any supported file to a table."""
+
+import json
+import re
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from treesim.datasets.dataset import ReadOptions
+from treesim.datasets.decoding import read_text, split_lines
+from treesim.datasets.delimited import read_delimited
+from treesim.datasets.table import Row, Table, is_blank, known_text_columns
+from treesim.datasets.treebanks import read_treebank
+from treesim.errors import InputError, unknown
+
+
+def read_table(path: Path, options: ReadOptions, in_pairs: bool = True) -> Table:
+    """The format is told by content where possible, as files are often misnamed."""
+    magic = b""
+    if path.is_file():
+        with path.open("rb") as file:
+            magic = file.read(4)
+    if magic == b"PK\x03\x04":
+        table = _xlsx(path, options)
+    elif magic == b"PAR1":
+        table = _parquet(path)
+    elif magic == b"\xd0\xcf\x11\xe0":
+        raise InputError(f"{path} is an old or password-protected Excel file. Save it as .xlsx or CSV.")
+    else:
+        text, name = read_text(path, options.encoding), str(path)
+        if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text):
+            table = _json(text, name)
+        else:
+            table = read_treebank(text, name, in_pairs) or read_delimited(text, name, options)
+    table.rows = [row for row in table.rows if not all(map(is_blank, row[1]))]
+    if not table.rows:
+        raise InputError(f"{path} has no rows.")
+    return table
+
+
+def _from_records(name: str, records: Sequence[tuple[int, Any]], unit: str) -> Table:
+    if all(isinstance(record, list) for _, record in records):
+        return Table(name, list(records), unit=unit)
+    for number, record in records:
+        if not isinstance(record, dict):
+            raise InputError(
+                f'{name}, {unit} {number}: expected an object such as {{"text_a": "…", "text_b": "…"}}.'
+            )
+    columns = list(dict.fromkeys(key for _, record in records for key in record))
+    return Table(
+        name, [(number, [record.get(key) for key in columns]) for number, record in records], columns, unit
+    )
+
+
+def _json(text: str, name: str) -> Table:
+    """JSON Lines, objects spread over several lines, or one array of objects."""
+    text = "\n".join(split_lines(text))
+    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*")
+    records, position, line = [], 0, 1
+    while (start := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", position, start)
+        try:
+            record, position = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "too deep or too large")
+            raise InputError(
+                f"{name}, line {line}: not valid JSON ({cause}). Write one object a line."
+            ) from error
+        records.append((line, record))
+        line += text.count("\n", start, position)
+    if (
+        len(records) == 1
+        and isinstance(only := records[0][1], list)
+        and all(isinstance(r, dict | list) for r in only)
+    ):
+        return _from_records(name, list(enumerate(only, 1)), "item")
+    return _from_records(name, records, "line")
+
+
+def _parquet(path: Path) -> Table:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        records = pyarrow.parquet.ParquetFile(path).read().to_pylist()
+    except (pyarrow.ArrowException, OSError) as error:
+        raise InputError(f"{path} is not a readable Parquet file ({error}). Write it again.") from error
+    return _from_records(str(path), list(enumerate(records, 1)), "row")
+
+
+def _xlsx(path: Path, options: ReadOptions) -> Table:
+    import openpyxl
+
+    sheets: dict[str, list[Row]] = {}
+    try:
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some writers record a wrong size
+                rows = [(n, list(cells)) for n, cells in enumerate(sheet.iter_rows(values_only=True), 1)]
+                if (sheet.sheet_state == "visible" or options.sheet) and any(
+                    not is_blank(c) for _, r in rows for c in r
+                ):
+                    sheets[sheet.title] = rows
+    except Exception as error:  # openpyxl lets zip and XML errors through
+        raise InputError(
+            f"{path} is not a readable xlsx file ({error}). Save it again as .xlsx or CSV."
+        ) from error
+    if options.sheet and options.sheet not in sheets:
+        raise unknown(f"sheet of {path}", options.sheet, sheets)
+    with_pairs = [
+        title for title, rows in sheets.items() if any(known_text_columns(cells) for _, cells in rows[:30])
+    ]
+    candidates = [options.sheet] if options.sheet else with_pairs or list(sheets)
+    if len(candidates) > 1:
+        raise InputError(f"{path} has several sheets ({', '.join(candidates)}). Choose one with --sheet.")
+    return Table(str(path), sheets[candidates[0]] if candidates else [], unit="row")

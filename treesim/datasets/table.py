@@ -1,0 +1,67 @@
+"""A user's file as rows of cells, and the usual names of its columns."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+Row = tuple[int, list[Any]]  # its line in the file, and its cells
+
+_STEMS = "sentence sent text question s q string phrase utterance doc document passage input".split()
+TEXT_COLUMNS = [
+    *((stem + a, stem + b) for stem in [*_STEMS, "sentences", "texts"] for a, b in ("12", "ab")),
+    *((f"first{stem}", f"second{stem}") for stem in ("sentence", "text", "")),
+    *(
+        (f"{a}{stem}", f"{b}{stem}")
+        for stem in ("", "text", "sentence")
+        for a, b in (("left", "right"), ("source", "target"))
+    ),
+    ("1string", "2string"),
+    ("premise", "hypothesis"),
+    ("reference", "candidate"),
+    ("reference", "hypothesis"),
+    ("reference", "prediction"),
+    ("original", "paraphrase"),
+    ("query", "document"),
+    ("query", "passage"),
+    ("a", "b"),
+]
+# In order of preference; a file with two from one group is ambiguous.
+GOLD_COLUMNS = [
+    ("gold", "goldscore", "gs", "goldlabel", "humanscore"),
+    ("score", "label", "labels", "relatedness", "relatednessscore", "similarityscore", "rating", "isduplicate",
+     "isparaphrase", "duplicate", "quality"),
+    ("similarity", "sim"),
+]  # fmt: skip
+SINGLE_TEXT_COLUMNS = ("text", "sentence", "document", "question", "query", "content", "body", "title")
+
+
+@dataclass
+class Table:
+    name: str
+    rows: list[Row]
+    columns: list[str] | None = None  # where the format names them itself
+    unit: str = "line"
+    comma_separated: bool = False
+
+    def where(self, line: int) -> str:
+        return f"{self.name}, {self.unit} {line}"
+
+
+def plain_name(cell: Any) -> str:
+    """A column name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", str(cell).lower())
+
+
+def is_blank(cell: Any) -> bool:
+    return (
+        cell is None
+        or (isinstance(cell, str) and not cell.strip())
+        or (isinstance(cell, float) and cell != cell)
+    )
+
+
+def known_text_columns(cells: list[Any]) -> tuple[int, int] | None:
+    names = [plain_name(cell) for cell in cells]
+    return next(
+        ((names.index(a), names.index(b)) for a, b in TEXT_COLUMNS if a in names and b in names), None
+    )

@@ -1,0 +1,125 @@
+"""Users' files as pairs of texts, or as a list of texts."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from treesim.datasets import columns
+from treesim.datasets.catalogue import gold_file
+from treesim.datasets.dataset import Pair, ReadOptions
+from treesim.datasets.decoding import read_text, split_lines
+from treesim.datasets.formats import read_table
+from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Table, is_blank, known_text_columns, plain_name
+from treesim.datasets.treebanks import parse_tree_cells, read_treebank
+from treesim.errors import InputError, notify
+from treesim.parsing.parse import Parse, Text, checked, plain
+
+
+def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tuple[Table, list[Pair]]:
+    """The table, and one pair for each of its rows."""
+    table = read_table(path, options)
+    has_header = columns.split_header(table, options, known_text_columns)
+    a, b = columns.text_columns(table, options)
+    golds = [math.nan] * len(table.rows)
+    parallel = gold_file(path, options)
+    gold = columns.gold_column(table, options, (a, b), has_header) if with_gold and not parallel else None
+    if with_gold and parallel:
+        golds = _parallel_gold(parallel, table, has_header)
+    elif gold is not None:
+        golds = [_gold(cells[gold], table.where(line)) for line, cells in table.rows]
+    if has_header and table.comma_separated:
+        _check_overflow(table, gold)
+    firsts, seconds = _texts(table, a), _texts(table, b)
+    pairs = [Pair(*pair, line) for *pair, (line, _) in zip(firsts, seconds, golds, table.rows)]
+    if empty := [pair.line for pair in pairs if not plain(pair.a) or not plain(pair.b)]:
+        notify(
+            f"{path}: {len(empty)} of {len(pairs)} pairs have an empty text and score 0 (first: {table.unit} {empty[0]})."
+        )
+    return table, pairs
+
+
+def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
+    """Each text with its line: the lines of a plain file, or a table's column, which `text_a` may name."""
+    tabular = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
+    if path.suffix.lower() not in tabular and not options.text_a and not options.delimiter:
+        content = read_text(path, options.encoding)
+        lines = [(n, [line]) for n, line in enumerate(split_lines(content), 1) if line.strip()]
+        table, column = read_treebank(content, str(path), in_pairs=False) or Table(str(path), lines), 0
+    else:
+        table = read_table(path, options, in_pairs=False)
+        columns.split_header(
+            table, options, lambda cells: set(map(plain_name, cells)) & set(SINGLE_TEXT_COLUMNS)
+        )
+        column = _single_text_column(table, options)
+    if not table.rows:
+        raise InputError(f"{path} has no texts.")
+    return [(line, text) for (line, _), text in zip(table.rows, _texts(table, column))]
+
+
+def _single_text_column(table: Table, options: ReadOptions) -> int:
+    if options.text_a:
+        return columns.named_column(table, options.text_a, "--column")
+    names = list(map(plain_name, table.columns or []))
+    found = [names.index(name) for name in SINGLE_TEXT_COLUMNS if name in names][:1] or columns.wordy_columns(
+        table, 1
+    )
+    if len(found) != 1:
+        raise InputError(
+            f"{table.name}: cannot tell which of {table.columns} holds the texts. Give --column."
+        )
+    return found[0]
+
+
+def _texts(table: Table, column: int) -> list[Text]:
+    texts = []
+    for line, cell in parse_tree_cells(table, column):
+        if isinstance(cell, list | dict):
+            raise InputError(
+                f"{table.where(line)}: expected a text, found a {type(cell).__name__}. Write it as a string."
+            )
+        texts.append(
+            checked(
+                cell if isinstance(cell, Parse) else "" if is_blank(cell) else str(cell), table.where(line)
+            )
+        )
+    return texts
+
+
+def _gold(cell: Any, where: str) -> float:
+    value = columns.number(cell)
+    if value is None:
+        raise InputError(
+            f"{where}: the gold score {cell!r:.60} is not a number. Correct it or leave it blank, quote texts "
+            "that hold the delimiter, or choose another column with --gold (or --gold none)."
+        )
+    return value
+
+
+def _parallel_gold(path: Path, table: Table, has_header: bool) -> list[float]:
+    lines = split_lines(read_text(path))
+    # Without a header the files run line for line, so blank rows of texts have a gold line too.
+    wanted = list(range(1, len(table.rows) + 1)) if has_header else [line for line, _ in table.rows]
+    if len(lines) < wanted[-1] or any(line.strip() for line in lines[wanted[-1] :]):
+        raise InputError(
+            f"{path} has {len(lines)} lines for the {wanted[-1]} of {table.name}. "
+            "Give one line a pair, blank where there is no score."
+        )
+    return [_gold(lines[line - 1], f"{path}, line {line}") for line in wanted]
+
+
+def _check_overflow(table: Table, gold: int | None) -> None:
+    """Cells beyond a CSV's header are kept, but they may be the remains of an unquoted comma."""
+    names = table.columns or []
+    named = max((i + 1 for i, name in enumerate(names) if name != f"column_{i + 1}"), default=0)
+    long_rows = [(line, cells) for line, cells in table.rows if not all(map(is_blank, cells[named:]))]
+    for line, cells in long_rows:
+        if gold == named - 1 and str(cells[gold]).strip().isdecimal() and str(cells[named]).isdecimal():
+            raise InputError(
+                f"{table.where(line)}: {cells[gold]},{cells[named]} could be one score or two cells. "
+                "Write it with a decimal point, or give the extra column a name."
+            )
+    if long_rows:
+        notify(
+            f"{table.where(long_rows[0][0])}: more cells than the header has ({len(long_rows)} such rows). They "
+            "are kept as extra columns; if a text holds a comma, put it in quotation marks."
+        )

@@ -1,0 +1,125 @@
+"""Writing tables, so that text stays text when a spreadsheet opens them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from treesim.datasets.columns import number
+from treesim.errors import InputError
+from treesim.parsing.parse import Parse
+from treesim.storage.atomic import new_file
+
+FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".parquet", ".xlsx")
+_XLSX_ROWS, _XLSX_CHARACTERS = 1_048_575, 32_767
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(
+            f"{path}: cannot tell which format to write. End the name in one of {', '.join(FORMATS)}."
+        )
+
+
+def inert(cell: Any) -> Any:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    risky = isinstance(cell, str) and cell.lstrip()[:1] in ("=", "+", "-", "@") and number(cell) is None
+    return f"'{cell}" if risky else cell
+
+
+def write_delimited(
+    file: IO[str], rows: Iterable[Sequence[Any]], delimiter: str, verbatim: bool = False
+) -> None:
+    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+    for row in rows:
+        cells = [_flat(cell) for cell in row]
+        writer.writerow(cells if verbatim else map(inert, cells))
+
+
+def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+    buffer = io.StringIO()
+    write_delimited(buffer, rows, ",")
+    return buffer.getvalue()
+
+
+def write_table(
+    path: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]], verbatim: bool = False
+) -> None:
+    check_format(path)
+    suffix = path.suffix.lower()
+    with new_file(path) as scratch:
+        if suffix == ".xlsx":
+            _write_xlsx(scratch, [columns, *rows], path)
+        elif suffix == ".parquet":
+            _write_parquet(scratch, _distinct(columns), rows)
+        else:
+            with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+                if suffix != ".jsonl":
+                    write_delimited(file, [columns, *rows], "," if suffix == ".csv" else "\t", verbatim)
+                    return
+                names = _distinct(columns)
+                for row in rows:
+                    record = dict(zip(names, map(_unparsed, row)))
+                    file.write(json.dumps(record, ensure_ascii=False, default=str) + "\n")
+
+
+def _distinct(columns: Sequence[str]) -> list[str]:
+    return [f"{name}_{index + 1}" if name in columns[:index] else name for index, name in enumerate(columns)]
+
+
+def _unparsed(cell: Any) -> Any:
+    return cell.text if isinstance(cell, Parse) else cell
+
+
+def _flat(cell: Any) -> Any:
+    return (
+        json.dumps(cell, ensure_ascii=False, default=str)
+        if isinstance(cell, list | dict)
+        else _unparsed(cell)
+    )
+
+
+def _write_parquet(path: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    import pandas as pd
+    import pyarrow
+
+    frame = pd.DataFrame([list(map(_unparsed, row)) for row in rows], columns=list(columns), dtype=object)
+    for column in columns:
+        try:
+            pyarrow.array(frame[column])
+        except (pyarrow.ArrowException, OverflowError):  # a Parquet column has one type
+            frame[column] = [None if cell is None else str(_flat(cell)) for cell in frame[column]]
+    frame.to_parquet(path, index=False)
+
+
+def _write_xlsx(path: Path, rows: Sequence[Sequence[Any]], shown: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    if len(rows) > _XLSX_ROWS or any(
+        len(str(_flat(cell))) > _XLSX_CHARACTERS for row in rows for cell in row
+    ):
+        raise InputError(
+            f"{shown}: too many rows, or too long a text, for Excel. Write .csv or .parquet instead."
+        )
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("treesim")
+
+    def cell_of(value: Any) -> Any:
+        if (
+            value is None
+            or isinstance(value, int | float)
+            or (hasattr(value, "year") and not getattr(value, "tzinfo", None))
+        ):
+            return value
+        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", str(value)))
+        cell.data_type = "s"
+        return cell
+
+    for row in rows:
+        sheet.append([cell_of(_flat(value)) for value in row])
+    book.save(path)

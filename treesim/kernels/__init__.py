@@ -1,0 +1,1 @@
+"""Compiled scorers. Nothing here parses or does I/O."""

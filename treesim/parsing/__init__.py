@@ -1,0 +1,1 @@
+"""Text to tags, lemmas, spans, dependencies and constituents, whichever parser ran."""

@@ -1,0 +1,42 @@
+"""The spaCy back end, with constituents projected from its dependencies."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from treesim.errors import UnavailableError
+from treesim.parsing.parse import Parse
+from treesim.parsing.projection import project
+from treesim.parsing.universal import content_heads, shared_relations
+
+
+@cache
+def _pipeline(location: str) -> Any:
+    import spacy
+
+    try:
+        return spacy.load(location, exclude=["ner", "senter"])
+    except (OSError, ValueError) as error:
+        raise UnavailableError(
+            f"The spaCy model in {location} does not load ({error}). Delete or reinstall it and run again."
+        ) from error
+
+
+def parse_batch(location: str, texts: Sequence[str]) -> list[Parse]:
+    return [from_doc(doc) for doc in _pipeline(location).pipe(texts, batch_size=len(texts))]
+
+
+def from_doc(doc: Any) -> Parse:
+    tokens = list(doc)
+    words = [token.text for token in tokens]
+    lemmas = [token.lemma_.lower() for token in tokens]
+    tags = [token.tag_ for token in tokens]
+    pos = [token.pos_ for token in tokens]
+    starts = [token.idx for token in tokens]
+    heads = [token.head.i for token in tokens]
+    heads = [-1 if head == word else head for word, head in enumerate(heads)]
+    heads, relations = content_heads(lemmas, pos, heads, [token.dep_ for token in tokens])
+    relations = shared_relations(words, tags, heads, relations)
+    ends = [start + len(word) for start, word in zip(starts, words)]
+    phrases = project(tags, pos, heads, relations)
+    return Parse(doc.text, words, lemmas, tags, pos, heads, relations, starts, ends, phrases)

@@ -1,0 +1,95 @@
+"""Geometry for the SVG in templates `charts.html` and `explanation.html`.
+
+No plotting library is used, as importing one and drawing would double the time of a re-scoring run.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from treesim.explanation import TreeView
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Maps values to a fraction of the plot, between round ticks."""
+
+    ticks: list[float]
+
+    @classmethod
+    def covering(cls, values: Iterable[float]) -> "Axis":
+        finite = [value for value in values if math.isfinite(value)] or [0.0, 1.0]
+        low, high = min(finite), max(finite)
+        rough = max(high - low, 0.004, abs(high) * 1e-6) / 5
+        magnitude = 10 ** math.floor(math.log10(rough))
+        step = next(magnitude * factor for factor in (1, 2, 5, 10) if magnitude * factor >= rough)
+        first = math.floor(low / step + 1e-9)
+        return cls(
+            [round(step * k, 10) for k in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
+        )
+
+    def __call__(self, value: float) -> float:
+        return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+
+
+@dataclass(frozen=True)
+class Lines:
+    title: str
+    x_label: str
+    steps: Sequence[str]
+    series: Mapping[str, Sequence[float | None]]
+    kind = "lines"
+
+    @property
+    def axis(self) -> Axis:
+        return Axis.covering(
+            value for values in self.series.values() for value in values if value is not None
+        )
+
+
+@dataclass(frozen=True)
+class Intervals:
+    title: str
+    rows: Sequence[tuple[str, float, float, float]]  # label, estimate, low, high
+    kind = "intervals"
+
+    @property
+    def axis(self) -> Axis:
+        return Axis.covering(value for _, *values in self.rows for value in values)
+
+
+@dataclass(frozen=True)
+class Scatter:
+    title: str
+    points: Sequence[tuple[float, float]]  # gold, score
+    kind = "scatter"
+
+    @property
+    def axes(self) -> tuple[Axis, Axis]:
+        return Axis.covering(x for x, _ in self.points), Axis.covering(y for _, y in self.points)
+
+
+Chart = Lines | Intervals | Scatter
+
+
+class Node(NamedTuple):
+    label: str
+    x: float
+    level: int  # words are at 0
+    children: list[int]
+
+
+def lay_out(tree: TreeView) -> tuple[list[Node], float]:
+    """The tags and phrases of a tree, and its width."""
+    nodes, width = [], 0.0
+    for word, tag in zip(tree.words, tree.tags):
+        own = max(8.0 * len(word), 7.0 * len(tag), 48.0) + 14
+        nodes.append(Node(tag, width + own / 2, 1, []))
+        width += own
+    for label, children in tree.phrases:
+        below = [nodes[child] for child in children]
+        nodes.append(
+            Node(label, (below[0].x + below[-1].x) / 2, 1 + max(node.level for node in below), children)
+        )
+    return nodes, width

@@ -1,0 +1,1 @@
+"""Everything that reaches the disk does so whole or not at all."""

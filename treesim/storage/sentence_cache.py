@@ -1,0 +1,88 @@
+"""A disposable per-sentence cache in SQLite. Whatever goes wrong with it costs time and nothing else."""
+
+import hashlib
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from treesim.errors import notify
+from treesim.storage.atomic import remove
+
+T = TypeVar("T")
+_KEYS_PER_QUERY = 500
+_PATIENCE_SECONDS = 30
+
+
+class SentenceCache:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.computed = 0
+        self._disabled = False
+
+    def through(
+        self,
+        namespace: str,
+        items: Sequence[str],
+        compute: Callable[[list[int]], Iterable[Iterable[tuple[int, bytes]]]],
+    ) -> list[bytes]:
+        """The value of each item. `compute` gets the positions of the distinct missing items and yields
+        batches of (position, value); each batch is committed as it arrives, so a killed run resumes."""
+        keys = [hashlib.blake2b(f"{namespace}\0{item}".encode(), digest_size=16).digest() for item in items]
+        found = self._attempt(lambda database: dict(_select(database, keys))) or {}
+        missing = list({key: index for index, key in enumerate(keys) if key not in found}.values())
+        self.computed += len(missing)
+        for batch in compute(missing) if missing else ():
+            values = {keys[index]: value for index, value in batch}
+            found.update(values)
+            self._store(values)
+        return [found[key] for key in keys]
+
+    def _store(self, values: dict[bytes, bytes]) -> None:
+        rows = [(key, zlib.crc32(value), value) for key, value in values.items()]
+        self._attempt(lambda database: database.executemany("REPLACE INTO sentences VALUES (?, ?, ?)", rows))
+
+    def _attempt(self, action: Callable[[sqlite3.Connection], T]) -> T | None:
+        deadline, rebuilt = time.monotonic() + _PATIENCE_SECONDS, False
+        while not self._disabled:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                # A connection per batch, so that none is ever carried across a fork.
+                with closing(sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS)) as database, database:
+                    database.execute("PRAGMA page_size = 16384")
+                    database.execute("PRAGMA synchronous = OFF")  # values carry checksums
+                    database.execute(
+                        "CREATE TABLE IF NOT EXISTS sentences (key BLOB PRIMARY KEY, crc INTEGER, value BLOB)"
+                    )
+                    return action(database)
+            except (sqlite3.Error, OSError) as error:
+                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+                if (
+                    code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+                    and not rebuilt
+                ):
+                    notify(f"{self.path} is damaged; starting a new sentence cache.")
+                    delete(self.path)
+                    rebuilt = True
+                elif code != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    notify(f"Cannot use the sentence cache {self.path} ({error}); going on without it.")
+                    self._disabled = True
+        return None
+
+
+def _select(database: sqlite3.Connection, keys: Sequence[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    for start in range(0, len(keys), _KEYS_PER_QUERY):
+        chunk = keys[start : start + _KEYS_PER_QUERY]
+        query = f"SELECT key, crc, value FROM sentences WHERE key IN ({','.join('?' * len(chunk))})"
+        for key, crc, value in database.execute(query, chunk):
+            with suppress(TypeError):
+                if zlib.crc32(value) == crc:
+                    yield key, value
+
+
+def delete(path: Path) -> None:
+    remove(path.with_name(path.name + "-journal"))
+    remove(path)

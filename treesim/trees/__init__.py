@@ -1,0 +1,1 @@
+"""Parses and weights assembled into flat arrays for the kernels."""

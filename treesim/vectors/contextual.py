@@ -1,0 +1,118 @@
+"""Contextual word vectors: the sum of an encoder's last-layer states over each word's characters."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treesim.parallel import Workers, progress
+from treesim.parsing.parse import Parse
+from treesim.resources import Resource
+from treesim.storage.sentence_cache import SentenceCache
+from treesim.vectors.encoder import Encoder, load_encoder
+
+VERSION = 1
+_TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
+_TEXTS_PER_CALL = 64
+Located = tuple[str, Sequence[int], Sequence[int]]  # a text, and where its words start and end
+
+
+def encode_texts(
+    parses: Sequence[Parse], resource: Resource, cache: SentenceCache, workers: Workers
+) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
+    """A vector for every word of every text, and one for each text."""
+    texts: list[Located] = [(parse.text, list(parse.starts), list(parse.ends)) for parse in parses]
+
+    def compute(missing: list[int]) -> Iterator[list[tuple[int, bytes]]]:
+        size, chosen = _TEXTS_PER_CALL, workers
+        if workers.cluster:
+            missing = sorted(missing, key=lambda index: len(texts[index][1]))
+        else:
+            encoder = load_encoder(resource)
+            missing = sorted(missing, key=lambda index: len(encoder.tokenizer.encode(texts[index][0])))
+            if encoder.uses_torch:  # which has threads of its own
+                size, chosen = 16 * size, Workers(1)
+        groups = [missing[start : start + size] for start in range(0, len(missing), size)]
+        calls = [(resource, [texts[index] for index in group]) for group in groups]
+        with progress("Encoding", len(missing)) as bar:
+            for values, group in zip(chosen.map(_encode, calls, threads=True), groups):
+                yield list(zip(group, values))
+                bar.update(len(group))
+
+    values = cache.through(f"encode {VERSION} {resource.identity}", list(map(repr, texts)), compute)
+    words, sentences = zip(*map(_unpack, values))
+    return np.concatenate(words), np.stack(sentences)
+
+
+def _pack(words: NDArray[np.float32], sentence: NDArray[np.float32]) -> bytes:
+    # Half precision is ample for words; the sentence vector must match sentence-transformers.
+    sizes = np.array([words.shape[1], len(sentence)], "<i4")
+    return sizes.tobytes() + sentence.astype("<f4").tobytes() + words.clip(-6e4, 6e4).astype("<f2").tobytes()
+
+
+def _unpack(value: bytes) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
+    word_size, sentence_size = np.frombuffer(value, "<i4", 2)
+    words = np.frombuffer(value, "<f2", offset=8 + 4 * sentence_size).reshape(-1, word_size)
+    return words, np.frombuffer(value, "<f4", sentence_size, offset=8)
+
+
+def _encode(resource: Resource, texts: Sequence[Located]) -> list[bytes]:
+    encoder = load_encoder(resource)
+    encodings = [encoder.tokenizer.encode(text) for text, _, _ in texts]
+    windows = [_windows(encoding, encoder.window) for encoding in encodings]
+    inputs = [np.array(encoding.ids)[window] for encoding, own in zip(encodings, windows) for window in own]
+    outputs = iter(_run_unpadded(encoder, inputs))
+    values = []
+    for (_, starts, ends), encoding, own in zip(texts, encodings, windows):
+        states, sentence = _merge(own, [next(outputs) for _ in own], len(encoding))
+        offsets = np.array(encoding.offsets).reshape(-1, 2)
+        overlaps = (offsets[:, 0] < np.array(ends)[:, None]) & (offsets[:, 1] > np.array(starts)[:, None])
+        words = np.zeros((len(starts), states.shape[1]), np.float32)
+        for word, token in zip(*overlaps.nonzero()):
+            words[word] += states[token]
+        values.append(_pack(words, sentence))
+    return values
+
+
+def _windows(encoding: Any, size: int) -> list[NDArray[np.int64]]:
+    """Token positions of half-overlapping windows, each framed by the special tokens."""
+    positions = np.arange(len(encoding))
+    if len(positions) <= size:
+        return [positions]
+    body = positions[[sequence is not None for sequence in encoding.sequence_ids]]
+    before, after = positions[: body[0]], positions[body[-1] + 1 :]
+    room = size - len(before) - len(after)
+    starts = [*range(0, len(body) - room, room // 2), len(body) - room]
+    return [np.concatenate([before, body[start : start + room], after]) for start in starts]
+
+
+def _merge(
+    windows: Sequence[NDArray[np.int64]], outputs: Sequence[tuple[Any, Any]], length: int
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Each token takes its state from the window in which it has the most context."""
+    if len(windows) == 1:
+        return outputs[0]
+    states, best = np.zeros((length, outputs[0][0].shape[1]), np.float32), np.full(length, -1)
+    for window, (window_states, _) in zip(windows, outputs):
+        context = np.minimum(np.arange(len(window)), np.arange(len(window))[::-1])
+        better = context > best[window]
+        states[window[better]], best[window[better]] = window_states[better], context[better]
+    return states, np.mean([sentence for _, sentence in outputs], axis=0)
+
+
+def _run_unpadded(encoder: Encoder, inputs: Sequence[NDArray[np.int64]]) -> list[tuple[Any, Any]]:
+    """Only inputs of equal length share a batch, so no time is spent on padding."""
+    by_length = defaultdict(list)
+    for index, ids in enumerate(inputs):
+        by_length[len(ids)].append(index)
+    outputs: dict[int, tuple[Any, Any]] = {}
+    for length, indices in by_length.items():
+        size = max(
+            1, (_TOKENS_PER_TORCH_BATCH if encoder.uses_torch else _TOKENS_PER_BATCH) // max(length, 1)
+        )
+        for start in range(0, len(indices), size):
+            batch = indices[start : start + size]
+            outputs.update(zip(batch, zip(*encoder.run(np.stack([inputs[index] for index in batch])))))
+    return [outputs[index] for index in range(len(inputs))]

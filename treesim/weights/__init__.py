@@ -1,0 +1,1 @@
+"""Word statistics and the attention weights made from them."""

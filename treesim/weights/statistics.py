@@ -1,0 +1,82 @@
+"""How common each word is: counted in a corpus, or estimated from background frequencies."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from treesim.parsing.parse import Parse
+from treesim.settings import Settings
+
+_RAREST = 1e-8
+_BACKGROUND_DOCUMENTS = 1e8
+# Frequency lists do not split contractions as parsers do.
+_FULL_FORMS = {
+    "n't": "not", "'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would",
+    "ca": "can", "wo": "will",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Statistics:
+    documents: float
+    document_frequency: dict[str, float]
+    probability: dict[str, float]
+
+    def smooth_idf(self, word: str) -> float:
+        return math.log((1 + self.documents) / (1 + self.document_frequency.get(word, 0))) + 1
+
+    def idf(self, word: str) -> float:
+        """ln(N/df) within [0, 10]. Half a document stands in for none, and keeps any word from zero."""
+        documents = max(self.documents, 1)
+        frequency = min(self.document_frequency.get(word, 0.5), documents - 0.5)
+        return min(math.log(documents / frequency), 10.0)
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self)
+
+
+def count(documents: Iterable[list[str]]) -> Statistics:
+    occurrences, containing, total = Counter[str](), Counter[str](), 0
+    for words in documents:
+        total += bool(words)
+        occurrences.update(words)
+        containing.update(dict.fromkeys(words, 1))
+    size = occurrences.total()
+    return Statistics(total, dict(containing), {word: n / size for word, n in occurrences.items()})
+
+
+def estimate(parses: Iterable[Parse], settings: Settings, word_counts: Path | None) -> Statistics:
+    """Background statistics for the words of `parses`, from a file of counts or else from wordfreq.
+
+    Only word frequencies are known, so df/N is estimated as 1 − exp(−L·p).
+    """
+    frequency = _listed_frequency(word_counts) if word_counts else _wordfreq_frequency
+    words = (word for parse in parses for word in parse.forms(settings.lowercase))
+    probability = {
+        word: max(frequency(_FULL_FORMS.get(word.lower(), word.lower())), _RAREST)
+        for word in dict.fromkeys(words)
+    }
+    containing = {
+        word: -math.expm1(-settings.document_length * p) * _BACKGROUND_DOCUMENTS
+        for word, p in probability.items()
+    }
+    return Statistics(_BACKGROUND_DOCUMENTS, containing, probability)
+
+
+@lru_cache(maxsize=1 << 16)
+def _wordfreq_frequency(word: str) -> float:
+    from wordfreq import word_frequency
+
+    return float(word_frequency(word, "en"))
+
+
+@cache
+def _listed_frequency(path: Path) -> Callable[[str], float]:
+    """Frequencies from a file of `word count` lines."""
+    counts = {word: int(n) for word, n in map(str.split, path.read_text("utf-8").strip().split("\n"))}
+    total = sum(counts.values())
+    return lambda word: counts.get(word, 0) / total
