@@ -1,0 +1,140 @@
+"""DailyEvaluation."""
+
+import datetime
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pipeline import parameters
+from pipeline.goal import FileGoal, RunRecord
+from treesim import environment
+from treesim.datasets import catalogue
+from treesim.errors import InputError, TreesimError, describe
+from treesim.evaluation import history
+from treesim.storage.hashing import digest
+from treesim_tasks import workspace
+from treesim_tasks.plan import Plan
+from treesim_tasks.planner import Planner
+from treesim_tasks.report import Report
+
+_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".parquet",
+    ".xlsx",
+    ".xls",
+    ".conllu",
+    ".mrg",
+    ".ptb",
+    ".trees",
+)
+_NOT_DATA = re.compile(r"[.~]|(\d+-)?(readme|licen[cs]e|changelog|notes)\b|.*\.gs\.", re.IGNORECASE)
+_RUNS_SHOWN = 366
+
+
+class DailyEvaluation(FileGoal):
+    """Evaluate a folder of files as it stands, keep the run, and compare it with earlier ones."""
+
+    date = parameters.Date(
+        default=datetime.date.today(), description="the date to file the run under (default: today)"
+    )
+    corpus: str = parameters.text("the folder of files")
+    models: str = parameters.text("presets or TOML files, comma-separated (default: default)")
+    fail_below: float | None = parameters.number("fail-below", "fail if any file's metric is below this")
+    max_drop: float | None = parameters.number("max-drop", "fail if any file's metric fell by more than this")
+
+    @property
+    def priority(self) -> int:  # type: ignore[override]
+        return -int(self.date.toordinal())  # missed days are caught up oldest first
+
+    @property
+    def history_folder(self) -> Path:
+        corpus = Path(self.corpus).expanduser().resolve()
+        models = [Path(name).stem for name in (*self.request.models, self.config) if name]
+        return (
+            self.site.reports
+            / "history"
+            / f"{corpus.name.lstrip('.')}-{digest([str(corpus), models or ['default']])[:8]}"
+        )
+
+    @classmethod
+    def bulk_complete(cls: Any, parameter_tuples: Iterable[datetime.date]) -> list[datetime.date]:
+        """For RangeDaily, a day with a run that passed is done, whatever has become of the folder since."""
+        dates = list(parameter_tuples)
+        runs = history.read_runs(cls(date=dates[0]).history_folder) if dates else []
+        passed = {run["date"] for run in runs if run["passed"]}
+        return [date for date in dates if date.isoformat() in passed]
+
+    def _finished_marker(self) -> str:
+        return f"finished-{digest(self.task_id)}"  # several days can be goals of one process
+
+    def make_plan(self, planner: Planner) -> Plan:
+        models, datasets, failures, files = self.request.resolved_models(["default"]), [], [], {}
+        for name, path in self._files().items():
+            try:
+                dataset = replace(catalogue.user_file(path, self.request.options), name=name)
+                files[name], reason = dataset.content, planner.obstacle([dataset])
+            except (OSError, InputError) as error:
+                files[name], reason = "", describe(error)
+            if reason:
+                failures.append(f"Not evaluated: {reason}")
+            else:
+                datasets.append(dataset)
+        trials = tuple(
+            planner.trial(label, settings, datasets) for label, settings in models.items() if datasets
+        )
+        identities = {
+            t.labels[0]: [t.recipe.settings.in_effect(), t.recipe.parser.identity, t.recipe.vectors.identity]
+            for t in trials
+        }
+        current = {
+            "date": self.date.isoformat(),
+            "files": files,
+            "models": {k: digest(v) for k, v in identities.items()},
+        }
+        runs = json.dumps([*self._earlier_runs()[-_RUNS_SHOWN:], current])
+        title = f"treesim: {Path(self.corpus).resolve().name} on {self.date}"
+        return Plan(title, trials, tuple(models), history=runs, failures=tuple(failures))
+
+    def finish(self, report: Report, record: RunRecord) -> None:
+        current = {**json.loads(report.plan.history)[-1], "scores": report.facts["scores"]}
+        gates = history.failed_gates(current, self._earlier_runs(), self.fail_below, self.max_drop)
+        failures = [*report.plan.failures, *gates]
+        record["daily"] = {**current, "passed": not failures, "failures": failures}
+        stamp = datetime.datetime.now(datetime.UTC).strftime("%Y%m%dT%H%M%S.%f")
+        self.publish(report, record, self.history_folder / f"{self.date}_{stamp}")
+        super().finish(report, record)
+        if failures:
+            raise TreesimError("\n".join(failures))
+
+    def _earlier_runs(self) -> list[history.Run]:
+        return [run for run in history.read_runs(self.history_folder) if run["date"] <= self.date.isoformat()]
+
+    def _files(self) -> dict[str, Path]:
+        folder = Path(self.corpus).expanduser().resolve()
+        if not self.corpus or not folder.is_dir():
+            raise InputError(f"--corpus must name a folder of files, which {self.corpus!r} is not.")
+        ours = {
+            self.site.reports,
+            environment.parser_record(Path(self.site.home)),
+            *workspace.stage_folders(self.site),
+        }
+        files = {
+            path.relative_to(folder).as_posix(): path
+            for path in sorted(folder.rglob("*"))
+            if path.suffix.lower() in _SUFFIXES
+            and not path.is_dir()
+            and not _NOT_DATA.match(path.name)
+            and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+            and ours.isdisjoint([path, *path.parents])
+        }
+        if not files:
+            raise InputError(f"{folder} holds no files to evaluate ({', '.join(_SUFFIXES)}).")
+        return files

@@ -1,0 +1,1 @@
+"""One Luigi task per stage. Each loads its inputs, calls the library and saves."""

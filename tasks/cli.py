@@ -1,0 +1,97 @@
+"""The `treesim` command: the library's commands, plus those that look after the pipeline's workspace."""
+
+import argparse
+from collections.abc import Sequence
+from contextlib import chdir
+from dataclasses import replace
+from pathlib import Path
+
+from treesim import cli, environment
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser, commands = cli.build_parser()
+    status = cli.add_command(
+        commands, "status", _status, "show what is cached, what EvaluateAll would run, and why"
+    )
+    status.epilog = "The flags are EvaluateAll's. Those left out are as in the latest run."
+    for flag in ("datasets", "models", "config", "parser", "vectors", "weights", "tree", "kernel"):
+        status.add_argument(f"--{flag}")
+    status.add_argument("--model", dest="models", help="the same as --models")
+    for flag in ("mu", "lam"):
+        status.add_argument(f"--{flag}", type=float)
+    cli.add_reading_flags(status)
+    clean = cli.add_command(commands, "clean", _clean, "remove stage outputs that the latest runs do not use")
+    clean.add_argument("--dry-run", action="store_true", help="only list them")
+    clean.add_argument(
+        "--cache", action="store_true", help="also remove the sentence caches and kept search corpora"
+    )
+    return cli.run(parser, argv)
+
+
+def _status(args: argparse.Namespace) -> None:
+    from treesim.storage.manifest import read_versioned
+    from treesim_tasks.planner import OVERRIDE_FLAGS, Request, split_names
+    from treesim_tasks.stage import Site
+    from treesim_tasks.status import describe_status
+
+    site, request, folder = Site(str(environment.home())), Request(), Path.cwd()
+    record = site.reports / "latest" / "run.json"
+    latest = read_versioned(record, "the record of a run") if record.exists() else {}
+    if latest.get("goal") == "EvaluateAll":
+        request = Request(**latest["request"])
+        if not (args.datasets or args.models or args.config) and Path(latest["folder"]).is_dir():
+            folder = Path(latest["folder"])  # where its relative paths start
+    request = replace(
+        request,
+        datasets=split_names(args.datasets or "") or request.datasets,
+        models=split_names(args.models or "") or request.models,
+        config=args.config or request.config,
+        overrides={**request.overrides, **cli.given(args, OVERRIDE_FLAGS)},
+        reading={**request.reading, **cli.given(args, cli.READING_FLAGS)},
+    )
+    flags = {
+        "datasets": ",".join(request.datasets),
+        "models": ",".join(request.models),
+        "config": request.config,
+    }
+    flags = {name: value for name, value in flags.items() if value} | {**request.overrides, **request.reading}
+    print(
+        " ".join(
+            [
+                "EvaluateAll",
+                *(f"--{name.replace('_', '-')} {value}" for name, value in flags.items()),
+                "in",
+                site.home,
+            ]
+        )
+    )
+    with chdir(folder):
+        print(describe_status(site, request))
+
+
+def _clean(args: argparse.Namespace) -> None:
+    from treesim.storage.atomic import remove
+    from treesim_tasks import workspace
+    from treesim_tasks.stage import Site
+
+    site = Site(str(environment.home()))
+    paths, total = list(workspace.unused(site)), 0
+    if args.cache:
+        caches = {
+            environment.sentence_cache(Path(site.home)),
+            environment.sentence_cache(None),
+            environment.kept_corpora(),
+        }
+        paths += sorted(path for path in caches if path.exists())
+    for path in paths:
+        total += workspace.size(path)
+        if args.dry_run:
+            print(path)
+        else:
+            remove(path)
+            if path.exists():
+                raise PermissionError(13, "Could not be removed", str(path))
+    if not args.dry_run:
+        workspace.sweep(site)
+    print(f"{'Would remove' if args.dry_run else 'Removed'} {len(paths)} outputs, {total / 1e6:.1f} MB.")

@@ -1,0 +1,60 @@
+"""Evaluate: metrics and bootstrap replicates."""
+
+import json
+import math
+import zlib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from treesim_tasks.model_stage import ModelStage
+from treesim_tasks.records import record
+from treesim_tasks.score import Grid, Score
+from treesim_tasks.stage import Facts, Stage
+
+if TYPE_CHECKING:
+    from treesim.evaluation.results import Result
+
+
+class Evaluate(ModelStage):
+    grid: Grid = record(Grid, default=())
+
+    @cached_property
+    def scored(self) -> Score:
+        return Score(self.site, self.dataset, self.recipe, self.grid)
+
+    @cached_property
+    def upstream(self) -> Mapping[str, Stage]:
+        return {"scores": self.scored}
+
+    def build(self, folder: Path, facts: Facts) -> None:
+        import numpy as np
+
+        from treesim.evaluation.metrics import evaluate
+
+        source = self.parsed.source
+        gold = source.column("gold")
+        evaluation = evaluate(
+            self.scored.load(), gold, source.facts["metric"], seed=zlib.crc32(gold.tobytes())
+        )
+        metrics = [
+            {name: None if math.isnan(v) else v for name, v in row.items()} for row in evaluation.metrics
+        ]
+        (folder / "metrics.json").write_text(json.dumps(metrics))
+        np.save(folder / "replicates.npy", evaluation.replicates)
+
+    def results(self) -> list["Result"]:
+        """One for each point of the grid, or just one."""
+        import numpy as np
+
+        from treesim.evaluation.results import Result
+
+        gold, main = self.parsed.source.column("gold"), self.parsed.source.facts["metric"]
+        stored = json.loads((self.path / "metrics.json").read_bytes())
+        metrics = [
+            {name: math.nan if value is None else value for name, value in row.items()} for row in stored
+        ]
+        n = int((~np.isnan(gold)).sum()) or len(gold)
+        rows = zip(metrics, np.load(self.path / "replicates.npy"), self.scored.load())
+        return [Result(n, main, values, replicates, scores, gold) for values, replicates, scores in rows]

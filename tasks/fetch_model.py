@@ -1,0 +1,34 @@
+"""FetchModel: a parser or encoder made ready, once, before any worker needs it.
+
+Models live in the user's cache. A key needs the model's identity, so a first download happens earlier,
+while the goal plans; this stage checks the model, prepares it and records what was used.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from treesim.parsing.models import fetch_parser
+from treesim.resources import Resource
+from treesim_tasks.records import record
+from treesim_tasks.stage import Facts, Stage
+
+
+class FetchModel(Stage):
+    model: Resource = record(Resource)
+
+    @property
+    def label(self) -> str:
+        return self.model.kind
+
+    def settings(self) -> Mapping[str, Any]:
+        return {"model": self.model.identity}
+
+    def build(self, folder: Path, facts: Facts) -> None:
+        if self.model.kind == "encoder":
+            from treesim.vectors.encoder import exported
+
+            exported(self.model)
+        else:
+            self.model.same_as(fetch_parser(self.model.kind))
+        facts["location"] = self.model.location

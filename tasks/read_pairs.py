@@ -1,0 +1,107 @@
+"""ReadPairs: a data set in one form, cut into shards."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from treesim.datasets import catalogue
+from treesim.datasets.dataset import SHARD_PAIRS, Dataset, Pair
+from treesim.errors import InputError
+from treesim.parsing.parse import Parse, plain
+from treesim_tasks.download import Download
+from treesim_tasks.records import record
+from treesim_tasks.stage import Facts, Stage
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from treesim.evaluation.metrics import Floats
+
+
+class DatasetStage(Stage):
+    dataset: Dataset = record(Dataset)
+
+    @property
+    def label(self) -> str:
+        return self.dataset.name
+
+    def shards(self) -> range:
+        return range(self.facts["shards"])
+
+
+class ReadPairs(DatasetStage):
+    @cached_property
+    def downloads(self) -> list[Download]:
+        files = [] if self.dataset.path else catalogue.entry(self.dataset.name)["files"]
+        return [Download(self.site, catalogue.remote_file(file)) for file in files]
+
+    @cached_property
+    def upstream(self) -> Mapping[str, Stage]:
+        return {task.label: task for task in self.downloads}
+
+    def settings(self) -> Mapping[str, Any]:
+        if not self.dataset.path:
+            entry = catalogue.entry(self.dataset.name)
+            return {key: entry[key] for key in entry.keys() - {"citation", "licence", "use"}}
+        options = {
+            name: value for name, value in vars(self.dataset.options).items() if value and name != "gold_file"
+        }
+        suffix = Path(self.dataset.path).suffix.lower()
+        return {
+            "content": self.dataset.content,
+            "suffix": suffix,
+            "is_corpus": self.dataset.is_corpus,
+            **options,
+        }
+
+    def build(self, folder: Path, facts: Facts) -> None:
+        import numpy as np
+        import pandas as pd
+
+        from treesim.evaluation.metrics import default_metric
+
+        pairs = self._read()
+        gold = np.array([pair.gold for pair in pairs])
+        np.save(folder / "gold.npy", gold)
+        np.save(folder / "lines.npy", np.array([pair.line for pair in pairs]))
+        starts = range(0, len(pairs), SHARD_PAIRS)
+        for shard, start in enumerate(starts):
+            rows = [
+                (plain(a), plain(b), *(text.dumps() if isinstance(text, Parse) else b"" for text in (a, b)))
+                for a, b, _, _ in pairs[start : start + SHARD_PAIRS]
+            ]
+            frame = pd.DataFrame(rows, columns=["text_a", "text_b", "parse_a", "parse_b"])
+            frame.to_parquet(folder / f"pairs-{shard:05}.parquet", index=False)
+        facts["shards"] = len(starts)
+        facts["metric"] = (
+            default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
+        )
+        facts["empty"] = sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
+
+    def _read(self) -> list[Pair]:
+        from treesim.datasets.benchmarks import read_benchmark
+        from treesim.datasets.user_files import read_pairs, read_texts
+
+        dataset, path = self.dataset, Path(self.dataset.path)
+        if not dataset.path:
+            return read_benchmark(catalogue.entry(dataset.name), [task.downloaded for task in self.downloads])
+        if dataset.is_corpus:
+            pairs = [Pair(text, "", line=line) for line, text in read_texts(path, dataset.options)]
+        else:
+            pairs = read_pairs(path, dataset.options)[1]
+        if catalogue.user_file(path, dataset.options, dataset.is_corpus).content != dataset.content:
+            raise InputError(f"{path} changed while the run was under way. Run again.")
+        return pairs
+
+    def frames(self) -> Iterator["pd.DataFrame"]:
+        import pandas as pd
+
+        return (pd.read_parquet(self.path / f"pairs-{shard:05}.parquet") for shard in self.shards())
+
+    def column(self, name: str) -> "Floats":
+        """`gold` or `lines`, for the whole data set."""
+        import numpy as np
+
+        values: Floats = np.load(self.path / f"{name}.npy")
+        return values

@@ -1,0 +1,169 @@
+"""Report: the page and tables of a whole plan."""
+
+import json
+import math
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import treesim
+from treesim.config import shipped
+from treesim.datasets.dataset import SHARD_PAIRS, Dataset
+from treesim.storage.hashing import digest
+from treesim_tasks.evaluate import Evaluate
+from treesim_tasks.plan import Plan, Trial
+from treesim_tasks.records import record
+from treesim_tasks.stage import Facts, Stage
+
+if TYPE_CHECKING:
+    from treesim.evaluation.results import Results
+    from treesim.reporting.content import WorstPair
+
+_WORST_PAIRS = 4
+
+
+class Report(Stage):
+    plan: Plan = record(Plan)
+
+    @property
+    def label(self) -> str:
+        return "report"
+
+    def evaluations(self, trial: Trial) -> list[Evaluate]:
+        return [Evaluate(self.site, dataset, trial.recipe, trial.grid) for dataset in trial.datasets]
+
+    @cached_property
+    def upstream(self) -> Mapping[str, Stage]:
+        return {
+            f"{', '.join(trial.labels)} on {task.label}": task
+            for trial in self.plan.trials
+            for task in self.evaluations(trial)
+        }
+
+    def settings(self) -> Mapping[str, Any]:
+        plan = self.plan
+        experiments = plan.experiments and digest([plan.experiments, shipped("experiments")])
+        shown = [
+            plan.title,
+            plan.featured,
+            plan.notes,
+            plan.not_run,
+            plan.failures,
+            plan.history,
+            list(self.upstream),
+        ]
+        models = [trial.recipe.settings.in_effect() for trial in plan.trials]
+        return {
+            "treesim": treesim.__version__,
+            "experiments": experiments,
+            "contents": digest([shown, models]),
+        }
+
+    def build(self, folder: Path, facts: Facts) -> None:
+        from treesim.evaluation.experiments import choose
+        from treesim.evaluation.results import Results
+        from treesim.reporting.content import Content
+        from treesim.reporting.report import write_report
+
+        plan, results = self.plan, Results()
+        for trial in plan.trials:
+            found = {task.label: task.results() for task in self.evaluations(trial)}
+            for index, label in enumerate(trial.labels):
+                results.add(label, {name: rows[index] for name, rows in found.items()})
+        facts["scores"] = {label: {} for trial in plan.trials for label in trial.labels}
+        for label, name, result in results:
+            if result.main != "mean_similarity":
+                facts["scores"][label][name] = None if math.isnan(result.value) else result.value
+        history = json.loads(plan.history)
+        if history:
+            history[-1]["scores"] = facts["scores"]
+        # The points of a sweep have tables of their own.
+        models = {
+            t.labels[0]: t
+            for t in plan.trials
+            if not t.grid and ("=" not in t.labels[0] or t.labels[0] in plan.featured)
+        }
+        featured = {label: models[label] for label in plan.featured if label in models}
+        facts["notes"] = [*plan.failures, *plan.notes, *self._data_notes(featured, results)]
+        content = Content(
+            title=plan.title,
+            results=results,
+            featured=list(featured),
+            recipes={label: trial.recipe for label, trial in models.items()},
+            coverage={label: self._coverage(trial) for label, trial in models.items()},
+            notes=facts["notes"],
+            not_run=dict(plan.not_run),
+            experiments=choose(plan.experiments) if plan.experiments else [],
+            worst=[pair for trial in featured.values() for pair in self._worst_pairs(trial, results)],
+            history=history,
+        )
+        write_report(folder, content)
+        for dataset in dict.fromkeys(d for trial in featured.values() for d in trial.datasets if d.path):
+            self._write_scores(folder / "scores" / f"{_file_name(dataset.name)}.csv", dataset, featured)
+        for label, trial in models.items():
+            if tags := self.evaluations(trial)[0].scored.trees.tags:
+                shutil.copyfile(tags.trained, folder / f"tag-vectors-{_file_name(label)}.json")
+
+    def _coverage(self, trial: Trial) -> float:
+        counts = [task.scored.trees.facts for task in self.evaluations(trial)]
+        return float(sum(c["leaves_with_vector"] for c in counts) / max(1, sum(c["leaves"] for c in counts)))
+
+    def _data_notes(self, trials: Mapping[str, Trial], results: "Results") -> list[str]:
+        from treesim.evaluation.results import remarks
+
+        notes = []
+        for label, trial in trials.items():
+            for task in self.evaluations(trial):
+                found = remarks(results[label, task.label], label, task.parsed.source.facts["empty"])
+                notes += [f"{task.label}: {remark}" for remark in found]
+        return list(dict.fromkeys(notes))
+
+    def _worst_pairs(self, trial: Trial, results: "Results") -> Iterator["WorstPair"]:
+        from treesim.evaluation.metrics import disagreement
+        from treesim.explaining import explain
+        from treesim.kernels.scoring import Corpus
+        from treesim.reporting.content import WorstPair
+
+        label, candidates = trial.labels[0], []
+        for task in self.evaluations(trial):
+            result = results[label, task.label]
+            errors = disagreement(result.scores, result.gold)
+            candidates += [
+                (errors[row], task, row, result.gold[row])
+                for row in errors.argsort()[-_WORST_PAIRS:]
+                if errors[row]
+            ]
+        for _, task, row, gold in sorted(candidates, key=lambda candidate: -candidate[0])[:_WORST_PAIRS]:
+            number, within = divmod(row, SHARD_PAIRS)
+            shard = task.scored.trees.load(number)
+            corpus, (s, t) = Corpus.of(shard.forest, shard.embedding), shard.pairs[within]
+            explanation = explain(corpus, task.parsed.parses(number), s, t, trial.recipe.settings)
+            yield WorstPair(
+                label, task.label, int(task.parsed.source.column("lines")[row]), gold, explanation
+            )
+
+    def _write_scores(self, path: Path, dataset: Dataset, trials: Mapping[str, Trial]) -> None:
+        """Every pair of a user's file, labelled or not, with each model's score."""
+        from treesim.datasets.writing import write_delimited
+
+        tasks = [Evaluate(self.site, dataset, trial.recipe) for trial in trials.values()]
+        source = tasks[0].parsed.source
+        texts = (pair for frame in source.frames() for pair in zip(frame["text_a"], frame["text_b"]))
+        columns = zip(
+            source.column("lines"), texts, source.column("gold"), *(task.scored.load()[0] for task in tasks)
+        )
+        rows = (
+            [line, *pair, None if math.isnan(gold) else gold, *scores]
+            for line, pair, gold, *scores in columns
+        )
+        path.parent.mkdir(exist_ok=True)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            write_delimited(file, [["line", "text_a", "text_b", "gold", *trials]], ",")
+            write_delimited(file, rows, ",")
+
+
+def _file_name(label: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", label)[-120:]

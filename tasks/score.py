@@ -1,0 +1,54 @@
+"""Score: every pair's similarity, for one setting or for a grid of μ and λ."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from treesim.parallel import progress
+from treesim_tasks.assemble_trees import AssembleTrees
+from treesim_tasks.model_stage import ModelStage
+from treesim_tasks.records import record
+from treesim_tasks.stage import Facts, Stage
+
+if TYPE_CHECKING:
+    from treesim.evaluation.metrics import Floats
+
+Grid = tuple[tuple[float, float], ...]
+
+
+class Score(ModelStage):
+    grid: Grid = record(Grid, default=())
+
+    @cached_property
+    def trees(self) -> AssembleTrees:
+        return AssembleTrees(self.site, self.dataset, self.recipe)
+
+    @cached_property
+    def upstream(self) -> Mapping[str, Stage]:
+        return {"trees": self.trees}
+
+    def settings(self) -> Mapping[str, Any]:
+        settings = self.recipe.settings.in_effect("Score")
+        return settings | ({"mu": None, "lam": None, "grid": self.grid} if self.grid else {})
+
+    def build(self, folder: Path, facts: Facts) -> None:
+        import numpy as np
+
+        from treesim.kernels.shards import score_shards
+
+        shards, results = self.parsed.shards(), []
+        with progress("Scoring", len(shards), "shard") as bar:
+            for result in score_shards(
+                map(self.trees.load, shards), self.recipe.settings, self.grid, self.site.workers
+            ):
+                results.append(result)
+                bar.update()
+        np.save(folder / "scores.npy", np.concatenate([result.scores for result in results], axis=1))
+        np.save(folder / "parts.npy", np.concatenate([result.parts for result in results]))
+
+    def load(self, name: str = "scores") -> "Floats":
+        import numpy as np
+
+        values: Floats = np.load(self.path / f"{name}.npy")
+        return values
