@@ -126,11 +126,13 @@ def _best_point(
     trial: Trial,
     scores: Mapping[str, Any],
 ) -> tuple[Settings, list[str]]:
+    from treesim.evaluation.tuning import collection_weights
+
     ranked = []
     for point in points:
         values = [scores[point_label(label, **point)][dataset.name] for dataset in trial.datasets]
         if None not in values:
-            ranked.append((fmean(values), point))
+            ranked.append((fmean(values, collection_weights(trial.datasets)), point))
     if not ranked:
         raise InputError("The metric is undefined for every setting. Tuning needs gold scores that differ.")
     ranked.sort(key=lambda item: -item[0])
@@ -143,17 +145,17 @@ def _best_point(
 
 def _fitted(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
     from treesim.evaluation.metrics import labelled
-    from treesim.evaluation.tuning import FOLDS, Labelled, cross_validate, fit_penalties
+    from treesim.evaluation.tuning import FOLDS, Labelled, collection_weights, cross_validate, fit_penalties
 
     datasets = []
-    for task in report.evaluations(trial):
+    for task, weight in zip(report.evaluations(trial), collection_weights(trial.datasets)):
         source = task.parsed.source
         if report.facts["scores"][trial.labels[0]][task.label] is None:
             raise InputError(
                 f"The metric is undefined on {task.label}. Tuning needs gold scores that differ."
             )
         parts, gold = labelled(task.scored.load("parts").T, source.column("gold"), source.facts["metric"])
-        datasets.append(Labelled(parts.T, gold, source.facts["metric"]))
+        datasets.append(Labelled(parts.T, gold, source.facts["metric"], weight))
     best = fit_penalties(datasets, settings)
     lines = [f"fitted  {FOLDS}-fold cross-validated"]
     for dataset, named, held_out in zip(datasets, trial.datasets, cross_validate(datasets, settings)):

@@ -155,11 +155,8 @@ def _aligned(result: Explanation, pairs: Pairs, settings: Settings) -> Explanati
     for kind in np.flatnonzero(exponents):
         leaves_a, leaves_b = (np.flatnonzero(side[kind]).tolist() for side in blamed)
         name, quoted = PENALTIES[kind], _quote(result.a, leaves_a, ", ")
-        reason = (
-            f"{quoted} {_REASONS[name]}"
-            if name in _REASONS
-            else f"{quoted} against {_quote(result.b, leaves_b, ', ')}"
-        )
+        contrast = f"{quoted or 'nothing'} against {_quote(result.b, leaves_b, ', ') or 'nothing'}"
+        reason = f"{quoted} {_REASONS[name]}" if name in _REASONS else contrast
         amount = terms.sum() * np.expm1(-exponents.sum()) * exponents[kind] / exponents.sum()
         penalties.append(Penalty(name, reason, leaves_a, leaves_b, float(amount)))
     return replace(result, penalties=penalties, fragments=_shared_roles(result, pairs, dict(links)))

@@ -14,7 +14,7 @@ TREE_KERNELS = ("ptk", "sst", "st")
 WEIGHTS = ("uniform", "tfidf", "idf", "sif", "pos", "gaussian", "norm-idf", "given")
 STATISTICS = ("dataset", "wordfreq", "wikipedia")
 STOP_WORD_LISTS = ("none", "english", "paper")
-PENALTIES = ("swap", "order", "attachment", "role", "negation", "number", "name")
+PENALTIES = ("swap", "order", "attachment", "role", "replacement", "negation", "number")
 _PLUGIN = re.compile(r"(.+\.py|[A-Za-z_][\w.]+):[A-Za-z_]\w*")
 
 
@@ -57,15 +57,15 @@ class Settings:
     clamp: bool = _setting(True, "Score")
     mu: float = _setting(0.2, "Score", high=1)
     lam: float = _setting(0.1, "Score", high=1)
-    best_match: float = _setting(0.3, "Score", high=1)
+    best_match: float = _setting(0.2, "Score", high=1)
     min_match: float = _setting(0.5, "Score", low=0.01, high=1)
-    swap_penalty: float = _setting(0.35, "Score")
-    order_penalty: float = _setting(0.15, "Score")
-    attachment_penalty: float = _setting(0.1, "Score")
+    swap_penalty: float = _setting(0.3, "Score")
+    order_penalty: float = _setting(0.2, "Score")
+    attachment_penalty: float = _setting(0.15, "Score")
     role_penalty: float = _setting(0.1, "Score")
+    replacement_penalty: float = _setting(0.15, "Score")
     negation_penalty: float = _setting(0.2, "Score")
-    number_penalty: float = _setting(0.3, "Score")
-    name_penalty: float = _setting(0.1, "Score")
+    number_penalty: float = _setting(0.25, "Score")
 
     def __post_init__(self) -> None:
         for name, setting in _FIELDS.items():

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from treesim.config import shipped
+from treesim.datasets import catalogue
+from treesim.datasets.dataset import Dataset
 from treesim.evaluation.metrics import Floats, measure
 from treesim.kernels.scoring import combine
 from treesim.settings import PENALTIES, Settings
@@ -17,12 +19,19 @@ class Labelled(NamedTuple):
     parts: Floats
     gold: Floats
     metric: str
+    weight: float
 
     def rows(self, chosen: np.typing.NDArray[np.bool_]) -> "Labelled":
-        return Labelled(self.parts[chosen], self.gold[chosen], self.metric)
+        return Labelled(self.parts[chosen], self.gold[chosen], self.metric, self.weight)
 
     def measured(self, settings: Settings) -> float:
         return measure(self.metric, combine(self.parts, settings), self.gold)
+
+
+def collection_weights(datasets: Sequence[Dataset]) -> list[float]:
+    """Weights that sum to 1 and make each collection count once, however many data sets it is cut into."""
+    sources = [dataset.path or catalogue.entry(dataset.name)["collection"] for dataset in datasets]
+    return [1 / (sources.count(source) * len(set(sources))) for source in sources]
 
 
 def fit_penalties(datasets: Sequence[Labelled], settings: Settings) -> Settings:
@@ -31,7 +40,7 @@ def fit_penalties(datasets: Sequence[Labelled], settings: Settings) -> Settings:
     search, names = shipped("tuning")["penalties"], [f"{name}_penalty" for name in PENALTIES]
 
     def merit(candidate: Settings) -> float:
-        mean = np.nanmean([dataset.measured(candidate) for dataset in datasets])
+        mean = np.nansum([dataset.weight * dataset.measured(candidate) for dataset in datasets])
         return float(mean - search["shrinkage"] * sum(value**2 for value in candidate.penalties))
 
     best = settings.changed(**dict.fromkeys(names, 0.0))

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from treesim.kernels.compiling import compiled
 from treesim.kernels.leaves import Floats, Integers, Rows, Vectors, fill_cosines, similarity
-from treesim.trees.forest import NONE, OBLIQUE, TOPIC
+from treesim.trees.forest import AGENT, NONE, OBLIQUE, PATIENT, TOPIC
 
-SWAP, ORDER, ATTACHMENT, ROLE, NEGATION, NUMBER, NAME = range(7)
+SWAP, ORDER, ATTACHMENT, ROLE, REPLACEMENT, NEGATION, NUMBER = range(7)
 # What a comparison returns: the two measures of shared content, then the severity of each penalty.
 SOFT_COSINE, BEST_MATCH, SEVERITIES, PARTS = 0, 1, 2, 9
 Syntax = Any  # an array of `forest.SYNTAX` records
@@ -143,18 +143,11 @@ def _conflicts(x: Syntax, y: Syntax, forward: Integers, backward: Integers) -> F
     return found
 
 
-@compiled(allocates=True)
-def _unmatched(
-    x: Syntax, y: Syntax, equal: NDArray[np.bool_], share: Floats, blamed: NDArray[np.bool_]
-) -> tuple[int, int, float]:
-    """The distinct values in `x`, how many of them `y` lacks, and the weight of the names that it lacks."""
-    distinct, lacking, names = 0, 0, 0.0
+@compiled()
+def _unmatched_values(x: Syntax, y: Syntax, blamed: NDArray[np.bool_]) -> tuple[int, int]:
+    """The number of distinct values in `x`, and how many of them `y` lacks."""
+    distinct = lacking = 0
     for i in range(len(x)):
-        if x[i].name:
-            blamed[NAME, i] = True
-            for j in range(len(y)):
-                blamed[NAME, i] &= not equal[i, j]
-            names += share[i] * blamed[NAME, i]
         if x[i].value:
             repeated, blamed[NUMBER, i] = False, True
             for k in range(i):
@@ -163,7 +156,18 @@ def _unmatched(
                 blamed[NUMBER, i] &= y[j].value != x[i].value
             distinct += not repeated
             lacking += blamed[NUMBER, i] and not repeated
-    return distinct, lacking, names
+    return distinct, lacking
+
+
+@compiled()
+def _replaced(x: Syntax, share: Floats, best: Floats, blamed: NDArray[np.bool_]) -> float:
+    """How much of the main predicate, the agents and the patients the other text lacks."""
+    total = 0.0
+    for i in range(len(x)):
+        argument = x[i].governor == x[i].predicate and (x[i].role == AGENT or x[i].role == PATIENT)
+        blamed[REPLACEMENT, i] = (argument or x[i].governor == NONE) and best[i] < 1
+        total += blamed[REPLACEMENT, i] * share[i] * (1 - best[i])
+    return total
 
 
 @compiled(allocates=True)
@@ -191,29 +195,31 @@ def compare(a: Texts, s: int, b: Texts, t: int, norm: float, min_match: float) -
     found = _conflicts(x, y, forward, backward)
     severity, blamed_a, blamed_b = (
         parts[SEVERITIES:],
-        np.zeros((NAME + 1, n), np.bool_),
-        np.zeros((NAME + 1, m), np.bool_),
+        np.zeros((NUMBER + 1, n), np.bool_),
+        np.zeros((NUMBER + 1, m), np.bool_),
     )
-    covered = content = 0.0
+    covered = content = verbatim = 0.0
     for i in range(n):
         j = forward[i]
         if j >= 0:
             mass = (share_a[i] + share_b[j]) * matching[i, j]
             covered += mass
+            verbatim += mass * equal[i, j]
             content += mass * (x[i].content and y[j].content)
             for kind in range(NEGATION + 1):
                 severity[kind] += mass * found[kind, i]
                 blamed_a[kind, i] = blamed_b[kind, j] = found[kind, i] > 0
     # Structure only matters between texts that mostly align. The root keeps one swap in a long text visible.
-    for kind in range(NEGATION):
+    for kind in range(ROLE + 1):
         severity[kind] = np.sqrt(severity[kind]) * covered**3
+    replaced = _replaced(x, share_a, best_a, blamed_a) + _replaced(y, share_b, best_b, blamed_b)
+    severity[REPLACEMENT] = np.sqrt(replaced) * verbatim**4
     severity[NEGATION] *= covered**3 / max(content, 1e-12)
 
-    # A detail that only one text gives is no conflict, hence the minima.
-    values_a, lacking_a, names_a = _unmatched(x, y, equal, share_a, blamed_a)
-    values_b, lacking_b, names_b = _unmatched(y, x, equal.T.copy(), share_b, blamed_b)
+    # A detail that only one text gives is no conflict, hence the minimum.
+    values_a, lacking_a = _unmatched_values(x, y, blamed_a)
+    values_b, lacking_b = _unmatched_values(y, x, blamed_b)
     severity[NUMBER] = min(lacking_a, lacking_b) / max(1, min(values_a, values_b))
-    severity[NAME] = np.sqrt(2 * min(names_a, names_b))
     return Comparison(parts, similar, matching, forward, blamed_a, blamed_b)
 
 

@@ -32,7 +32,6 @@ SYNTAX = np.dtype(
         ("role", "i4"),
         ("content", "?"),
         ("negated", "?"),
-        ("name", "?"),
     ],
     align=True,
 )

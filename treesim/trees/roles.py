@@ -70,7 +70,6 @@ def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> l
             symbol(value[word]) if word in value else 0,
             leaf[governor[word]], leaf[predicate[word]], adverbial[word], conjunct[word], group[word], outer[word],
             role[word], relations[word] not in _FUNCTION, negated[word],
-            parse.pos[word] == "PROPN" and word not in value,
         )
         for word in kept
     ]  # fmt: skip
