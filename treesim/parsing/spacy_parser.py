@@ -11,7 +11,7 @@ from treesim.parsing.universal import content_heads, shared_relations
 
 
 @cache
-def _pipeline(location: str) -> Any:
+def pipeline(location: str) -> Any:
     import spacy
 
     try:
@@ -23,7 +23,7 @@ def _pipeline(location: str) -> Any:
 
 
 def parse_batch(location: str, texts: Sequence[str]) -> list[Parse]:
-    return [from_doc(doc) for doc in _pipeline(location).pipe(texts, batch_size=len(texts))]
+    return [from_doc(doc) for doc in pipeline(location).pipe(texts, batch_size=len(texts))]
 
 
 def from_doc(doc: Any) -> Parse:

@@ -1,0 +1,15 @@
+"""`python -m benchmarks [NAME …]`"""
+
+import platform
+import sys
+from importlib import import_module
+
+from treesim.parallel import Workers
+
+NAMES = ("kernels", "search", "reruns", "raw_text", "scaling")
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"Unknown benchmark {', '.join(sorted(unknown))}. Valid: {', '.join(NAMES)}.")
+print(f"{platform.platform()}, {Workers().count} cores, Python {platform.python_version()}")
+for name in sys.argv[1:] or NAMES:
+    import_module(f"benchmarks.{name}").main()
