@@ -30,7 +30,9 @@ def pairs_of(suite: str) -> tuple[list[str], list[str]]:
         if reason := Planner(Site(home)).obstacle(datasets):
             sys.exit(reason)
         frames = [frame for dataset in datasets for frame in ReadPairs(Site(home), dataset).frames()]
-    return [text for frame in frames for text in frame["text_a"]], [text for frame in frames for text in frame["text_b"]]
+    return [text for frame in frames for text in frame["text_a"]], [
+        text for frame in frames for text in frame["text_b"]
+    ]
 
 
 def medians(rounds: int, **contenders: Callable[[], object]) -> dict[str, float]:
@@ -49,14 +51,22 @@ class Usage(NamedTuple):
     megabytes: float  # the peak of the process and its children together
 
 
-def run(command: Sequence[str], home: Path | str, extra: Mapping[str, str] | None = None, watch: bool = False) -> Usage:
+def run(
+    command: Sequence[str], home: Path | str, extra: Mapping[str, str] | None = None, watch: bool = False
+) -> Usage:
     started, peak = time.perf_counter(), 0
     environment = {**os.environ, "TREESIM_HOME": str(home), **(extra or {})}
-    with tempfile.TemporaryFile("w+") as log, subprocess.Popen(command, env=environment, stdout=log, stderr=log) as process:
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(command, env=environment, stdout=log, stderr=log) as process,
+    ):
         while watch and process.poll() is None:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
-                peak = max(peak, sum(member.memory_info().rss for member in [parent, *parent.children(recursive=True)]))
+                peak = max(
+                    peak,
+                    sum(member.memory_info().rss for member in [parent, *parent.children(recursive=True)]),
+                )
             time.sleep(0.2)
         if process.wait():
             log.seek(0)

@@ -22,7 +22,11 @@ def main() -> None:
         texts.write_text(json.dumps(pairs_of("sts19")))
 
         def process(script: str, model: str) -> None:
-            run([sys.executable, "-c", script, str(texts), model], home, {"TREESIM_SENTENCE_CACHE": f"{home}/{next(caches)}"})
+            run(
+                [sys.executable, "-c", script, str(texts), model],
+                home,
+                {"TREESIM_SENTENCE_CACHE": f"{home}/{next(caches)}"},
+            )
 
         t = medians(
             3,

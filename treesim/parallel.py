@@ -59,6 +59,20 @@ class Workers:
             return slots
 
 
+def in_threads(function: Callable[[int], T], count: int) -> list[T]:
+    """`function(0)` to `function(count - 1)` at once, for work that takes milliseconds."""
+    if count == 1:
+        return [function(0)]
+    from joblib import Parallel, delayed
+    from joblib.parallel import ThreadingBackend
+
+    backend = ThreadingBackend(nesting_level=0)
+    backend.supports_retrieve_callback = (
+        False  # so that joblib waits for results instead of polling every 10 ms
+    )
+    return list(Parallel(count, backend=backend)(delayed(function)(index) for index in range(count)))
+
+
 def _exit_with_parent(parent: int) -> None:
     """A worker whose parent was killed would otherwise linger with its models in memory."""
 

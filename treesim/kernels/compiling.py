@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,3 +24,14 @@ def compiled(allocates: bool = False, **options: Any) -> Callable[[F], F]:
             return cast(F, numba.njit(**options)(function))
 
     return compile_function
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def at(_context: Any, array: Any, offset: Any) -> Any:
+    """`array[offset:]` as a bare pointer. Slicing and negative indices cost as much as a small tree's kernel."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        return builder.gep(data, [context.cast(builder, arguments[1], offset, numba.intp)], inbounds=True)
+
+    return numba.types.CPointer(array.dtype)(array, offset), generate

@@ -7,15 +7,15 @@ import numpy as np
 
 from treesim.kernels import tree
 from treesim.kernels.leaves import Floats, Integers, Vectors
-from treesim.parallel import Workers
+from treesim.parallel import Workers, in_threads
 from treesim.settings import TREE_KERNELS, Settings
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding, unit_rows
 
 Grid = Sequence[tuple[float, float]]  # of (μ, λ)
 _SCRATCH_BYTES = 1 << 30
-# A thread must have about ten milliseconds of work to be worth starting; this counts pairs of leaves.
-_LEAF_PAIRS_PER_THREAD = 150_000
+# A thread must have a few milliseconds of work to be worth starting; this counts pairs of leaves.
+_LEAF_PAIRS_PER_THREAD = 15_000
 
 
 class Corpus(NamedTuple):
@@ -221,21 +221,20 @@ def _self_pairs(pairs: Pairs) -> tuple[list[Pairs], Integers, Integers]:
 def _in_threads(
     function: Callable[[Pairs, bool], Floats], work: Sequence[tuple[Pairs, bool]], jobs: int, cost: int
 ) -> list[Floats]:
-    """Apply `function` to each set of pairs. Thread k takes the k-th part of each, of equal effort."""
-    efforts = [np.cumsum(pairs.a.sizes(pairs.left) * pairs.b.sizes(pairs.right) + 8) for pairs, _ in work]
-    totals = [int(effort[-1]) if len(effort) else 0 for effort in efforts]
-    threads = max(1, min(Workers(jobs).count, sum(totals) * cost // _LEAF_PAIRS_PER_THREAD))
+    """Apply `function` to each set of pairs. Of n threads, each takes every n-th pair, which evens the load."""
+    pairs = work[-1][0]
+    effort = cost * int(pairs.a.sizes(pairs.left) @ pairs.b.sizes(pairs.right))
+    count = max(1, min(Workers(jobs).count, effort // _LEAF_PAIRS_PER_THREAD))
 
-    def run(thread: int) -> list[Floats]:
-        results = []
-        for (pairs, mirrored), effort, total in zip(work, efforts, totals):
-            part = slice(
-                *np.searchsorted(
-                    effort, [total * thread // threads, total * (thread + 1) // threads], "right"
-                )
-            )
-            results.append(function(Pairs(pairs.a, pairs.left[part], pairs.b, pairs.right[part]), mirrored))
-        return results
+    def run(k: int) -> list[Floats]:
+        return [
+            function(Pairs(a, left[k::count].copy(), b, right[k::count].copy()), mirrored)
+            for (a, left, b, right), mirrored in work
+        ]
 
-    done = list(Workers(threads).map(run, [(thread,) for thread in range(threads)], threads=True))
-    return [np.concatenate(results) for results in zip(*done)]
+    results = []
+    for parts in zip(*in_threads(run, count)):
+        results.append(np.empty((sum(map(len, parts)), parts[0].shape[1])))
+        for k, part in enumerate(parts):
+            results[-1][k::count] = part
+    return results

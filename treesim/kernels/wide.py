@@ -52,14 +52,15 @@ def wide_kernel(a: Trees, s: int, b: Trees, t: int, kernel: Parameters, work: Sc
             leaf = _wide(work.leaf[i * m + j] * kernel.leaf_scale[0], 0.0)
             delta = _plus(delta, leaf) if kernel.kind == PARTIAL else _times(delta, _plus(may_stop, leaf))
         else:
-            xs, ys = children_of(a, s, i), children_of(b, t, j)
-            for x in range(len(xs)):
+            xs, count_x = children_of(a, s, i)
+            ys, count_y = children_of(b, t, j)
+            for x in range(count_x):
                 if kernel.kind != PARTIAL:
                     child = deltas[work.slot_of[xs[x] * width + ys[x]]]
                     delta = _times(delta, _plus(may_stop, (child[0], child[1])))
                     continue
                 diagonal = running = _ZERO
-                for y in range(len(ys)):
+                for y in range(count_y):
                     child = deltas[work.slot_of[xs[x] * width + ys[y]]]
                     above = (columns[y, 0], columns[y, 1]) if x else _ZERO
                     ending_here = _times((child[0], child[1]), _plus(one, diagonal))
