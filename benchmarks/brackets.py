@@ -27,22 +27,20 @@ def _brackets(parse: Parse, tags: list[str], labelled: bool) -> Counter[tuple[st
 def main(folder: Path) -> None:
     from spacy.tokens import Doc
 
-    gold = [
-        parse for path in sorted(folder.glob("*.mrg")) for _, parse in read_trees(path.read_text(), str(path))
-    ]
+    gold = [parse for path in sorted(folder.glob("*.mrg")) for _, parse in read_trees(path.read_text(), str(path))]
     nlp = spacy_parser.pipeline(fetch_parser("spacy").location)
     docs = (Doc(nlp.vocab, list(g.words), sent_starts=[i == 0 for i in range(len(g.words))]) for g in gold)
     ours = [spacy_parser.from_doc(doc) for doc in nlp.pipe(docs)]
     for labelled in (True, False):
         both = [
-            (_brackets(g, list(g.tags), labelled), _brackets(p, list(g.tags), labelled))
-            for g, p in zip(gold, ours)
+            (_brackets(g, list(g.tags), labelled), _brackets(p, list(g.tags), labelled)) for g, p in zip(gold, ours)
         ]
         right = sum((wanted & found).total() for wanted, found in both)
         wanted, found = (sum(side.total() for side in sides) for sides in zip(*both))
         kind = "labelled" if labelled else "unlabelled"
         print(
-            f"{len(gold):,} trees, {kind}: P {right / found:.3f}  R {right / wanted:.3f}  F1 {2 * right / (found + wanted):.3f}"
+            f"{len(gold):,} trees, {kind}: P {right / found:.3f}  R {right / wanted:.3f}",
+            f" F1 {2 * right / (found + wanted):.3f}",
         )
 
 

@@ -29,7 +29,7 @@ def pairs_of(suite: str) -> tuple[list[str], list[str]]:
         datasets = [Dataset(name) for name in catalogue.members(suite)]
         if reason := Planner(Site(home)).obstacle(datasets):
             sys.exit(reason)
-        frames = [frame for dataset in datasets for frame in ReadPairs(Site(home), dataset).frames()]
+        frames = [frame for dataset in datasets for frame in ReadPairs(site=Site(home), dataset=dataset).frames()]
     return [text for frame in frames for text in frame["text_a"]], [
         text for frame in frames for text in frame["text_b"]
     ]
@@ -51,9 +51,7 @@ class Usage(NamedTuple):
     megabytes: float  # the peak of the process and its children together
 
 
-def run(
-    command: Sequence[str], home: Path | str, extra: Mapping[str, str] | None = None, watch: bool = False
-) -> Usage:
+def run(command: Sequence[str], home: Path | str, extra: Mapping[str, str] | None = None, watch: bool = False) -> Usage:
     started, peak = time.perf_counter(), 0
     environment = {**os.environ, "TREESIM_HOME": str(home), **(extra or {})}
     with (
@@ -63,10 +61,7 @@ def run(
         while watch and process.poll() is None:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
-                peak = max(
-                    peak,
-                    sum(member.memory_info().rss for member in [parent, *parent.children(recursive=True)]),
-                )
+                peak = max(peak, sum(member.memory_info().rss for member in [parent, *parent.children(recursive=True)]))
             time.sleep(0.2)
         if process.wait():
             log.seek(0)
@@ -79,5 +74,6 @@ def report(what: str, ours: float, against: float, target: str, unit: str = "s")
     ratio, verdict = ours / against, ""
     if target:
         sign, bound = target.split()
-        verdict = f"target {target}: {'met' if (ratio <= float(bound) if sign == '<=' else ratio >= float(bound)) else 'MISSED'}"
+        met = ratio <= float(bound) if sign == "<=" else ratio >= float(bound)
+        verdict = f"target {target}: {'met' if met else 'MISSED'}"
     print(f"{what:<62}{ours:9.4g} /{against:9.4g} {unit:<3}= {ratio:7.3f}  {verdict}", flush=True)

@@ -17,19 +17,11 @@ from treesim.parsing.parse import distinct
 
 @compiled()
 def _cosines(
-    vectors: Vectors,
-    rows: Rows,
-    starts: Integers,
-    left: Integers,
-    right: Integers,
-    mirrored: bool,
-    out: Floats,
+    vectors: Vectors, rows: Rows, starts: Integers, left: Integers, right: Integers, mirrored: bool, out: Floats
 ) -> None:
     for pair in range(len(left)):
         s, t = left[pair], right[pair]
-        fill_cosines(
-            vectors, rows[starts[s] : starts[s + 1]], vectors, rows[starts[t] : starts[t + 1]], mirrored, out
-        )
+        fill_cosines(vectors, rows[starts[s] : starts[s + 1]], vectors, rows[starts[t] : starts[t + 1]], mirrored, out)
 
 
 def main() -> None:
@@ -49,19 +41,13 @@ def main() -> None:
     }
     medians(1, **contenders)  # compiles
     t = medians(21, **contenders)
-    trees, listed = (
-        [reference.nested(corpus, tree) for tree in range(len(texts))],
-        list(zip(pairs.left, pairs.right)),
-    )
+    trees, listed = ([reference.nested(corpus, tree) for tree in range(len(texts))], list(zip(pairs.left, pairs.right)))
     plain: list[float] = []
     python = medians(1, python=lambda: plain.extend(reference.scores(trees, listed, settings)))["python"]
     np.testing.assert_allclose(score(pairs, settings), plain, atol=1e-5)
     report("plain Python / ACVT scoring", python, t["one"], ">= 50")
     report(
-        "ACVT scoring / the cosines it needs (self-kernels' included)",
-        t["one"],
-        t["between"] + t["within"],
-        "<= 1.5",
+        "ACVT scoring / the cosines it needs (self-kernels' included)", t["one"], t["between"] + t["within"], "<= 1.5"
     )
     report("ACVT scoring / only the cosines between the two texts", t["one"], t["between"], "")
     report("one thread / two threads", t["one"], t["two"], ">= 1.7")

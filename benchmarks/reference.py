@@ -69,9 +69,7 @@ def kernel(first: Node, second: Node, settings: Settings) -> float:
 
 
 def scores(trees: Sequence[Node], pairs: Sequence[tuple[int, int]], settings: Settings) -> list[float]:
-    own = {
-        index: kernel(trees[index], trees[index], settings) for index in {i for pair in pairs for i in pair}
-    }
+    own = {index: kernel(trees[index], trees[index], settings) for index in {i for pair in pairs for i in pair}}
     return [kernel(trees[s], trees[t], settings) / math.sqrt(own[s] * own[t]) for s, t in pairs]
 
 
@@ -80,8 +78,7 @@ def nested(corpus: Corpus, tree: int) -> Node:
     f = corpus.forest
     leaves = range(f.leaf_start[tree], f.leaf_start[tree + 1])
     built = [
-        Node(int(f.tag[i]), [Leaf(int(f.identity[i]), float(f.weight[i]), corpus.vectors[f.row[i]])])
-        for i in leaves
+        Node(int(f.tag[i]), [Leaf(int(f.identity[i]), float(f.weight[i]), corpus.vectors[f.row[i]])]) for i in leaves
     ]
     for phrase in range(f.phrase_start[tree], f.phrase_start[tree + 1]):
         children = f.children[f.child_start[phrase] : f.child_start[phrase + 1]]

@@ -20,14 +20,10 @@ def _measure(copies: int) -> Usage:
         file = Path(home, "pairs.jsonl")
         file.write_text("".join(json.dumps(row) + "\n" for row in rows))
         usage = run(
-            [*LUIGI, "EvaluateAll", "--datasets", str(file), "--models", "fast", "--parser", "spacy"],
-            home,
-            watch=True,
+            [*LUIGI, "EvaluateAll", "--datasets", str(file), "--models", "fast", "--parser", "spacy"], home, watch=True
         )
         timings = json.loads(Path(home, "reports/latest/run.json").read_bytes())["timings"]
-        print(
-            f"  {len(rows):,} pairs: {size(Path(home, 'data')) / 1e6:.0f} MB on disk; seconds by stage {timings}"
-        )
+        print(f"  {len(rows):,} pairs: {size(Path(home, 'data')) / 1e6:.0f} MB on disk; seconds by stage {timings}")
     return usage
 
 

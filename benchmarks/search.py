@@ -13,13 +13,5 @@ def main() -> None:
     corpus, model = list(dict.fromkeys(a + b)), treesim.load("fast", parser="spacy")
     queries = random.Random(0).sample(corpus, _QUERIES)
     found, exhaustive = model.search(queries, corpus), model.search(queries, corpus, candidates=len(corpus))
-    shared = sum(
-        len({hit.position for hit in x} & {hit.position for hit in y}) for x, y in zip(found, exhaustive)
-    )
-    report(
-        f"search: hits among the exhaustive top 10 of {len(corpus):,} texts",
-        shared,
-        10 * _QUERIES,
-        ">= 0.95",
-        "",
-    )
+    shared = sum(len({hit.position for hit in x} & {hit.position for hit in y}) for x, y in zip(found, exhaustive))
+    report(f"search: hits among the exhaustive top 10 of {len(corpus):,} texts", shared, 10 * _QUERIES, ">= 0.95", "")

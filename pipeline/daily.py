@@ -42,9 +42,7 @@ _RUNS_SHOWN = 366
 class DailyEvaluation(FileGoal):
     """Evaluate a folder of files as it stands, keep the run, and compare it with earlier ones."""
 
-    date = parameters.Date(
-        default=datetime.date.today(), description="the date to file the run under (default: today)"
-    )
+    date = parameters.Date(default=datetime.date.today(), description="the date to file the run under (default: today)")
     corpus: str = parameters.text("the folder of files")
     models: str = parameters.text("presets or TOML files, comma-separated (default: default)")
     fail_below: float | None = parameters.number("fail-below", "fail if any file's metric is below this")
@@ -87,9 +85,7 @@ class DailyEvaluation(FileGoal):
                 failures.append(f"Not evaluated: {reason}")
             else:
                 datasets.append(dataset)
-        trials = tuple(
-            planner.trial(label, settings, datasets) for label, settings in models.items() if datasets
-        )
+        trials = tuple(planner.trial(label, settings, datasets) for label, settings in models.items() if datasets)
         identities = {
             t.labels[0]: [t.recipe.settings.in_effect(), t.recipe.parser.identity, t.recipe.vectors.identity]
             for t in trials
@@ -121,11 +117,7 @@ class DailyEvaluation(FileGoal):
         folder = Path(self.corpus).expanduser().resolve()
         if not self.corpus or not folder.is_dir():
             raise InputError(f"--corpus must name a folder of files, which {self.corpus!r} is not.")
-        ours = {
-            self.site.reports,
-            environment.parser_record(Path(self.site.home)),
-            *workspace.stage_folders(self.site),
-        }
+        ours = {self.site.reports, environment.parser_record(Path(self.site.home)), *workspace.stage_folders(self.site)}
         files = {
             path.relative_to(folder).as_posix(): path
             for path in sorted(folder.rglob("*"))

@@ -4,25 +4,22 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from types import TracebackType
 
 import luigi
 from luigi.parameter import ParameterException
+from luigi.retcodes import retcode
 from luigi.rpc import RPCError
 from luigi.task_register import TaskClassException
 
+from pipeline.goal import Goal
 from treesim.errors import describe, notify
 
 _SCHEDULER_OPTIONS = ("scheduler-url", "scheduler-host", "scheduler-port")
-_DEFAULTS = {
+_DEFAULTS: dict[str, dict[str, object]] = {
     # Luigi exits with 0 after a failure unless told otherwise.
-    "retcode": {
-        "task_failed": 1,
-        "missing_data": 1,
-        "scheduling_error": 1,
-        "not_run": 1,
-        "already_running": 1,
-    },
+    "retcode": {"task_failed": 1, "missing_data": 1, "scheduling_error": 1, "not_run": 1, "already_running": 1},
     # Outputs are safe against concurrent runs, so the lock on the command line is not needed.
     "core": {"log_level": "WARNING", "no_lock": True},
     "worker": {"check_complete_on_run": True},
@@ -39,9 +36,17 @@ def apply_defaults() -> None:
         # Wait for stages that another worker is running, but not for the retry of one that failed here.
         worker = os.getpid()
         luigi.Task.event_handler(luigi.Event.FAILURE)(lambda *_: os.kill(worker, signal.SIGUSR1))
+        Goal.event_handler(luigi.Event.SUCCESS)(_accept_others_work)  # type: ignore[no-untyped-call]
+    warnings.filterwarnings("ignore", 'Parameter "param_name"')  # RangeDaily warns about its own default
     logging.getLogger("luigi-interface").addFilter(_PlainErrors())
     if "--module" in " ".join(sys.argv):
         sys.excepthook = _plain_exit
+
+
+def _accept_others_work(goal: Goal) -> None:
+    """Luigi counts a stage that another worker ran against this one, even once the goal is reached."""
+    codes = retcode()
+    codes.already_running = codes.not_run = 0
 
 
 def _is_set(section: str, option: str) -> bool:

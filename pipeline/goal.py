@@ -37,18 +37,7 @@ from treesim_tasks.stage import Site, Stage, graph
 # Luigi restarts run() after its dependencies, with --workers in another process, so the plan is kept in
 # a folder of this process's own.
 _PROCESS = atomic.scratch_name()
-_PACKAGES = (
-    "luigi",
-    "spacy",
-    "stanza",
-    "gensim",
-    "numpy",
-    "scipy",
-    "pandas",
-    "numba",
-    "joblib",
-    "onnxruntime",
-)
+_PACKAGES = ("luigi", "spacy", "stanza", "gensim", "numpy", "scipy", "pandas", "numba", "joblib", "onnxruntime")
 RunRecord = dict[str, Any]
 
 
@@ -69,7 +58,7 @@ class Goal(luigi.Task):
     cluster: str = parameters.text("the address of a Dask scheduler to work on")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs)  # type: ignore[no-untyped-call]
         # Under a central scheduler, each process publishes for itself and shares only the stages.
         self.task_id += f"_{digest(_PROCESS)[:8]}"
         atexit.register(atomic.remove, self._scratch)
@@ -99,9 +88,7 @@ class Goal(luigi.Task):
         """This request, and the state of the files that it names."""
         request = self.request
         named = [*request.datasets, *request.models, self.config, self.vectors]
-        return digest(
-            [self.task_id, [Path(name).stat().st_mtime_ns for name in named if os.path.isfile(name)]]
-        )  # noqa: PTH113
+        return digest([self.task_id, [Path(name).stat().st_mtime_ns for name in named if os.path.isfile(name)]])
 
     def _finished_marker(self) -> str:
         return "finished"
@@ -120,11 +107,11 @@ class Goal(luigi.Task):
             workspace.sweep(self.site)
             self._scratch.mkdir(parents=True, exist_ok=True)
             plan = self.make_plan(planner)
-            pending = [task for task in graph([Report(self.site, plan)]) if not task.complete()]
+            pending = [task for task in graph([Report(site=self.site, plan=plan)]) if not task.complete()]
             executed = [(task.stage, str(task.path)) for task in (*planner.executed, *pending)]
             atomic.write_bytes(path, json.dumps([started, records.dumps(plan), executed]).encode())
         started, stored, executed = json.loads(path.read_bytes())
-        report = Report(self.site, records.loads(Plan, stored))
+        report = Report(site=self.site, plan=records.loads(Plan, stored))
         tasks = graph([report])
         yield _roots([task for task in tasks if not task.complete()])
         path.unlink()
@@ -150,14 +137,12 @@ class Goal(luigi.Task):
         }
         versions = {"treesim": treesim.__version__, "python": platform.python_version()}
         return {
-            "goal": self.get_task_family(),
+            "goal": type(self).__name__,
             "started": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(started)),
             "folder": str(Path.cwd()),
             "request": asdict(self.request),
             "settings": models,
-            "datasets": list(
-                dict.fromkeys(dataset.name for trial in report.plan.trials for dataset in trial.datasets)
-            ),
+            "datasets": list(dict.fromkeys(dataset.name for trial in report.plan.trials for dataset in trial.datasets)),
             "notes": report.facts["notes"],
             "versions": versions | {package: installed_version(package) for package in _PACKAGES},
             "timings": {**timings, "total": round(time.time() - started, 3)},
@@ -169,10 +154,7 @@ class Goal(luigi.Task):
     def publish(self, report: Report, record: RunRecord, target: Path) -> None:
         with atomic.new_folder(target) as folder:
             shutil.copytree(
-                report.path,
-                folder,
-                ignore=shutil.ignore_patterns(MANIFEST, "summary.txt"),
-                dirs_exist_ok=True,
+                report.path, folder, ignore=shutil.ignore_patterns(MANIFEST, "summary.txt"), dirs_exist_ok=True
             )
             write_versioned(folder / "run.json", record)
 

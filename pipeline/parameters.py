@@ -12,7 +12,7 @@ from treesim.errors import InputError
 
 class _Checked(luigi.Parameter[Any]):
     def __init__(self, convert: Callable[[str], Any], expected: str, **options: Any) -> None:
-        super().__init__(**options)
+        super().__init__(positional=False, **options)  # RangeDaily passes the date as the one positional
         self._convert, self._expected = convert, expected
 
     def normalize(self, x: Any) -> Any:

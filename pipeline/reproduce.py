@@ -19,17 +19,13 @@ from treesim_tasks.planner import Planner, split_names
 class Reproduce(Goal):
     """Run the experiments of both papers, and judge their claims."""
 
-    experiments: str = parameters.text(
-        "names from configs/experiments.toml, comma-separated (default: the papers')"
-    )
+    experiments: str = parameters.text("names from configs/experiments.toml, comma-separated (default: the papers')")
     extra_vectors: str = parameters.text("vector files to add to the experiment `vectors`, comma-separated")
     allow_pickle = luigi.BoolParameter(description="load vector sources that are hosted only as pickles")
 
     def make_plan(self, planner: Planner) -> Plan:
         if self.config:
-            raise InputError(
-                "Reproduce runs the papers' own models. To evaluate a config, give it to EvaluateAll."
-            )
+            raise InputError("Reproduce runs the papers' own models. To evaluate a config, give it to EvaluateAll.")
         experiments, not_run, trials = choose(split_names(self.experiments)), dict[str, str](), list[Trial]()
         models = {label: self._settings(label) for experiment in experiments for label in experiment.models}
         for label, settings in models.items():
@@ -43,28 +39,20 @@ class Reproduce(Goal):
         for file in split_names(self.extra_vectors):
             settings = self._settings("acvt").changed(vectors=file)
             trials.append(
-                planner.trial(
-                    f"acvt: {Path(file).name}", settings, catalogue.select(["sts19"], ReadOptions())
-                )
+                planner.trial(f"acvt: {Path(file).name}", settings, catalogue.select(["sts19"], ReadOptions()))
             )
         if not trials:
             raise UnavailableError("None of the models could be had, so there is nothing to report.")
         names = tuple(experiment.name for experiment in experiments)
         featured = tuple(experiments[0].models[:3])
-        return Plan(
-            "treesim experiments", tuple(trials), featured, not_run=tuple(not_run.items()), experiments=names
-        )
+        return Plan("treesim experiments", tuple(trials), featured, not_run=tuple(not_run.items()), experiments=names)
 
     def _settings(self, label: str) -> Settings:
         return self.request.overridden(variant_settings(label)).changed(allow_pickle=self.allow_pickle)
 
 
-def _trials(
-    planner: Planner, label: str, settings: Settings, experiments: Sequence[Experiment]
-) -> list[Trial]:
-    datasets = catalogue.select(
-        (name for experiment in experiments for name in experiment.datasets), ReadOptions()
-    )
+def _trials(planner: Planner, label: str, settings: Settings, experiments: Sequence[Experiment]) -> list[Trial]:
+    datasets = catalogue.select((name for experiment in experiments for name in experiment.datasets), ReadOptions())
     trials = [planner.trial(label, settings, datasets)]
     for experiment in experiments:
         points = [{key: value} for key, values in experiment.sweeps.items() for value in values]

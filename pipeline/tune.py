@@ -45,10 +45,8 @@ class Tune(FileGoal):
         if reason := planner.obstacle(datasets):
             raise InputError(reason)
         for dataset in datasets:
-            if ReadPairs(self.site, dataset).facts["metric"] == "mean_similarity":
-                raise InputError(
-                    f"{dataset.name} has no gold scores to tune on. Name their column with --gold."
-                )
+            if ReadPairs(site=self.site, dataset=dataset).facts["metric"] == "mean_similarity":
+                raise InputError(f"{dataset.name} has no gold scores to tune on. Name their column with --gold.")
         overlap = _overlap_with_tests(planner, datasets)
         trials = (planner.trial(label, settings, datasets), *planner.sweep(label, settings, points, datasets))
         return Plan(f"treesim tuning: {label}", trials, (label,), (overlap,))
@@ -78,27 +76,17 @@ class Tune(FileGoal):
             return []
         grids = shipped("tuning")["grids"]
         try:
-            grid = (
-                json.loads(self.grid)
-                if self.grid
-                else grids.get(settings.weights) or grids.get(settings.kernel)
-            )
+            grid = json.loads(self.grid) if self.grid else grids.get(settings.weights) or grids.get(settings.kernel)
         except ValueError:
             grid = None
-        if (
-            not grid
-            or not isinstance(grid, dict)
-            or not all(isinstance(v, list) and v for v in grid.values())
-        ):
-            raise InputError(
-                """Give the values to try as JSON lists: --grid '{"mu": [0.1, 0.2], "lam": [0.1]}'."""
-            )
+        if not grid or not isinstance(grid, dict) or not all(isinstance(v, list) and v for v in grid.values()):
+            raise InputError("""Give the values to try as JSON lists: --grid '{"mu": [0.1, 0.2], "lam": [0.1]}'.""")
         return [dict(zip(grid, values)) for values in product(*grid.values())]
 
 
 def _overlap_with_tests(planner: Planner, datasets: Sequence[Dataset]) -> str:
     def pairs(dataset: Dataset) -> list[frozenset[str]]:
-        frames = ReadPairs(planner.site, dataset).frames()
+        frames = ReadPairs(site=planner.site, dataset=dataset).frames()
         texts = (pair for frame in frames for pair in zip(frame["text_a"], frame["text_b"]))
         return [frozenset(re.sub(r"\W+", "", text.lower()) for text in pair) for pair in texts]
 
@@ -108,9 +96,7 @@ def _overlap_with_tests(planner: Planner, datasets: Sequence[Dataset]) -> str:
     own = {dataset: pairs(dataset) for dataset in datasets}
     for (dataset, found), (name, test) in product(own.items(), seen.items()):
         if dataset.path and sum(pair in test for pair in found) > 0.9 * len(found):
-            raise InputError(
-                f"{dataset.name} is made of pairs of the test set {name}, which is for reporting only."
-            )
+            raise InputError(f"{dataset.name} is made of pairs of the test set {name}, which is for reporting only.")
     every = [pair for found in own.values() for pair in found]
     counts = {name: sum(pair in test for pair in every) for name, test in seen.items()}
     total = sum(any(pair in test for test in seen.values()) for pair in every)
@@ -120,11 +106,7 @@ def _overlap_with_tests(planner: Planner, datasets: Sequence[Dataset]) -> str:
 
 
 def _best_point(
-    label: str,
-    settings: Settings,
-    points: Sequence[Mapping[str, Any]],
-    trial: Trial,
-    scores: Mapping[str, Any],
+    label: str, settings: Settings, points: Sequence[Mapping[str, Any]], trial: Trial, scores: Mapping[str, Any]
 ) -> tuple[Settings, list[str]]:
     from treesim.evaluation.tuning import collection_weights
 
@@ -151,9 +133,7 @@ def _fitted(settings: Settings, trial: Trial, report: Report) -> tuple[Settings,
     for task, weight in zip(report.evaluations(trial), collection_weights(trial.datasets)):
         source = task.parsed.source
         if report.facts["scores"][trial.labels[0]][task.label] is None:
-            raise InputError(
-                f"The metric is undefined on {task.label}. Tuning needs gold scores that differ."
-            )
+            raise InputError(f"The metric is undefined on {task.label}. Tuning needs gold scores that differ.")
         parts, gold = labelled(task.scored.load("parts").T, source.column("gold"), source.facts["metric"])
         datasets.append(Labelled(parts.T, gold, source.facts["metric"], weight))
     best = fit_penalties(datasets, settings)

@@ -18,28 +18,24 @@ if TYPE_CHECKING:
 class AssembleTrees(ModelStage):
     @cached_property
     def statistics(self) -> CorpusStats:
-        return CorpusStats(self.site, self.recipe.corpus or self.dataset, self.recipe)
+        return CorpusStats(site=self.site, dataset=self.recipe.corpus or self.dataset, recipe=self.recipe)
 
     @cached_property
     def embedded(self) -> Embed:
-        return Embed(self.site, self.dataset, self.recipe)
+        return Embed(site=self.site, dataset=self.dataset, recipe=self.recipe)
 
     @cached_property
     def tags(self) -> TrainTags | None:
         settings = self.recipe.settings
         return (
-            TrainTags(self.site, self.recipe)
+            TrainTags(site=self.site, recipe=self.recipe)
             if settings.weights == "pos" and not settings.tag_vectors
             else None
         )
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
-        return {
-            "statistics": self.statistics,
-            "vectors": self.embedded,
-            **({"tags": self.tags} if self.tags else {}),
-        }
+        return {"statistics": self.statistics, "vectors": self.embedded, **({"tags": self.tags} if self.tags else {})}
 
     def settings(self) -> Mapping[str, Any]:
         settings = self.recipe.settings.in_effect("Words", "AssembleTrees")
@@ -49,6 +45,7 @@ class AssembleTrees(ModelStage):
     def build(self, folder: Path, facts: Facts) -> None:
         from treesim.storage.arrays import save_arrays
         from treesim.trees.assemble import assemble
+        from treesim.vectors.embedding import lengths
         from treesim.weights.schemes import Weighting
         from treesim.weights.tag_vectors import load_tag_vectors
 
@@ -61,7 +58,7 @@ class AssembleTrees(ModelStage):
             forest = assemble(self.parsed.parses(shard), embedding, statistics, weighting)
             save_arrays(folder / f"trees-{shard:05}.npz", forest)
             facts["leaves"] += len(forest.row)
-            facts["leaves_with_vector"] += int(embedding.vectors.any(axis=1)[forest.row].sum())
+            facts["leaves_with_vector"] += int((lengths(embedding.vectors)[forest.row] > 0).sum())
 
     def load(self, shard: int) -> "Shard":
         from treesim.kernels.shards import Shard

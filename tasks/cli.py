@@ -11,9 +11,7 @@ from treesim import cli, environment
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser, commands = cli.build_parser()
-    status = cli.add_command(
-        commands, "status", _status, "show what is cached, what EvaluateAll would run, and why"
-    )
+    status = cli.add_command(commands, "status", _status, "show what is cached, what EvaluateAll would run, and why")
     status.epilog = "The flags are EvaluateAll's. Those left out are as in the latest run."
     for flag in ("datasets", "models", "config", "parser", "vectors", "weights", "tree", "kernel"):
         status.add_argument(f"--{flag}")
@@ -23,9 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     cli.add_reading_flags(status)
     clean = cli.add_command(commands, "clean", _clean, "remove stage outputs that the latest runs do not use")
     clean.add_argument("--dry-run", action="store_true", help="only list them")
-    clean.add_argument(
-        "--cache", action="store_true", help="also remove the sentence caches and kept search corpora"
-    )
+    clean.add_argument("--cache", action="store_true", help="also remove the sentence caches and kept search corpora")
     return cli.run(parser, argv)
 
 
@@ -50,20 +46,11 @@ def _status(args: argparse.Namespace) -> None:
         overrides={**request.overrides, **cli.given(args, OVERRIDE_FLAGS)},
         reading={**request.reading, **cli.given(args, cli.READING_FLAGS)},
     )
-    flags = {
-        "datasets": ",".join(request.datasets),
-        "models": ",".join(request.models),
-        "config": request.config,
-    }
+    flags = {"datasets": ",".join(request.datasets), "models": ",".join(request.models), "config": request.config}
     flags = {name: value for name, value in flags.items() if value} | {**request.overrides, **request.reading}
     print(
         " ".join(
-            [
-                "EvaluateAll",
-                *(f"--{name.replace('_', '-')} {value}" for name, value in flags.items()),
-                "in",
-                site.home,
-            ]
+            ["EvaluateAll", *(f"--{name.replace('_', '-')} {value}" for name, value in flags.items()), "in", site.home]
         )
     )
     with chdir(folder):

@@ -21,7 +21,7 @@ class CorpusStats(ModelStage):
     @cached_property
     def word_counts(self) -> Download | None:
         listed = self.recipe.settings.statistics == "wikipedia"
-        return Download(self.site, remote_file(WIKIPEDIA_COUNTS)) if listed else None
+        return Download(site=self.site, file=remote_file(WIKIPEDIA_COUNTS)) if listed else None
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:

@@ -19,7 +19,7 @@ class Embed(ModelStage):
         vectors = self.recipe.vectors
         return {
             "parses": self.parsed,
-            **({"encoder": FetchModel(self.site, vectors)} if vectors.kind == "encoder" else {}),
+            **({"encoder": FetchModel(site=self.site, model=vectors)} if vectors.kind == "encoder" else {}),
         }
 
     def settings(self) -> Mapping[str, Any]:
@@ -36,9 +36,7 @@ class Embed(ModelStage):
 
         cache, recipe = self.site.sentence_cache(), self.recipe
         for shard in self.parsed.shards():
-            embedding = embed(
-                self.parsed.parses(shard), recipe.settings, recipe.vectors, cache, self.site.workers
-            )
+            embedding = embed(self.parsed.parses(shard), recipe.settings, recipe.vectors, cache, self.site.workers)
             save_arrays(folder / f"vectors-{shard:05}.npz", embedding)
         facts["encoded"] = cache.computed
 

@@ -22,7 +22,7 @@ class Evaluate(ModelStage):
 
     @cached_property
     def scored(self) -> Score:
-        return Score(self.site, self.dataset, self.recipe, self.grid)
+        return Score(site=self.site, dataset=self.dataset, recipe=self.recipe, grid=self.grid)
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
@@ -35,12 +35,8 @@ class Evaluate(ModelStage):
 
         source = self.parsed.source
         gold = source.column("gold")
-        evaluation = evaluate(
-            self.scored.load(), gold, source.facts["metric"], seed=zlib.crc32(gold.tobytes())
-        )
-        metrics = [
-            {name: None if math.isnan(v) else v for name, v in row.items()} for row in evaluation.metrics
-        ]
+        evaluation = evaluate(self.scored.load(), gold, source.facts["metric"], seed=zlib.crc32(gold.tobytes()))
+        metrics = [{name: None if math.isnan(v) else v for name, v in row.items()} for row in evaluation.metrics]
         (folder / "metrics.json").write_text(json.dumps(metrics))
         np.save(folder / "replicates.npy", evaluation.replicates)
 
@@ -52,9 +48,7 @@ class Evaluate(ModelStage):
 
         gold, main = self.parsed.source.column("gold"), self.parsed.source.facts["metric"]
         stored = json.loads((self.path / "metrics.json").read_bytes())
-        metrics = [
-            {name: math.nan if value is None else value for name, value in row.items()} for row in stored
-        ]
+        metrics = [{name: math.nan if value is None else value for name, value in row.items()} for row in stored]
         n = int((~np.isnan(gold)).sum()) or len(gold)
         rows = zip(metrics, np.load(self.path / "replicates.npy"), self.scored.load())
         return [Result(n, main, values, replicates, scores, gold) for values, replicates, scores in rows]

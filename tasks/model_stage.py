@@ -13,4 +13,4 @@ class ModelStage(DatasetStage):
 
     @cached_property
     def parsed(self) -> Parse:
-        return Parse(self.site, self.dataset, self.recipe.parser)
+        return Parse(site=self.site, dataset=self.dataset, parser=self.recipe.parser)

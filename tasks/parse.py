@@ -24,11 +24,11 @@ class Parse(DatasetStage):
 
     @cached_property
     def source(self) -> ReadPairs:
-        return ReadPairs(self.site, self.dataset)
+        return ReadPairs(site=self.site, dataset=self.dataset)
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
-        return {"pairs": self.source, "parser": FetchModel(self.site, self.parser)}
+        return {"pairs": self.source, "parser": FetchModel(site=self.site, model=self.parser)}
 
     def settings(self) -> Mapping[str, Any]:
         return {"parser": self.parser.identity}

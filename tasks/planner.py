@@ -59,10 +59,7 @@ class Request:
         names = list(dict.fromkeys(names or defaults))
         stems = [*preset_names(), *(Path(name).stem for name in names if name not in preset_names())]
         labels = [Path(name).stem if stems.count(Path(name).stem) == 1 else name for name in names]
-        return {
-            label: self.overridden(load_settings(name).changed(**changes))
-            for label, name in zip(labels, names)
-        }
+        return {label: self.overridden(load_settings(name).changed(**changes)) for label, name in zip(labels, names)}
 
     def overridden(self, settings: Settings) -> Settings:
         return settings.changed(**anchored(self.overrides, Path()))
@@ -84,7 +81,7 @@ class Planner:
 
     def obstacle(self, datasets: Iterable[Dataset]) -> str | None:
         """Read data sets now, because what is planned next depends on whether they can be had."""
-        for task in () if self.dry else graph(ReadPairs(self.site, dataset) for dataset in datasets):
+        for task in () if self.dry else graph(ReadPairs(site=self.site, dataset=dataset) for dataset in datasets):
             if not task.complete():
                 try:
                     task.run()
@@ -94,11 +91,7 @@ class Planner:
         return None
 
     def recipe(self, settings: Settings) -> Recipe:
-        corpus, weighting, vectors = (
-            corpus_path(settings),
-            weighting_identity(settings),
-            self.vectors(settings),
-        )
+        corpus, weighting, vectors = (corpus_path(settings), weighting_identity(settings), self.vectors(settings))
         parser = self._parser(settings.parser)
         counted = catalogue.user_file(corpus, ReadOptions(), is_corpus=True) if corpus else None
         return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted)
@@ -116,11 +109,7 @@ class Planner:
                 self._parsers[name] = fetch_parser(resolve_auto(record) if name == "auto" else name)
             else:
                 kinds = (
-                    [name]
-                    if name != "auto"
-                    else [recorded_choice(record)]
-                    if record.exists()
-                    else ["stanza", "spacy"]
+                    [name] if name != "auto" else [recorded_choice(record)] if record.exists() else ["stanza", "spacy"]
                 )
                 self._parsers[name] = next(
                     filter(None, map(find_parser, kinds)), Resource(kinds[-1], "not fetched yet")

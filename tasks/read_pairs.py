@@ -34,7 +34,7 @@ class ReadPairs(DatasetStage):
     @cached_property
     def downloads(self) -> list[Download]:
         files = [] if self.dataset.path else catalogue.entry(self.dataset.name)["files"]
-        return [Download(self.site, catalogue.remote_file(file)) for file in files]
+        return [Download(site=self.site, file=catalogue.remote_file(file)) for file in files]
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
@@ -44,16 +44,9 @@ class ReadPairs(DatasetStage):
         if not self.dataset.path:
             entry = catalogue.entry(self.dataset.name)
             return {key: entry[key] for key in entry.keys() - {"citation", "licence", "use"}}
-        options = {
-            name: value for name, value in vars(self.dataset.options).items() if value and name != "gold_file"
-        }
+        options = {name: value for name, value in vars(self.dataset.options).items() if value and name != "gold_file"}
         suffix = Path(self.dataset.path).suffix.lower()
-        return {
-            "content": self.dataset.content,
-            "suffix": suffix,
-            "is_corpus": self.dataset.is_corpus,
-            **options,
-        }
+        return {"content": self.dataset.content, "suffix": suffix, "is_corpus": self.dataset.is_corpus, **options}
 
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
@@ -74,9 +67,7 @@ class ReadPairs(DatasetStage):
             frame = pd.DataFrame(rows, columns=["text_a", "text_b", "parse_a", "parse_b"])
             frame.to_parquet(folder / f"pairs-{shard:05}.parquet", index=False)
         facts["shards"] = len(starts)
-        facts["metric"] = (
-            default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
-        )
+        facts["metric"] = default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
         facts["empty"] = sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
 
     def _read(self) -> list[Pair]:

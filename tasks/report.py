@@ -33,7 +33,10 @@ class Report(Stage):
         return "report"
 
     def evaluations(self, trial: Trial) -> list[Evaluate]:
-        return [Evaluate(self.site, dataset, trial.recipe, trial.grid) for dataset in trial.datasets]
+        return [
+            Evaluate(site=self.site, dataset=dataset, recipe=trial.recipe, grid=trial.grid)
+            for dataset in trial.datasets
+        ]
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
@@ -46,21 +49,9 @@ class Report(Stage):
     def settings(self) -> Mapping[str, Any]:
         plan = self.plan
         experiments = plan.experiments and digest([plan.experiments, shipped("experiments")])
-        shown = [
-            plan.title,
-            plan.featured,
-            plan.notes,
-            plan.not_run,
-            plan.failures,
-            plan.history,
-            list(self.upstream),
-        ]
+        shown = [plan.title, plan.featured, plan.notes, plan.not_run, plan.failures, plan.history, list(self.upstream)]
         models = [trial.recipe.settings.in_effect() for trial in plan.trials]
-        return {
-            "treesim": treesim.__version__,
-            "experiments": experiments,
-            "contents": digest([shown, models]),
-        }
+        return {"treesim": treesim.__version__, "experiments": experiments, "contents": digest([shown, models])}
 
     def build(self, folder: Path, facts: Facts) -> None:
         from treesim.evaluation.experiments import choose
@@ -132,33 +123,24 @@ class Report(Stage):
             result = results[label, task.label]
             errors = disagreement(result.scores, result.gold)
             candidates += [
-                (errors[row], task, row, result.gold[row])
-                for row in errors.argsort()[-_WORST_PAIRS:]
-                if errors[row]
+                (errors[row], task, row, result.gold[row]) for row in errors.argsort()[-_WORST_PAIRS:] if errors[row]
             ]
         for _, task, row, gold in sorted(candidates, key=lambda candidate: -candidate[0])[:_WORST_PAIRS]:
             number, within = divmod(row, SHARD_PAIRS)
             shard = task.scored.trees.load(number)
             corpus, (s, t) = Corpus.of(shard.forest, shard.embedding), shard.pairs[within]
             explanation = explain(corpus, task.parsed.parses(number), s, t, trial.recipe.settings)
-            yield WorstPair(
-                label, task.label, int(task.parsed.source.column("lines")[row]), gold, explanation
-            )
+            yield WorstPair(label, task.label, int(task.parsed.source.column("lines")[row]), gold, explanation)
 
     def _write_scores(self, path: Path, dataset: Dataset, trials: Mapping[str, Trial]) -> None:
         """Every pair of a user's file, labelled or not, with each model's score."""
         from treesim.datasets.writing import write_delimited
 
-        tasks = [Evaluate(self.site, dataset, trial.recipe) for trial in trials.values()]
+        tasks = [Evaluate(site=self.site, dataset=dataset, recipe=trial.recipe) for trial in trials.values()]
         source = tasks[0].parsed.source
         texts = (pair for frame in source.frames() for pair in zip(frame["text_a"], frame["text_b"]))
-        columns = zip(
-            source.column("lines"), texts, source.column("gold"), *(task.scored.load()[0] for task in tasks)
-        )
-        rows = (
-            [line, *pair, None if math.isnan(gold) else gold, *scores]
-            for line, pair, gold, *scores in columns
-        )
+        columns = zip(source.column("lines"), texts, source.column("gold"), *(task.scored.load()[0] for task in tasks))
+        rows = ([line, *pair, None if math.isnan(gold) else gold, *scores] for line, pair, gold, *scores in columns)
         path.parent.mkdir(exist_ok=True)
         with path.open("w", encoding="utf-8", newline="") as file:
             write_delimited(file, [["line", "text_a", "text_b", "gold", *trials]], ",")

@@ -22,7 +22,7 @@ class Score(ModelStage):
 
     @cached_property
     def trees(self) -> AssembleTrees:
-        return AssembleTrees(self.site, self.dataset, self.recipe)
+        return AssembleTrees(site=self.site, dataset=self.dataset, recipe=self.recipe)
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:

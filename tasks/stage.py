@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import luigi
 
 from treesim import environment
-from treesim.parallel import Workers
+from treesim.parallel import Workers, release_processes
 from treesim.storage.hashing import digest
 from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.storage.sentence_cache import SentenceCache
@@ -58,9 +58,9 @@ class Stage(luigi.Task):
     site: Site = record(Site)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+        super().__init__(*args, **kwargs)  # type: ignore[no-untyped-call]
         # Models that agree up to this stage share one task.
-        self.task_id = f"{self.get_task_family()}_{self.path.name}_{digest(self.site.home)[:8]}"
+        self.task_id = f"treesim.{self.stage}_{self.path.name}_{digest(self.site.home)[:8]}"
 
     def __hash__(self) -> int:
         return hash(self.task_id)
@@ -113,9 +113,15 @@ class Stage(luigi.Task):
     def output(self) -> Output:
         return Output(self.path)
 
+    def complete(self) -> bool:
+        return self.output().exists()
+
     def run(self) -> None:
-        with sealed_folder(self.path, self.recipe_record) as (folder, facts):
-            self.build(folder, facts)
+        try:
+            with sealed_folder(self.path, self.recipe_record) as (folder, facts):
+                self.build(folder, facts)
+        finally:
+            release_processes()
 
 
 def folder_name(stage: str) -> str:

@@ -13,16 +13,14 @@ from treesim_tasks.stage import Site, Stage, folder_name, graph
 
 
 def describe_status(site: Site, request: Request) -> str:
-    tasks = graph([Report(site, Planner(site, dry=True).evaluation(request))])
+    tasks = graph([Report(site=site, plan=Planner(site, dry=True).evaluation(request))])
     pending = {task for task in tasks if not task.complete()}
     lines = [f"{'stage':<14}{'on disk':>9}{'cached':>8}{'to run':>8}  why"]
     for stage in workspace.STAGES:
         own = [task for task in tasks if task.stage == stage]
         reasons = Counter(_reason(task, pending) for task in own if task in pending)
         megabytes = workspace.size(site.data / folder_name(stage)) / 1e6
-        why = "; ".join(
-            reason if len(reasons) == 1 else f"{reason} ({n})" for reason, n in reasons.most_common(4)
-        )
+        why = "; ".join(reason if len(reasons) == 1 else f"{reason} ({n})" for reason, n in reasons.most_common(4))
         if own or megabytes:
             lines.append(
                 f"{stage:<14}{megabytes:6.1f} MB{len(own) - reasons.total():>8}{reasons.total():>8}  {why}".rstrip()
@@ -41,7 +39,8 @@ def _reason(task: Stage, pending: set[Stage]) -> str:
         if path.name[: -len(task.key)] == name:
             with suppress(OSError, ValueError, KeyError):
                 differences.append(_differences(read_manifest(path)["recipe"], now, task))
-    return ", ".join(min(differences, key=len)) if differences and all(differences) else "not run before"
+    closest = min(differences, key=len, default=[])
+    return ", ".join(closest) or "not run before"
 
 
 def _differences(before: dict[str, Any], now: dict[str, Any], task: Stage) -> list[str]:
@@ -51,7 +50,5 @@ def _differences(before: dict[str, Any], now: dict[str, Any], task: Stage) -> li
         for key in new
         if old.get(key) != new[key] and key != "contents"
     ]
-    found += [
-        f"other {role}" for role, key in now["upstream"].items() if before["upstream"].get(role) != key
-    ][:1]
+    found += [f"other {role}" for role, key in now["upstream"].items() if before["upstream"].get(role) != key][:1]
     return found + (["a new version of the stage"] if before["version"] != now["version"] else [])

@@ -30,7 +30,7 @@ class TrainTags(Stage):
     @cached_property
     def embedded(self) -> list[Embed]:
         graded = [name for name in catalogue.members("dev") if catalogue.entry(name)["metric"] != "roc_auc"]
-        return [Embed(self.site, Dataset(name), self.recipe) for name in graded]
+        return [Embed(site=self.site, dataset=Dataset(name), recipe=self.recipe) for name in graded]
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:

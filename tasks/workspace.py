@@ -22,9 +22,7 @@ def stage_folders(site: Site) -> list[Path]:
 def outputs(folder: Path) -> list[Path]:
     """Only names that end in a key are ours."""
     return sorted(
-        path
-        for path in folder.glob("*-*")
-        if re.fullmatch(r"[\w.-]*-[0-9a-f]{16}", path.name) and path.is_dir()
+        path for path in folder.glob("*-*") if re.fullmatch(r"[\w.-]*-[0-9a-f]{16}", path.name) and path.is_dir()
     )
 
 
@@ -45,10 +43,6 @@ def unused(site: Site) -> Iterator[Path]:
     records = list(site.reports.glob("latest/run.json"))
     for corpus in site.reports.glob("history/*"):
         records += sorted(corpus.glob("[0-9]*/run.json"))[-1:]
-    used = {
-        site.data / name
-        for path in records
-        for name in read_versioned(path, "the record of a run")["outputs"]
-    }
+    used = {site.data / name for path in records for name in read_versioned(path, "the record of a run")["outputs"]}
     for folder in stage_folders(site)[1:]:
         yield from (path for path in outputs(folder) if path not in used)

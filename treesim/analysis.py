@@ -1,19 +1,22 @@
 """The pipeline's stages from Parse to AssembleTrees, run in memory for the API."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from treesim import __version__, environment
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
 from treesim.datasets.dataset import SHARD_PAIRS, ReadOptions
 from treesim.datasets.user_files import read_texts
 from treesim.kernels.scoring import Corpus
-from treesim.parallel import Workers
+from treesim.kernels.shards import Shard
+from treesim.parallel import Workers, overlapped
 from treesim.parsing.batches import parse_texts
 from treesim.parsing.models import fetch_parser, resolve_auto
-from treesim.parsing.parse import Parse, Text
+from treesim.parsing.parse import Parse, Text, distinct
 from treesim.recipe import corpus_path, weighting_identity
 from treesim.resources import Resource
 from treesim.settings import Settings
@@ -39,11 +42,7 @@ class Analyser:
     """Loads nothing until it is first used."""
 
     def __init__(
-        self,
-        settings: Settings,
-        workers: Workers,
-        statistics: Statistics | None,
-        tag_vectors: TagVectors | None,
+        self, settings: Settings, workers: Workers, statistics: Statistics | None, tag_vectors: TagVectors | None
     ) -> None:
         self.settings, self.workers = settings, workers
         self.statistics, self.tag_vectors = statistics, tag_vectors
@@ -69,12 +68,8 @@ class Analyser:
         return parse_texts(texts, self.parser, self.cache, self.workers)
 
     def count(self, texts: Sequence[Text]) -> Statistics:
-        shards = (
-            self.parse(texts[start : start + SHARD_PAIRS]) for start in range(0, len(texts), SHARD_PAIRS)
-        )
-        return word_statistics.count(
-            parse.forms(self.settings.lowercase) for shard in shards for parse in shard
-        )
+        shards = (self.parse(texts[start : start + SHARD_PAIRS]) for start in range(0, len(texts), SHARD_PAIRS))
+        return word_statistics.count(parse.forms(self.settings.lowercase) for shard in shards for parse in shard)
 
     def own_statistics(self) -> Statistics | None:
         """Those of `fit` or of the corpus file in the settings; None where background frequencies serve."""
@@ -84,10 +79,22 @@ class Analyser:
 
     def analyse(self, parses: Sequence[Parse]) -> tuple[Forest, Embedding]:
         embedding = embed(parses, self.settings, self.vectors, self.cache, self.workers)
-        statistics = self.own_statistics() or word_statistics.estimate(
-            parses, self.settings, self._word_counts()
-        )
+        statistics = self.own_statistics() or word_statistics.estimate(parses, self.settings, self._word_counts())
         return assemble(parses, embedding, statistics, Weighting(self.settings, self.tag_vectors)), embedding
+
+    def shards(self, a: Sequence[Text], b: Sequence[Text]) -> Iterator[Shard]:
+        """Pairs of texts, ready to score. While the workers parse one shard, this process finishes the last."""
+
+        def parsed(start: int) -> tuple[list[Parse], list[int]]:
+            texts, places = distinct([*a[start : start + SHARD_PAIRS], *b[start : start + SHARD_PAIRS]])
+            return self.parse(texts), places
+
+        def finished(shard: tuple[list[Parse], list[int]]) -> Shard:
+            return Shard(*self.analyse(shard[0]), np.reshape(shard[1], (2, -1)).T)
+
+        shards = map(parsed, range(0, len(a), SHARD_PAIRS))
+        may_overlap = len(a) > SHARD_PAIRS and self.workers.count > 1 and not self.workers.cluster
+        return overlapped(finished, shards) if may_overlap else map(finished, shards)
 
     def corpus(self, texts: Sequence[Text]) -> Corpus:
         return Corpus.of(*self.analyse(self.parse(texts)))
@@ -95,22 +102,12 @@ class Analyser:
     def kept_corpus(self, texts: Sequence[Text]) -> Corpus:
         """Like `corpus`, for texts that will be searched again."""
         own = self.own_statistics()
-        identities = [
-            __version__,
-            self.parser.identity,
-            self.vectors.identity,
-            weighting_identity(self.settings),
-        ]
-        key = digest(
-            [identities, self.settings.in_effect(), own and own.as_dict(), self.tag_vectors, list(texts)]
-        )
+        identities = [__version__, self.parser.identity, self.vectors.identity, weighting_identity(self.settings)]
+        key = digest([identities, self.settings.in_effect(), own and own.as_dict(), self.tag_vectors, list(texts)])
         if not self._kept or self._kept[0] != key:
             folder = environment.kept_corpora() / key
             if is_whole(folder):
-                arrays = (
-                    load_arrays(folder / "forest.npz", Forest),
-                    load_arrays(folder / "vectors.npz", Embedding),
-                )
+                arrays = (load_arrays(folder / "forest.npz", Forest), load_arrays(folder / "vectors.npz", Embedding))
             else:
                 arrays = self.analyse(self.parse(texts))
                 if len(texts) >= _KEEP_FROM_TEXTS:

@@ -10,15 +10,14 @@ import numpy as np
 from treesim import __version__, retrieval
 from treesim.analysis import Analyser
 from treesim.config import anchored, is_saved_model, load_settings
-from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.errors import InputError
 from treesim.explaining import explain
 from treesim.explanation import Explanation
 from treesim.kernels.leaves import Floats
 from treesim.kernels.scoring import Corpus
-from treesim.kernels.shards import Shard, score_shards
+from treesim.kernels.shards import score_shards
 from treesim.parallel import Workers
-from treesim.parsing.parse import Text, checked, distinct, plain
+from treesim.parsing.parse import Text, checked, plain
 from treesim.recipe import corpus_path, weighting_identity
 from treesim.retrieval import Duplicate, Hit
 from treesim.settings import Settings
@@ -44,9 +43,7 @@ def load(model: str | Path = "default", *, jobs: int = 0, cluster: str = "", **o
     try:
         settings = Settings().changed(**saved["settings"])
         statistics = (
-            Statistics(**saved["statistics"])
-            if saved["statistics"] and "statistics" not in overrides
-            else None
+            Statistics(**saved["statistics"]) if saved["statistics"] and "statistics" not in overrides else None
         )
         tag_vectors = None if "tag_vectors" in overrides else saved["tag_vectors"]
     except (KeyError, TypeError) as error:
@@ -83,21 +80,11 @@ class Model:
         """The similarity of each text with the one at the same position."""
         a, b = _texts(texts_a, "texts_a"), _texts(texts_b, "texts_b")
         if len(a) != len(b):
-            raise InputError(
-                f"score pairs texts by position, but got {len(a)} and {len(b)}. For all pairs, use gram."
-            )
+            raise InputError(f"score pairs texts by position, but got {len(a)} and {len(b)}. For all pairs, use gram.")
         if empty := sum(not plain(x) or not plain(y) for x, y in zip(a, b)):
-            warnings.warn(
-                f"{empty} of {len(a)} pairs have an empty text and score 0.", EmptyTextWarning, stacklevel=2
-            )
+            warnings.warn(f"{empty} of {len(a)} pairs have an empty text and score 0.", EmptyTextWarning, stacklevel=2)
 
-        def shard(start: int) -> Shard:
-            texts, places = distinct([*a[start : start + SHARD_PAIRS], *b[start : start + SHARD_PAIRS]])
-            return Shard(*self._analyser.analyse(self._analyser.parse(texts)), np.reshape(places, (2, -1)).T)
-
-        results = score_shards(
-            map(shard, range(0, len(a), SHARD_PAIRS)), self.settings, (), self._analyser.workers
-        )
+        results = score_shards(self._analyser.shards(a, b), self.settings, (), self._analyser.workers)
         return np.concatenate([np.empty(0), *(result.scores[0] for result in results)])
 
     def explain(self, a: Text, b: Text) -> Explanation:
@@ -123,9 +110,7 @@ class Model:
             _warn_not_psd(matrix)
         return matrix
 
-    def search(
-        self, queries: Texts, corpus: Texts, k: int = 10, *, candidates: int | None = None
-    ) -> list[list[Hit]]:
+    def search(self, queries: Texts, corpus: Texts, k: int = 10, *, candidates: int | None = None) -> list[list[Hit]]:
         """For each query, the `k` most similar texts of `corpus`, which is analysed once and kept.
 
         The model re-ranks the `candidates` nearest texts of a vector index: by default 20·k, at least 200.
@@ -141,9 +126,7 @@ class Model:
         found = retrieval.nearest(
             self._analyser.corpus(asked), kept, self.settings, k, count, self._analyser.workers.jobs
         )
-        shown = [
-            original if isinstance(original, str) else plain(text) for original, text in zip(given, texts)
-        ]
+        shown = [original if isinstance(original, str) else plain(text) for original, text in zip(given, texts)]
         return [[Hit(position, shown[position], score) for position, score in hits] for hits in found]
 
     def duplicates(self, texts: Texts, threshold: float = 0.9) -> list[Duplicate]:

@@ -46,32 +46,22 @@ def build_parser() -> tuple[argparse.ArgumentParser, Any]:
 
     duplicates = _model_command(commands, "duplicates", "list the pairs of near-duplicates in a corpus")
     duplicates.add_argument("file", metavar="CORPUS", help=_TEXTS)
-    duplicates.add_argument(
-        "--threshold", type=float, default=0.9, help="the lowest score listed (default: 0.9)"
-    )
+    duplicates.add_argument("--threshold", type=float, default=0.9, help="the lowest score listed (default: 0.9)")
 
     gram = _model_command(commands, "gram", "score every text against every other, for a precomputed kernel")
     gram.add_argument("file", metavar="TEXTS", help=f"the rows: {_TEXTS}")
     gram.add_argument("other", metavar="OTHER", nargs="?", help="the columns (default: TEXTS)")
     gram.add_argument("--psd", action="store_true", help="use a positive semi-definite kernel")
-    gram.add_argument(
-        "-o", "--output", metavar="OUT", help="write .npy, .csv or .tsv (default: TSV on stdout)"
-    )
+    gram.add_argument("-o", "--output", metavar="OUT", help="write .npy, .csv or .tsv (default: TSV on stdout)")
 
     for command in (search, duplicates, gram):
         command.add_argument(
-            "--column",
-            dest="text_a",
-            metavar="COLUMN",
-            help="column of the texts: a name, or a number from 1",
+            "--column", dest="text_a", metavar="COLUMN", help="column of the texts: a name, or a number from 1"
         )
         add_reading_flags(command, _LAYOUT_FLAGS)
     for command in (score, search, duplicates):
         command.add_argument(
-            "-o",
-            "--output",
-            metavar="OUT",
-            help="write .csv, .tsv, .jsonl, .parquet or .xlsx (default: TSV on stdout)",
+            "-o", "--output", metavar="OUT", help="write .csv, .tsv, .jsonl, .parquet or .xlsx (default: TSV on stdout)"
         )
         command.add_argument(
             "--verbatim",

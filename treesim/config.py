@@ -43,9 +43,7 @@ def load_settings(name: str | Path, folder: Path = Path(), _seen: tuple[Path, ..
             raise InputError(f"{path}: no such file.")
         raise unknown("model", str(name), [*preset_names(), "or the path of a TOML file"])
     if is_saved_model(path):
-        raise InputError(
-            f"{path} is a saved model. Here, give a TOML file whose `statistics` names the corpus."
-        )
+        raise InputError(f"{path} is a saved model. Here, give a TOML file whose `statistics` names the corpus.")
     if path.resolve() in _seen:
         raise InputError(f"{path} extends itself.")
     table = read_config(path)
@@ -66,9 +64,7 @@ def read_config(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f'{path} is not valid TOML: {error}. Write lines such as weights = "sif".'
-        ) from error
+        raise InputError(f'{path} is not valid TOML: {error}. Write lines such as weights = "sif".') from error
     version = table.pop("version", CONFIG_VERSION)
     if version != CONFIG_VERSION:
         raise InputError(f"{path} has version {version!r}; this treesim reads version {CONFIG_VERSION}.")
@@ -93,7 +89,5 @@ def anchored(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 def to_toml(settings: Settings, comment: str = "") -> str:
     """Every setting in effect is spelt out, so the file keeps its meaning if a preset is retuned."""
     lines = [f"# {line}" for line in comment.splitlines()] + [f"version = {CONFIG_VERSION}"]
-    lines += [
-        f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in settings.in_effect().items()
-    ]
+    lines += [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in settings.in_effect().items()]
     return "\n".join(lines) + "\n"

@@ -46,9 +46,7 @@ def _view(corpus: Corpus, parse: Parse, tree: int, settings: Settings) -> TreeVi
     leaves = corpus.forest.leaves_of(tree)
     kept = corpus.forest.position[leaves].tolist()
     words, tags = [parse.words[p] for p in kept], [parse.tags[p] for p in kept]
-    return TreeView(
-        parse.text, words, tags, corpus.forest.weight[leaves].tolist(), shape(parse, kept, settings.tree)
-    )
+    return TreeView(parse.text, words, tags, corpus.forest.weight[leaves].tolist(), shape(parse, kept, settings.tree))
 
 
 def _with_words(
@@ -59,9 +57,7 @@ def _with_words(
         WordPair(i, j, result.a.words[i], result.b.words[j], float(similarity[i, j]), float(terms[i, j]))
         for i, j in sorted(links)
     ]
-    return replace(
-        result, alignment=words, remainder=float(terms.sum()) - sum(word.contribution for word in words)
-    )
+    return replace(result, alignment=words, remainder=float(terms.sum()) - sum(word.contribution for word in words))
 
 
 def _strongest_links(terms: Floats, similarity: Floats) -> list[tuple[int, int]]:
@@ -91,9 +87,7 @@ def _tree_kernel(result: Explanation, pairs: Pairs, settings: Settings) -> Expla
         (label, leaves_a), (_, leaves_b) = nodes_a[terms.nodes[k, 0]], nodes_b[terms.nodes[k, 1]]
         if terms.deltas[k] > 0:
             fragments.append(
-                Fragment(
-                    label, _quote(result.a, leaves_a), _quote(result.b, leaves_b), float(terms.deltas[k])
-                )
+                Fragment(label, _quote(result.a, leaves_a), _quote(result.b, leaves_b), float(terms.deltas[k]))
             )
     unlisted = float(terms.deltas.sum()) - sum(fragment.contribution for fragment in fragments)
     return replace(result, fragments=fragments, remainder=result.remainder + unlisted)
@@ -103,9 +97,7 @@ def _nodes(view: TreeView) -> list[tuple[str, list[int]]]:
     """Each node's label and first few leaves."""
     nodes = [(tag, [leaf]) for leaf, tag in enumerate(view.tags)]
     for label, children in view.phrases:
-        nodes.append(
-            (label, sorted(leaf for child in children for leaf in nodes[child][1])[: _WORDS_QUOTED + 1])
-        )
+        nodes.append((label, sorted(leaf for child in children for leaf in nodes[child][1])[: _WORDS_QUOTED + 1]))
     return nodes
 
 
@@ -116,10 +108,7 @@ def _quote(view: TreeView, leaves: Sequence[int], separator: str = " ") -> str:
 
 def _average(result: Explanation, pairs: Pairs) -> Explanation:
     forest = pairs.a.forest
-    x, y = (
-        pairs.a.vectors[forest.row[forest.leaves_of(tree[0])]].astype(float)
-        for tree in (pairs.left, pairs.right)
-    )
+    x, y = (pairs.a.vectors[forest.row[forest.leaves_of(tree[0])]].astype(float) for tree in (pairs.left, pairs.right))
     norm = np.linalg.norm(result.a.weights @ x) * np.linalg.norm(result.b.weights @ y)
     if not norm:
         return replace(result, remainder=result.score)
@@ -144,8 +133,7 @@ def _aligned(result: Explanation, pairs: Pairs, settings: Settings) -> Explanati
     terms = np.outer(weights_a, weights_b) * similarity
     terms *= (1 - settings.best_match) * found.parts[aligned.SOFT_COSINE] / (terms.sum() or 1)
     terms += settings.best_match * (
-        _best_matches(matching, weights_a, links)
-        + _best_matches(matching.T, weights_b, [(j, i) for i, j in links]).T
+        _best_matches(matching, weights_a, links) + _best_matches(matching.T, weights_b, [(j, i) for i, j in links]).T
     )
     result = _with_words(result, links, matching, terms)
 
@@ -180,14 +168,8 @@ def _shared_roles(result: Explanation, pairs: Pairs, partner: dict[int, int]) ->
     fragments = []
     for i, j in sorted(partner.items()):
         verb, role = int(x[i]["predicate"]), int(x[i]["role"])
-        kept = (
-            partner.get(verb) == y[j]["governor"]
-            and verb == x[i]["governor"]
-            and x[i]["slot"] == y[j]["slot"]
-        )
+        kept = partner.get(verb) == y[j]["governor"] and verb == x[i]["governor"] and x[i]["slot"] == y[j]["slot"]
         if kept and role in (AGENT, PATIENT, OBLIQUE):
             a, b = result.a.words, result.b.words
-            fragments.append(
-                Fragment(ROLE_NAMES[role], f"{a[verb]} → {a[i]}", f"{b[partner[verb]]} → {b[j]}", 0.0)
-            )
+            fragments.append(Fragment(ROLE_NAMES[role], f"{a[verb]} → {a[i]}", f"{b[partner[verb]]} → {b[j]}", 0.0))
     return fragments[:_FRAGMENTS_LISTED]

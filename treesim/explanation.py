@@ -82,7 +82,5 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = [f"A: {self.a.text}", f"B: {self.b.text}", ""]
-        lines += [
-            f"{amount:+.3f}  {kind:<8}  {description}" for kind, description, amount in self.contributions
-        ]
+        lines += [f"{amount:+.3f}  {kind:<8}  {description}" for kind, description, amount in self.contributions]
         return "\n".join([*lines, f"{self.score:6.3f}  similarity"])

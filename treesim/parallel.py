@@ -1,10 +1,13 @@
 """Fanning work out with joblib: over threads, over processes, or over a Dask cluster."""
 
+import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -12,6 +15,7 @@ from typing import Any, TypeVar
 from treesim import environment
 from treesim.errors import InputError, UnavailableError
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -47,9 +51,7 @@ class Workers:
             yield from Parallel(self.count, backend="threading", return_as="generator")(tasks)
         else:
             options = {"initializer": _exit_with_parent, "initargs": (os.getpid(),)}
-            yield from Parallel(self.count, backend="loky", return_as="generator", batch_size=1, **options)(
-                tasks
-            )
+            yield from Parallel(self.count, backend="loky", return_as="generator", batch_size=1, **options)(tasks)
 
     def shards_at_once(self) -> int:
         """How many shards to hold in memory so that every worker has one."""
@@ -67,10 +69,28 @@ def in_threads(function: Callable[[int], T], count: int) -> list[T]:
     from joblib.parallel import ThreadingBackend
 
     backend = ThreadingBackend(nesting_level=0)
-    backend.supports_retrieve_callback = (
-        False  # so that joblib waits for results instead of polling every 10 ms
-    )
+    backend.supports_retrieve_callback = False  # so that joblib waits for results instead of polling every 10 ms
     return list(Parallel(count, backend=backend)(delayed(function)(index) for index in range(count)))
+
+
+def overlapped(function: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:
+    """Like `map`, but `function` runs in a thread while the next item is being produced."""
+    with ThreadPoolExecutor(1) as pool:
+        running = None
+        for item in items:
+            previous, running = running, pool.submit(function, item)
+            if previous:
+                yield previous.result()
+        if running:
+            yield running.result()
+
+
+def release_processes() -> None:
+    """joblib keeps its workers for reuse, and a child process (Luigi's --workers) would wait for them to exit."""
+    if multiprocessing.parent_process() and "joblib" in sys.modules:
+        from joblib.externals.loky import get_reusable_executor
+
+        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
 
 def _exit_with_parent(parent: int) -> None:
@@ -96,9 +116,7 @@ def _dask_backend(address: str) -> Iterator[int]:
     try:
         client = Client(address, timeout=environment.timeout(), set_as_default=False)
     except (OSError, ValueError) as error:
-        raise UnavailableError(
-            f"No Dask scheduler answers at {address}. Start `dask scheduler` there."
-        ) from error
+        raise UnavailableError(f"No Dask scheduler answers at {address}. Start `dask scheduler` there.") from error
     with client:
         try:
             client.wait_for_workers(1, timeout=environment.timeout())
@@ -112,6 +130,4 @@ def progress(label: str, total: int | None, unit: str = "text") -> Any:
     """A progress bar that shows only in a terminal, and only once the work proves slow."""
     from tqdm import tqdm
 
-    return tqdm(
-        desc=label, total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False, disable=None
-    )
+    return tqdm(desc=label, total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False, disable=None)

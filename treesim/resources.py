@@ -43,9 +43,7 @@ def find_plugin(reference: str) -> Resource:
         spec = None
     source = Path(spec.origin if spec and spec.origin else module)
     if not source.is_file():
-        raise InputError(
-            f"Cannot find {module} for {reference!r}. Give an installed module or a .py file's path."
-        )
+        raise InputError(f"Cannot find {module} for {reference!r}. Give an installed module or a .py file's path.")
     return Resource("plugin", f"{function} {content_hash(source)[:12]}", reference)
 
 

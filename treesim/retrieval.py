@@ -61,9 +61,7 @@ def near_duplicates(corpus: Corpus, settings: Settings, threshold: float, jobs: 
         left, right = np.nonzero(np.triu(cosines >= threshold - DUPLICATE_SLACK, start + 1))
         scores = score(Pairs(corpus, left + start, corpus, right.copy()), settings, jobs)
         passed = scores >= threshold - 1e-9
-        found += map(
-            Duplicate, (left[passed] + start).tolist(), right[passed].tolist(), scores[passed].tolist()
-        )
+        found += map(Duplicate, (left[passed] + start).tolist(), right[passed].tolist(), scores[passed].tolist())
     return sorted(found, key=lambda duplicate: -duplicate.score)
 
 

@@ -71,9 +71,7 @@ class Settings:
         for name, setting in _FIELDS.items():
             object.__setattr__(self, name, _validated(name, getattr(self, name), setting))
         if self.kernel == "sentence" and self.vectors != "contextual":
-            raise InputError(
-                'kernel = "sentence" compares an encoder\'s own vectors: set vectors = "contextual".'
-            )
+            raise InputError('kernel = "sentence" compares an encoder\'s own vectors: set vectors = "contextual".')
         if self.kernel == "ptk" and self.leaves == "exact" and not (self.mu and self.lam):
             raise InputError("With exact leaves a word scores μλ², so mu and lam must be above 0.")
 

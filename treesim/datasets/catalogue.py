@@ -51,9 +51,7 @@ def select(requested: Iterable[str], options: ReadOptions) -> list[Dataset]:
         elif path.is_file():
             datasets.append(user_file(path, options))
         elif path.suffix or path.is_dir() or "/" in name:
-            raise InputError(
-                f"{name}: {'a folder; name the files in it' if path.is_dir() else 'no such file'}."
-            )
+            raise InputError(f"{name}: {'a folder; name the files in it' if path.is_dir() else 'no such file'}.")
         else:
             raise unknown("data set", name, [*suites(), *names(), "or a file's path"])
     return distinctly_named(list(dict.fromkeys(datasets)))

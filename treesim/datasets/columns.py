@@ -97,9 +97,7 @@ def named_column(table: Table, name: str, flag: str) -> int:
             return found[0]
     if name.isdecimal() and 1 <= int(name) <= len(columns):
         return int(name) - 1
-    raise unknown(
-        f"column of {table.name} for {flag}:", name, [*columns, f"or a number from 1 to {len(columns)}"]
-    )
+    raise unknown(f"column of {table.name} for {flag}:", name, [*columns, f"or a number from 1 to {len(columns)}"])
 
 
 def wordy_columns(table: Table, count: int) -> list[int]:
@@ -107,9 +105,7 @@ def wordy_columns(table: Table, count: int) -> list[int]:
     samples = {column: _sample(table, column) for column in range(len(table.columns or []))}
     found = [c for c, cells in samples.items() if not _is_numeric(cells) and not all(map(is_blank, cells))]
     if len(found) > count:
-        found = [
-            column for column in found if sum(map(_has_spaces, samples[column])) * 2 > len(samples[column])
-        ]
+        found = [column for column in found if sum(map(_has_spaces, samples[column])) * 2 > len(samples[column])]
     return found
 
 
@@ -118,9 +114,7 @@ def text_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
     if options.text_a or options.text_b:
         if not (options.text_a and options.text_b):
             raise InputError("Give --text-a and --text-b together.")
-        return named_column(table, options.text_a, "--text-a"), named_column(
-            table, options.text_b, "--text-b"
-        )
+        return named_column(table, options.text_a, "--text-a"), named_column(table, options.text_b, "--text-b")
     if known := known_text_columns(columns):
         names = list(map(plain_name, columns))
         if all(names.count(names[column]) == 1 for column in known):
@@ -138,22 +132,16 @@ def gold_column(table: Table, options: ReadOptions, texts: Sequence[int], has_he
     others = [column for column in range(len(columns)) if column not in texts]
     numeric = [column for column in others if _is_numeric(_sample(table, column))]
     if has_header:
-        named = (
-            [column for column in others if plain_name(columns[column]) in group] for group in GOLD_COLUMNS
-        )
+        named = ([column for column in others if plain_name(columns[column]) in group] for group in GOLD_COLUMNS)
         candidates = next(filter(None, named), [])
         candidates = [column for column in candidates if column in numeric] or candidates
     else:
-        candidates = [
-            column for column in numeric if column > min(texts) or not _counts_up(_sample(table, column))
-        ]
+        candidates = [column for column in numeric if column > min(texts) or not _counts_up(_sample(table, column))]
     if len(candidates) > 1:
         names = " and ".join(repr(columns[column]) for column in candidates)
         raise InputError(f"{table.name}: {names} could each be the gold score. Name one with --gold.")
     if not candidates and numeric:
-        notify(
-            f"{table.name}: no gold scores found. If {columns[numeric[-1]]!r} holds them, say so with --gold."
-        )
+        notify(f"{table.name}: no gold scores found. If {columns[numeric[-1]]!r} holds them, say so with --gold.")
     return candidates[0] if candidates else None
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Any
 
 from treesim.datasets.dataset import ReadOptions
 from treesim.datasets.decoding import split_lines
@@ -40,14 +41,10 @@ def _find_delimiter(lines: Sequence[str], name: str, options: ReadOptions) -> st
     sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
     split = {d: [row for row in csv.reader(sample, **_dialect(d, strict=False)) if row] for d in _DELIMITERS}
     split["\t"] = [line.split("\t") for line in sample]
-    wanted = {
-        plain_name(column) for column in (options.text_a, options.text_b) if column and not column.isdigit()
-    }
+    wanted = {plain_name(column) for column in (options.text_a, options.text_b) if column and not column.isdigit()}
     for delimiter, rows in split.items():
         for cells in rows[:30]:
-            if len(cells) > 1 and (
-                known_text_columns(cells) or (wanted and wanted <= set(map(plain_name, cells)))
-            ):
+            if len(cells) > 1 and (known_text_columns(cells) or (wanted and wanted <= set(map(plain_name, cells)))):
                 return delimiter
     # Without a known header: a delimiter splits most rows alike.
     regularity = {}
@@ -63,13 +60,11 @@ def _find_delimiter(lines: Sequence[str], name: str, options: ReadOptions) -> st
     if best == [",", ";"] and all(re.search(r";\s*-?\d+,\d+\s*(;|$)", line) for line in sample[1:] or sample):
         return ";"  # those commas are decimal commas
     if len(best) > 1:
-        raise InputError(
-            f"{name}: both {best[0]!r} and {best[1]!r} could separate its columns. Give --delimiter."
-        )
+        raise InputError(f"{name}: both {best[0]!r} and {best[1]!r} could separate its columns. Give --delimiter.")
     return best[0] if best else ","
 
 
-def _dialect(delimiter: str, strict: bool) -> dict[str, object]:
+def _dialect(delimiter: str, strict: bool) -> dict[str, Any]:
     return {"delimiter": delimiter, "strict": strict, "skipinitialspace": delimiter not in " \t"}
 
 
@@ -80,9 +75,7 @@ def _unquoted(lines: Sequence[str], delimiter: str) -> list[Row]:
 def _quoted(lines: Sequence[str], delimiter: str, name: str) -> list[Row]:
     rows: list[Row] = []
     while (start := rows[-1][0] + _height(rows[-1][1]) if rows else 1) <= len(lines):
-        reader = csv.reader(
-            (lines[n] + "\n" for n in range(start - 1, len(lines))), **_dialect(delimiter, strict=True)
-        )
+        reader = csv.reader((lines[n] + "\n" for n in range(start - 1, len(lines))), **_dialect(delimiter, strict=True))
         try:
             for cells in reader:
                 rows.append((start, cells))

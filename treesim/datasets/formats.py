@@ -44,13 +44,9 @@ def _from_records(name: str, records: Sequence[tuple[int, Any]], unit: str) -> T
         return Table(name, list(records), unit=unit)
     for number, record in records:
         if not isinstance(record, dict):
-            raise InputError(
-                f'{name}, {unit} {number}: expected an object such as {{"text_a": "…", "text_b": "…"}}.'
-            )
+            raise InputError(f'{name}, {unit} {number}: expected an object such as {{"text_a": "…", "text_b": "…"}}.')
     columns = list(dict.fromkeys(key for _, record in records for key in record))
-    return Table(
-        name, [(number, [record.get(key) for key in columns]) for number, record in records], columns, unit
-    )
+    return Table(name, [(number, [record.get(key) for key in columns]) for number, record in records], columns, unit)
 
 
 def _json(text: str, name: str) -> Table:
@@ -64,16 +60,10 @@ def _json(text: str, name: str) -> Table:
             record, position = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "too deep or too large")
-            raise InputError(
-                f"{name}, line {line}: not valid JSON ({cause}). Write one object a line."
-            ) from error
+            raise InputError(f"{name}, line {line}: not valid JSON ({cause}). Write one object a line.") from error
         records.append((line, record))
         line += text.count("\n", start, position)
-    if (
-        len(records) == 1
-        and isinstance(only := records[0][1], list)
-        and all(isinstance(r, dict | list) for r in only)
-    ):
+    if len(records) == 1 and isinstance(only := records[0][1], list) and all(isinstance(r, dict | list) for r in only):
         return _from_records(name, list(enumerate(only, 1)), "item")
     return _from_records(name, records, "line")
 
@@ -97,21 +87,17 @@ def _xlsx(path: Path, options: ReadOptions) -> Table:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some writers record a wrong size
+                sheet.reset_dimensions()  # some writers record a wrong size
                 rows = [(n, list(cells)) for n, cells in enumerate(sheet.iter_rows(values_only=True), 1)]
                 if (sheet.sheet_state == "visible" or options.sheet) and any(
                     not is_blank(c) for _, r in rows for c in r
                 ):
                     sheets[sheet.title] = rows
     except Exception as error:  # openpyxl lets zip and XML errors through
-        raise InputError(
-            f"{path} is not a readable xlsx file ({error}). Save it again as .xlsx or CSV."
-        ) from error
+        raise InputError(f"{path} is not a readable xlsx file ({error}). Save it again as .xlsx or CSV.") from error
     if options.sheet and options.sheet not in sheets:
         raise unknown(f"sheet of {path}", options.sheet, sheets)
-    with_pairs = [
-        title for title, rows in sheets.items() if any(known_text_columns(cells) for _, cells in rows[:30])
-    ]
+    with_pairs = [title for title, rows in sheets.items() if any(known_text_columns(cells) for _, cells in rows[:30])]
     candidates = [options.sheet] if options.sheet else with_pairs or list(sheets)
     if len(candidates) > 1:
         raise InputError(f"{path} has several sheets ({', '.join(candidates)}). Choose one with --sheet.")

@@ -53,15 +53,9 @@ def plain_name(cell: Any) -> str:
 
 
 def is_blank(cell: Any) -> bool:
-    return (
-        cell is None
-        or (isinstance(cell, str) and not cell.strip())
-        or (isinstance(cell, float) and cell != cell)
-    )
+    return cell is None or (isinstance(cell, str) and not cell.strip()) or (isinstance(cell, float) and cell != cell)
 
 
 def known_text_columns(cells: list[Any]) -> tuple[int, int] | None:
     names = [plain_name(cell) for cell in cells]
-    return next(
-        ((names.index(a), names.index(b)) for a, b in TEXT_COLUMNS if a in names and b in names), None
-    )
+    return next(((names.index(a), names.index(b)) for a, b in TEXT_COLUMNS if a in names and b in names), None)

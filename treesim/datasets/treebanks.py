@@ -25,18 +25,14 @@ def read_treebank(text: str, name: str, in_pairs: bool) -> Table | None:
         return Table(name, list(_svm_light(lines, name)), _PAIR_COLUMNS)
     if suffix in (".conllu", ".conll") or (suffix not in (".tsv", ".csv") and _CONLLU_WORD.match(first)):
         found = read_conllu(lines, name)
-    elif suffix in (".mrg", ".ptb") or (
-        _TREE_START.match(text) and suffix != ".csv" and "\t" not in first.strip()
-    ):
+    elif suffix in (".mrg", ".ptb") or (_TREE_START.match(text) and suffix != ".csv" and "\t" not in first.strip()):
         found = [(line, parse, None) for line, parse in read_trees("\n".join(lines), name)]
     else:
         return None
     if not in_pairs:
         return Table(name, [(line, [parse]) for line, parse, _ in found], ["text"])
     if len(found) % 2:
-        raise InputError(
-            f"{name}, line {found[-1][0]}: the last tree has no partner. Give two trees for each pair."
-        )
+        raise InputError(f"{name}, line {found[-1][0]}: the last tree has no partner. Give two trees for each pair.")
     rows = [(a[0], [a[1], b[1], a[2] or b[2]]) for a, b in zip(found[::2], found[1::2])]
     return Table(name, rows, _PAIR_COLUMNS)
 

@@ -30,11 +30,9 @@ def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tupl
     if has_header and table.comma_separated:
         _check_overflow(table, gold)
     firsts, seconds = _texts(table, a), _texts(table, b)
-    pairs = [Pair(*pair, line) for *pair, (line, _) in zip(firsts, seconds, golds, table.rows)]
+    pairs = list(map(Pair, firsts, seconds, golds, [line for line, _ in table.rows]))
     if empty := [pair.line for pair in pairs if not plain(pair.a) or not plain(pair.b)]:
-        notify(
-            f"{path}: {len(empty)} of {len(pairs)} pairs have an empty text and score 0 (first: {table.unit} {empty[0]})."
-        )
+        notify(f"{table.where(empty[0])}: {len(empty)} of {len(pairs)} pairs have an empty text and score 0.")
     return table, pairs
 
 
@@ -47,9 +45,7 @@ def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
         table, column = read_treebank(content, str(path), in_pairs=False) or Table(str(path), lines), 0
     else:
         table = read_table(path, options, in_pairs=False)
-        columns.split_header(
-            table, options, lambda cells: set(map(plain_name, cells)) & set(SINGLE_TEXT_COLUMNS)
-        )
+        columns.split_header(table, options, lambda cells: set(map(plain_name, cells)) & set(SINGLE_TEXT_COLUMNS))
         column = _single_text_column(table, options)
     if not table.rows:
         raise InputError(f"{path} has no texts.")
@@ -60,13 +56,9 @@ def _single_text_column(table: Table, options: ReadOptions) -> int:
     if options.text_a:
         return columns.named_column(table, options.text_a, "--column")
     names = list(map(plain_name, table.columns or []))
-    found = [names.index(name) for name in SINGLE_TEXT_COLUMNS if name in names][:1] or columns.wordy_columns(
-        table, 1
-    )
+    found = [names.index(name) for name in SINGLE_TEXT_COLUMNS if name in names][:1] or columns.wordy_columns(table, 1)
     if len(found) != 1:
-        raise InputError(
-            f"{table.name}: cannot tell which of {table.columns} holds the texts. Give --column."
-        )
+        raise InputError(f"{table.name}: cannot tell which of {table.columns} holds the texts. Give --column.")
     return found[0]
 
 
@@ -78,9 +70,7 @@ def _texts(table: Table, column: int) -> list[Text]:
                 f"{table.where(line)}: expected a text, found a {type(cell).__name__}. Write it as a string."
             )
         texts.append(
-            checked(
-                cell if isinstance(cell, Parse) else "" if is_blank(cell) else str(cell), table.where(line)
-            )
+            checked(cell if isinstance(cell, Parse) else "" if is_blank(cell) else str(cell), table.where(line))
         )
     return texts
 

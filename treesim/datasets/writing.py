@@ -20,9 +20,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 def check_format(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
-        raise InputError(
-            f"{path}: cannot tell which format to write. End the name in one of {', '.join(FORMATS)}."
-        )
+        raise InputError(f"{path}: cannot tell which format to write. End the name in one of {', '.join(FORMATS)}.")
 
 
 def inert(cell: Any) -> Any:
@@ -31,9 +29,7 @@ def inert(cell: Any) -> Any:
     return f"'{cell}" if risky else cell
 
 
-def write_delimited(
-    file: IO[str], rows: Iterable[Sequence[Any]], delimiter: str, verbatim: bool = False
-) -> None:
+def write_delimited(file: IO[str], rows: Iterable[Sequence[Any]], delimiter: str, verbatim: bool = False) -> None:
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     for row in rows:
         cells = [_flat(cell) for cell in row]
@@ -46,9 +42,7 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     return buffer.getvalue()
 
 
-def write_table(
-    path: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]], verbatim: bool = False
-) -> None:
+def write_table(path: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]], verbatim: bool = False) -> None:
     check_format(path)
     suffix = path.suffix.lower()
     with new_file(path) as scratch:
@@ -76,11 +70,7 @@ def _unparsed(cell: Any) -> Any:
 
 
 def _flat(cell: Any) -> Any:
-    return (
-        json.dumps(cell, ensure_ascii=False, default=str)
-        if isinstance(cell, list | dict)
-        else _unparsed(cell)
-    )
+    return json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else _unparsed(cell)
 
 
 def _write_parquet(path: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -100,12 +90,8 @@ def _write_xlsx(path: Path, rows: Sequence[Sequence[Any]], shown: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    if len(rows) > _XLSX_ROWS or any(
-        len(str(_flat(cell))) > _XLSX_CHARACTERS for row in rows for cell in row
-    ):
-        raise InputError(
-            f"{shown}: too many rows, or too long a text, for Excel. Write .csv or .parquet instead."
-        )
+    if len(rows) > _XLSX_ROWS or any(len(str(_flat(cell))) > _XLSX_CHARACTERS for row in rows for cell in row):
+        raise InputError(f"{shown}: too many rows, or too long a text, for Excel. Write .csv or .parquet instead.")
     book = Workbook(write_only=True)
     sheet = book.create_sheet("treesim")
 

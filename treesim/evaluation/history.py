@@ -37,9 +37,7 @@ def changes(previous: Run, current: Run) -> list[str]:
     return found
 
 
-def failed_gates(
-    current: Run, earlier: Sequence[Run], fail_below: float | None, max_drop: float | None
-) -> list[str]:
+def failed_gates(current: Run, earlier: Sequence[Run], fail_below: float | None, max_drop: float | None) -> list[str]:
     """A drop is measured from the last run that passed, so that running again does not clear an alarm."""
     if fail_below is None and max_drop is None:
         return []

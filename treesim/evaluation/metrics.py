@@ -43,18 +43,14 @@ def _ranks(values: Floats, counts: Floats) -> Floats:
 
 def spearman(scores: Floats, gold: Floats, counts: Floats) -> Floats:
     x, y = _ranks(scores, counts), _ranks(gold, counts)
-    return _correlation(
-        *(np.einsum("ij,ij->i", counts, term) / len(gold) for term in (x, y, x * x, y * y, x * y))
-    )
+    return _correlation(*(np.einsum("ij,ij->i", counts, term) / len(gold) for term in (x, y, x * x, y * y, x * y)))
 
 
 def roc_auc(scores: Floats, gold: Floats, counts: Floats) -> Floats:
     positives = counts @ gold
     rank_sum = (_ranks(scores, counts) * counts) @ gold
     with np.errstate(all="ignore"):
-        return np.asarray(
-            (rank_sum - positives * (positives + 1) / 2) / (positives * (len(gold) - positives))
-        )
+        return np.asarray((rank_sum - positives * (positives + 1) / 2) / (positives * (len(gold) - positives)))
 
 
 RESAMPLABLE = {"pearson": pearson, "spearman": spearman, "roc_auc": roc_auc}
@@ -96,9 +92,7 @@ class Evaluation(NamedTuple):
 def evaluate(scores: Floats, gold: Floats, main: str, seed: int) -> Evaluation:
     """Equal seeds give equal resamples, which makes the replicates of two models paired."""
     if main == "mean_similarity":
-        return Evaluation(
-            [{main: float(row.mean())} for row in scores], np.full((len(scores), REPLICATES), np.nan)
-        )
+        return Evaluation([{main: float(row.mean())} for row in scores], np.full((len(scores), REPLICATES), np.nan))
     scores, gold = labelled(scores, gold, main)
     metrics = []
     for row in scores:
@@ -111,9 +105,7 @@ def evaluate(scores: Floats, gold: Floats, main: str, seed: int) -> Evaluation:
     chosen = generator.choice(len(gold), size, replace=False)
     spread = _bootstrap(scores[:, chosen], gold[chosen], main, generator)
     spread -= spread.mean(axis=1, keepdims=True)
-    return Evaluation(
-        metrics, np.array([[values[main]] for values in metrics]) + spread * math.sqrt(size / len(gold))
-    )
+    return Evaluation(metrics, np.array([[values[main]] for values in metrics]) + spread * math.sqrt(size / len(gold)))
 
 
 def _bootstrap(scores: Floats, gold: Floats, metric: str, generator: np.random.Generator) -> Floats:

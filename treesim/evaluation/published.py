@@ -16,9 +16,7 @@ def suite_of(table: str) -> str:
 
 def quoted(table: str, method: str, dataset: str) -> float | None:
     """A printed score, or for a suite the mean of its members' if all were printed."""
-    scores = dict(
-        zip(members(suite_of(table)), shipped("published")["tables"][table]["scores"][method], strict=True)
-    )
+    scores = dict(zip(members(suite_of(table)), shipped("published")["tables"][table]["scores"][method], strict=True))
     wanted = members(dataset)
     return fmean(scores[name] for name in wanted) if wanted and set(wanted) <= set(scores) else None
 

@@ -28,24 +28,15 @@ class Result:
 
     def minus(self, other: "Result") -> "Result":
         """The paired bootstrap: both were resampled alike."""
-        return Result(
-            self.n, self.main, {self.main: self.value - other.value}, self.replicates - other.replicates
-        )
+        return Result(self.n, self.main, {self.main: self.value - other.value}, self.replicates - other.replicates)
 
 
 def mean_of(members: Sequence[Result]) -> Result:
     """The unweighted mean. Data sets with different main metrics give `mean_main`."""
-    sizes, replicates = (
-        [member.n for member in members],
-        np.mean([member.replicates for member in members], axis=0),
-    )
+    sizes, replicates = ([member.n for member in members], np.mean([member.replicates for member in members], axis=0))
     if any(member.main != "pearson" for member in members):
-        return Result(
-            sum(sizes), "mean_main", {"mean_main": float(np.mean([m.value for m in members]))}, replicates
-        )
-    pooled = labelled(
-        np.concatenate([m.scores for m in members]), np.concatenate([m.gold for m in members]), "pearson"
-    )
+        return Result(sum(sizes), "mean_main", {"mean_main": float(np.mean([m.value for m in members]))}, replicates)
+    pooled = labelled(np.concatenate([m.scores for m in members]), np.concatenate([m.gold for m in members]), "pearson")
     metrics = {}
     for name in ("pearson", "spearman"):
         values = [member.metrics[name] for member in members]
@@ -74,9 +65,7 @@ class Results:
         return self._by_model[key[0]][key[1]]
 
     def __iter__(self) -> Iterator[tuple[str, str, Result]]:
-        return (
-            (model, name, result) for model, own in self._by_model.items() for name, result in own.items()
-        )
+        return ((model, name, result) for model, own in self._by_model.items() for name, result in own.items())
 
     def names(self, models: Sequence[str]) -> list[str]:
         """The data sets and suites on which any of `models` ran."""
@@ -85,9 +74,7 @@ class Results:
     def overview(self, models: Sequence[str]) -> list[str]:
         """The fewest suites and data sets that cover what `models` ran on."""
         chosen, covered = [], set[str]()
-        for name in sorted(
-            self.names(models), key=lambda name: -len(catalogue.members(name)) * (name != "dev")
-        ):
+        for name in sorted(self.names(models), key=lambda name: -len(catalogue.members(name)) * (name != "dev")):
             members = set(catalogue.members(name) or [name])
             if not members <= covered:
                 chosen.append(name)
@@ -106,8 +93,6 @@ def remarks(result: Result, model: str, empty: int) -> list[str]:
             f"{total - len(known)} of {total} pairs have no gold score; they were scored but left out of the metric."
         )
     if np.isnan(result.value):
-        cause = (
-            f"{model} gives every pair the same score" if np.ptp(known) else "the gold scores are all equal"
-        )
+        cause = f"{model} gives every pair the same score" if np.ptp(known) else "the gold scores are all equal"
         found.append(f"{result.main} is undefined, as {cause}.")
     return found

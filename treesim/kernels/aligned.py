@@ -90,9 +90,7 @@ def align(
 @compiled()
 def _same_slot(x: Syntax, i: int, y: Syntax, j: int, forward: Integers) -> bool:
     g, h = x[i].governor, y[j].governor
-    return bool(
-        x[i].slot == y[j].slot and (forward[g] == h and h >= 0 if g >= 0 else g == NONE and h == NONE)
-    )
+    return bool(x[i].slot == y[j].slot and (forward[g] == h and h >= 0 if g >= 0 else g == NONE and h == NONE))
 
 
 @compiled()
@@ -123,11 +121,7 @@ def _conflicts(x: Syntax, y: Syntax, forward: Integers, backward: Integers) -> F
             h, swapped = forward[k], 0.0
             if not in_place[u] and not in_place[v]:
                 swapped = (int(_same_slot(x, i, y, h, forward)) + int(_same_slot(x, k, y, j, forward))) / 2
-            crossed = (
-                (i - k) * (j - h) < 0
-                and x[i].adverbial == x[k].adverbial
-                and y[j].adverbial == y[h].adverbial
-            )
+            crossed = (i - k) * (j - h) < 0 and x[i].adverbial == x[k].adverbial and y[j].adverbial == y[h].adverbial
             if (swapped or crossed) and not (_coordinated(x, i, k) and _coordinated(y, j, h)):
                 found[SWAP, i] = max(found[SWAP, i], swapped)
                 found[ORDER, i] = max(found[ORDER, i], crossed)
@@ -135,9 +129,7 @@ def _conflicts(x: Syntax, y: Syntax, forward: Integers, backward: Integers) -> F
         found[ATTACHMENT, i] = p >= 0 and q >= 0 and forward[p] != q and forward[p] >= 0 and backward[q] >= 0
         if x[i].role and y[j].role:
             both_oblique = x[i].role == y[j].role == OBLIQUE
-            differs = x[i].role != y[j].role and (
-                x[i].role != TOPIC != y[j].role or OBLIQUE in (x[i].role, y[j].role)
-            )
+            differs = x[i].role != y[j].role and (x[i].role != TOPIC != y[j].role or OBLIQUE in (x[i].role, y[j].role))
             found[ROLE, i] = x[i].marker != y[j].marker if both_oblique else differs
         found[NEGATION, i] = x[i].negated != y[j].negated
     return found
@@ -224,9 +216,7 @@ def compare(a: Texts, s: int, b: Texts, t: int, norm: float, min_match: float) -
 
 
 @compiled(allocates=True)
-def compare_pairs(
-    a: Texts, left: Integers, b: Texts, right: Integers, norms: Floats, min_match: float
-) -> Floats:
+def compare_pairs(a: Texts, left: Integers, b: Texts, right: Integers, norms: Floats, min_match: float) -> Floats:
     out = np.zeros((len(left), PARTS))
     for pair in range(len(left)):
         s, t = left[pair], right[pair]

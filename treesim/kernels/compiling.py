@@ -26,8 +26,7 @@ def compiled(allocates: bool = False, **options: Any) -> Callable[[F], F]:
     return compile_function
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def at(_context: Any, array: Any, offset: Any) -> Any:
+def _at(_context: Any, array: Any, offset: Any) -> Any:
     """`array[offset:]` as a bare pointer. Slicing and negative indices cost as much as a small tree's kernel."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -35,3 +34,6 @@ def at(_context: Any, array: Any, offset: Any) -> Any:
         return builder.gep(data, [context.cast(builder, arguments[1], offset, numba.intp)], inbounds=True)
 
     return numba.types.CPointer(array.dtype)(array, offset), generate
+
+
+at = cast(Callable[[Any, Any], Any], intrinsic(_at))

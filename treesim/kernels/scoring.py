@@ -50,7 +50,7 @@ class Pairs(NamedTuple):
 
 def score(pairs: Pairs, settings: Settings, jobs: int = 1) -> Floats:
     if settings.kernel in TREE_KERNELS:
-        return score_grid(pairs, settings, [(settings.mu, settings.lam)], jobs)[0]
+        return score_grid(pairs, settings, [(settings.mu, settings.lam)], jobs).ravel()
     if settings.kernel == "aligned":
         return combine(aligned_parts(pairs, settings, jobs), settings)
     a, b = summaries(pairs.a, settings), summaries(pairs.b, settings)
@@ -60,9 +60,7 @@ def score(pairs: Pairs, settings: Settings, jobs: int = 1) -> Floats:
         scores[start : start + len(left)] = np.einsum("ij,ij->i", a[left], b[right], dtype=np.float64)
     # Words without vectors leave nothing to average, but a text still equals itself.
     identical = pairs.a.forest.fingerprint[pairs.left] == pairs.b.forest.fingerprint[pairs.right]
-    return np.where(
-        pairs.a.sizes(pairs.left) * pairs.b.sizes(pairs.right) > 0, np.where(identical, 1, scores), 0.0
-    )
+    return np.where(pairs.a.sizes(pairs.left) * pairs.b.sizes(pairs.right) > 0, np.where(identical, 1, scores), 0.0)
 
 
 def summaries(corpus: Corpus, settings: Settings) -> Vectors:
@@ -96,9 +94,7 @@ def score_grid(pairs: Pairs, settings: Settings, grid: Grid, jobs: int = 1) -> F
         return out
 
     selves, left, right = _self_pairs(pairs)
-    *own, cross = _in_threads(
-        kernels, [*((group, True) for group in selves), (pairs, False)], jobs, len(grid)
-    )
+    *own, cross = _in_threads(kernels, [*((group, True) for group in selves), (pairs, False)], jobs, len(grid))
     with np.errstate(all="ignore"):
         roots = np.sqrt(np.concatenate(own))
         norms = roots[left] * roots[right]
@@ -178,9 +174,7 @@ def tree_parameters(settings: Settings, grid: Grid) -> tree.Parameters:
     mu, lam = (np.array(values, dtype=np.float64) for values in zip(*grid))
     plain = settings.kernel == "ptk" and settings.leaves == "exact"
     scale = mu * lam**2 if plain else np.ones(len(grid))
-    return tree.Parameters(
-        TREE_KERNELS.index(settings.kernel), 0.0 if settings.clamp else -np.inf, mu, lam, scale
-    )
+    return tree.Parameters(TREE_KERNELS.index(settings.kernel), 0.0 if settings.clamp else -np.inf, mu, lam, scale)
 
 
 def tree_columns(corpus: Corpus, settings: Settings) -> tree.Trees:
@@ -212,9 +206,7 @@ def _self_pairs(pairs: Pairs) -> tuple[list[Pairs], Integers, Integers]:
     used[pairs.left] = used[offset + pairs.right] = True
     rank = np.cumsum(used) - 1
     groups = [(pairs.a, used)] if shared else [(pairs.a, used[:offset]), (pairs.b, used[offset:])]
-    selves = [
-        Pairs(corpus, trees, corpus, trees) for corpus, trees in ((c, np.flatnonzero(u)) for c, u in groups)
-    ]
+    selves = [Pairs(corpus, trees, corpus, trees) for corpus, trees in ((c, np.flatnonzero(u)) for c, u in groups)]
     return selves, rank[pairs.left], rank[offset + pairs.right]
 
 

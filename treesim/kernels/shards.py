@@ -25,9 +25,7 @@ class Scored(NamedTuple):
     parts: Floats  # the aligned scorer's, for fitting its penalties; otherwise no columns
 
 
-def score_shards(
-    shards: Iterable[Shard], settings: Settings, grid: Grid, workers: Workers
-) -> Iterator[Scored]:
+def score_shards(shards: Iterable[Shard], settings: Settings, grid: Grid, workers: Workers) -> Iterator[Scored]:
     remaining, at_once = iter(shards), workers.shards_at_once()
     while batch := list(islice(remaining, at_once)):
         calls = [(shard, settings, grid, 1 if workers.cluster else workers.jobs) for shard in batch]

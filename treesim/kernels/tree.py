@@ -51,9 +51,7 @@ def new_scratch(leaves: int, phrases: int, lanes: int) -> Scratch:
     """Room for any two trees of at most this size. Pages that stay untouched cost no memory."""
     slots = leaves**2 + phrases**2 + 2
     slot_of, first, second = (np.empty(size, np.int32) for size in ((leaves + phrases) ** 2, slots, slots))
-    return Scratch(
-        np.empty(leaves**2), slot_of, first, second, np.empty(slots * lanes), np.empty((leaves + 3) * lanes)
-    )
+    return Scratch(np.empty(leaves**2), slot_of, first, second, np.empty(slots * lanes), np.empty((leaves + 3) * lanes))
 
 
 @compiled(inline="always")
@@ -159,23 +157,13 @@ def _narrow_delta(
         lam = lams[g]
         g01, g10, e11 = d01[g] + lam * d00[g], d10[g] + lam * d00[g], d11[g] * (1.0 + d00[g])
         border = d00[g] + (d01[g] + d10[g]) + (d02[g] + d20[g])
-        inner = (
-            e11 + (d12[g] * (1.0 + g01) + d21[g] * (1.0 + g10)) + d22[g] * (1.0 + e11 + lam * (g01 + d10[g]))
-        )
+        inner = e11 + (d12[g] * (1.0 + g01) + d21[g] * (1.0 + g10)) + d22[g] * (1.0 + e11 + lam * (g01 + d10[g]))
         out[g] = mus[g] * (lam * lam + border + inner)
 
 
 @compiled(inline="always")
 def _kernel(
-    a: Trees,
-    s: int,
-    b: Trees,
-    t: int,
-    mirrored: bool,
-    kernel: Parameters,
-    lanes: int,
-    work: Scratch,
-    out: Floats,
+    a: Trees, s: int, b: Trees, t: int, mirrored: bool, kernel: Parameters, lanes: int, work: Scratch, out: Floats
 ) -> None:
     leaves, phrases_from, free = match_nodes(a, s, b, t, mirrored, kernel.floor, work)
     m = b.leaf_start[t + 1] - b.leaf_start[t]
@@ -192,11 +180,7 @@ def _kernel(
             leaf = at(work.leaf, i * m)[j]
             for g in range(lanes):
                 child = leaf * scale[g]
-                delta[g] = (
-                    mu[g] * (lam[g] * lam[g] + child)
-                    if kernel.kind == PARTIAL
-                    else lam[g] * (may_stop + child)
-                )
+                delta[g] = mu[g] * (lam[g] * lam[g] + child) if kernel.kind == PARTIAL else lam[g] * (may_stop + child)
         else:
             xs, count_x = children_of(a, s, i)
             ys, count_y = children_of(b, t, j)
@@ -217,14 +201,7 @@ def _kernel(
 
 @compiled()
 def single_kernels(
-    a: Trees,
-    left: Integers,
-    b: Trees,
-    right: Integers,
-    mirrored: bool,
-    kernel: Parameters,
-    work: Scratch,
-    out: Floats,
+    a: Trees, left: Integers, b: Trees, right: Integers, mirrored: bool, kernel: Parameters, work: Scratch, out: Floats
 ) -> None:
     """Unnormalised kernels for one (μ, λ). With the constant 1, the compiler drops every loop over lanes."""
     for pair in range(len(left)):
@@ -233,24 +210,7 @@ def single_kernels(
 
 @compiled()
 def grid_kernels(
-    a: Trees,
-    left: Integers,
-    b: Trees,
-    right: Integers,
-    mirrored: bool,
-    kernel: Parameters,
-    work: Scratch,
-    out: Floats,
+    a: Trees, left: Integers, b: Trees, right: Integers, mirrored: bool, kernel: Parameters, work: Scratch, out: Floats
 ) -> None:
     for pair in range(len(left)):
-        _kernel(
-            a,
-            left[pair],
-            b,
-            right[pair],
-            mirrored,
-            kernel,
-            len(kernel.mu),
-            work,
-            at(out, pair * out.shape[1]),
-        )
+        _kernel(a, left[pair], b, right[pair], mirrored, kernel, len(kernel.mu), work, at(out, pair * out.shape[1]))

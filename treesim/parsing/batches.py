@@ -18,9 +18,7 @@ BATCH_SIZE = 96
 _WORTH_PROCESSES = 300
 
 
-def parse_texts(
-    texts: Sequence[Text], parser: Resource, cache: SentenceCache, workers: Workers
-) -> list[Parse]:
+def parse_texts(texts: Sequence[Text], parser: Resource, cache: SentenceCache, workers: Workers) -> list[Parse]:
     """Parse tidied texts. Those that are parsed already pass through."""
     raw = [text for text in texts if isinstance(text, str) and text]
 
@@ -33,9 +31,7 @@ def parse_texts(
                 yield list(zip(batch, results))
                 bar.update(len(batch))
 
-    parsed = dict(
-        zip(raw, map(Parse.loads, cache.through(f"parse {VERSION} {parser.identity}", raw, compute)))
-    )
+    parsed = dict(zip(raw, map(Parse.loads, cache.through(f"parse {VERSION} {parser.identity}", raw, compute))))
     return [parsed.get(text, EMPTY) if isinstance(text, str) else text for text in texts]
 
 

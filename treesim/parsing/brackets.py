@@ -43,9 +43,7 @@ def _skip_space(text: str, position: int) -> int:
 
 def _read_tree(text: str, position: int, where: str) -> tuple[_Tree, int]:
     if text[position] != "(":
-        raise InputError(
-            f"{where}: expected a tree, found {text[position : position + 20]!r}. Check the brackets."
-        )
+        raise InputError(f"{where}: expected a tree, found {text[position : position + 20]!r}. Check the brackets.")
     tree, unfinished = _Tree(), list[int]()
     while (position := _skip_space(text, position)) < len(text):
         if unfinished and (word := _WORD.match(text, position)) and text[position] != "(":
@@ -65,18 +63,14 @@ def _read_tree(text: str, position: int, where: str) -> tuple[_Tree, int]:
                 unfinished.append(len(tree.spans))
                 tree.spans.append((re.sub(r"(?<=.)[-=].*", "", label) or "ROOT", len(tree.words), 0))
                 if len(unfinished) > MAX_DEPTH:
-                    raise InputError(
-                        f"{where}: the tree is more than {MAX_DEPTH:,} levels deep. Split the text."
-                    )
+                    raise InputError(f"{where}: the tree is more than {MAX_DEPTH:,} levels deep. Split the text.")
         else:
             index = unfinished.pop()
             tree.spans[index] = (*tree.spans[index][:2], len(tree.words))
             position += 1
         if not unfinished:
             return tree, position
-    raise InputError(
-        f"{where}: the tree lacks {len(unfinished)} closing brackets. Write a lone bracket as -LRB-."
-    )
+    raise InputError(f"{where}: the tree lacks {len(unfinished)} closing brackets. Write a lone bracket as -LRB-.")
 
 
 def _leaf(text: str, position: int, tag: str) -> tuple[str, int] | None:

@@ -36,9 +36,7 @@ def _sentence(rows: Sequence[tuple[int, list[str]]], name: str) -> Parse:
                 f"fields, the seventh a head from 0 to {len(found)}."
             )
     where = f"{name}, line {rows[0][0]}"
-    words, lemmas, pos, tags, _, raw_heads, relations = (
-        [fields[i] for _, fields in found] for i in range(1, 8)
-    )
+    words, lemmas, pos, tags, _, raw_heads, relations = ([fields[i] for _, fields in found] for i in range(1, 8))
     heads = [int(head) - 1 for head in raw_heads]
     if len(top_down(dependents(heads))) != len(words):
         raise InputError(f"{where}: the heads form a cycle. Every word must lead to one whose head is 0.")

@@ -56,9 +56,7 @@ def _head_child(label: str, children: Sequence[Node], parse: Parse) -> int:
         preferred = _HEADS.get("S" if label.startswith("S") else label, ())
     if not preferred:
         first_conjunct = labels[: labels.index("CC") or None] if "CC" in labels else labels
-        if nouns := [
-            index for index, child_label in enumerate(first_conjunct) if child_label.startswith("NN")
-        ]:
+        if nouns := [index for index, child_label in enumerate(first_conjunct) if child_label.startswith("NN")]:
             return nouns[-1]
     for prefix in preferred or ("NP", "PRP", "CD", "JJ"):
         for index, child_label in enumerate(labels):
@@ -79,9 +77,7 @@ def _relation(parent: str, child: Node, head: int, parse: Parse) -> str:
     if label.startswith("VB") and parent == "VP":
         if parse.lemmas[word] not in _FORMS_OF_BE:
             return "aux"
-        return (
-            "aux:pass" if parse.tags[head] == "VBN" else "aux" if parse.tags[head].startswith("VB") else "cop"
-        )
+        return "aux:pass" if parse.tags[head] == "VBN" else "aux" if parse.tags[head].startswith("VB") else "cop"
     if label == "PP":
         return "obl" if in_clause else "nmod"
     if label.startswith(("NP", "NN", "PRP", "WHNP")):

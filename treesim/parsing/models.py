@@ -98,9 +98,7 @@ def _fetch_spacy(target: Path) -> None:
 
 def _spacy_from_conda(prefix: Path, earlier_failure: str) -> None:
     tool = (
-        None
-        if environment.offline()
-        else next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+        None if environment.offline() else next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     )
     if tool:
         package = f"spacy-model-{SPACY_MODEL}={SPACY_MODEL_VERSION}"
@@ -132,9 +130,7 @@ def _find_stanza() -> Resource | None:
             models = {name: english["packages"]["default"][name] for name in STANZA_PROCESSORS}
             if all((folder / "en" / name / f"{model}.pt").is_file() for name, model in models.items()):
                 checksums = digest([english[name][model] for name, model in models.items()])[:8]
-                return Resource(
-                    "stanza", f"Stanza {installed_version('stanza')}, en ({checksums})", str(folder)
-                )
+                return Resource("stanza", f"Stanza {installed_version('stanza')}, en ({checksums})", str(folder))
     if configured:
         raise UnavailableError(f"TREESIM_STANZA_DIR is {configured}, which lacks Stanza's English models.")
     return None

@@ -12,25 +12,10 @@ _AUXILIARIES = {"aux", "aux:pass", "cop"}
 _PREMODIFIERS = {"det", "amod", "compound", "nummod", "nmod:poss", "nmod"}
 _POSTMODIFIERS = {"nmod", "acl", "acl:relcl", "appos", "amod"}
 _OUTSIDE_PHRASE = {"conj", "cc", "punct", "parataxis"}
-_BARE = {
-    "det",
-    "case",
-    "mark",
-    "cc",
-    "punct",
-    "aux",
-    "aux:pass",
-    "cop",
-    "compound",
-    "amod",
-    "nummod",
-    "fixed",
-}
+_BARE = {"det", "case", "mark", "cc", "punct", "aux", "aux:pass", "cop", "compound", "amod", "nummod", "fixed"}
 
 
-def project(
-    tags: Sequence[str], pos: Sequence[str], heads: Sequence[int], relations: Sequence[str]
-) -> list[Span]:
+def project(tags: Sequence[str], pos: Sequence[str], heads: Sequence[int], relations: Sequence[str]) -> list[Span]:
     """Labelled spans under one ROOT, parents first."""
     if not heads:
         return []
@@ -66,9 +51,7 @@ def _projective(original: Sequence[int]) -> list[int]:
 
 
 class _Projector:
-    def __init__(
-        self, tags: Sequence[str], pos: Sequence[str], heads: Sequence[int], relations: Sequence[str]
-    ):
+    def __init__(self, tags: Sequence[str], pos: Sequence[str], heads: Sequence[int], relations: Sequence[str]):
         self.tags, self.pos, self.heads, self.relations = tags, pos, heads, relations
         self.children = dependents(heads)
         self.first, self.end = list(range(len(heads))), list(range(1, len(heads) + 1))
@@ -108,9 +91,7 @@ class _Projector:
 
     def _phrase(self, word: int) -> None:
         tag, pos = self.tags[word], self.pos[word]
-        barrier = max(
-            (c for c in self._with(word, _SUBJECTS | _AUXILIARIES | {"case"}) if c < word), default=-1
-        )
+        barrier = max((c for c in self._with(word, _SUBJECTS | _AUXILIARIES | {"case"}) if c < word), default=-1)
         near = [child for child in self.children[word] if child > barrier]
         prepositions = [child for child in self._with(word, {"case"}) if child < word]
         if self.relations[word] == "compound:prt":
@@ -146,9 +127,7 @@ class _Projector:
         left = [child for child in self.children[word] if child < self.first[word]]
         markers = [c for c in left if self.relations[c] == "mark" and self.tags[c] != "TO"]
         subject = max((c for c in subjects if c < word), default=-1)
-        verbs = [
-            c for c in left if c > subject and (self.relations[c] in _AUXILIARIES or self.tags[c] == "TO")
-        ]
+        verbs = [c for c in left if c > subject and (self.relations[c] in _AUXILIARIES or self.tags[c] == "TO")]
         conjuncts = [c for c in self._with(word, {"conj", "parataxis"}) if c >= self.end[word]]
         verbal = [c for c in conjuncts if not self._with(c, _SUBJECTS)]
         if not self._with(word, {"cop"}):

@@ -16,11 +16,7 @@ def _pipeline(location: str) -> Any:
 
     try:
         return stanza.Pipeline(
-            "en",
-            dir=location,
-            download_method=None,
-            processors=",".join(STANZA_PROCESSORS),
-            logging_level="ERROR",
+            "en", dir=location, download_method=None, processors=",".join(STANZA_PROCESSORS), logging_level="ERROR"
         )
     except Exception as error:  # a damaged model surfaces as almost any type
         raise UnavailableError(

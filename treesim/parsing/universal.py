@@ -4,15 +4,7 @@ from collections.abc import Sequence
 
 from treesim.parsing.parse import dependents
 
-_KEPT_SUBTYPES = {
-    "nsubj:pass",
-    "csubj:pass",
-    "aux:pass",
-    "obl:agent",
-    "nmod:poss",
-    "acl:relcl",
-    "compound:prt",
-}
+_KEPT_SUBTYPES = {"nsubj:pass", "csubj:pass", "aux:pass", "obl:agent", "nmod:poss", "acl:relcl", "compound:prt"}
 _RENAMED = {
     "acomp": "xcomp", "agent": "obl", "attr": "xcomp", "auxpass": "aux:pass", "csubjpass": "csubj:pass",
     "dative": "iobj", "dobj": "obj", "flat": "compound", "intj": "discourse", "meta": "dep", "neg": "advmod",
@@ -84,9 +76,7 @@ def content_heads(
             relations[word] = "obl:agent"
         elif relations[word] in ("prep", "dative"):
             under_noun = pos[heads[word]] in NOMINAL
-            relations[word] = (
-                ("acl" if under_noun else "advcl") if clausal else "nmod" if under_noun else "obl"
-            )
+            relations[word] = ("acl" if under_noun else "advcl") if clausal else "nmod" if under_noun else "obl"
         promote(complement, "mark" if clausal else "case")
 
     for word, lemma in enumerate(lemmas):

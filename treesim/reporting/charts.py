@@ -25,9 +25,7 @@ class Axis:
         magnitude = 10 ** math.floor(math.log10(rough))
         step = next(magnitude * factor for factor in (1, 2, 5, 10) if magnitude * factor >= rough)
         first = math.floor(low / step + 1e-9)
-        return cls(
-            [round(step * k, 10) for k in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)]
-        )
+        return cls([round(step * k, 10) for k in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)])
 
     def __call__(self, value: float) -> float:
         return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
@@ -43,9 +41,7 @@ class Lines:
 
     @property
     def axis(self) -> Axis:
-        return Axis.covering(
-            value for values in self.series.values() for value in values if value is not None
-        )
+        return Axis.covering(value for values in self.series.values() for value in values if value is not None)
 
 
 @dataclass(frozen=True)
@@ -89,7 +85,5 @@ def lay_out(tree: TreeView) -> tuple[list[Node], float]:
         width += own
     for label, children in tree.phrases:
         below = [nodes[child] for child in children]
-        nodes.append(
-            Node(label, (below[0].x + below[-1].x) / 2, 1 + max(node.level for node in below), children)
-        )
+        nodes.append(Node(label, (below[0].x + below[-1].x) / 2, 1 + max(node.level for node in below), children))
     return nodes, width

@@ -24,12 +24,8 @@ def claims_section(content: Content) -> Section:
         for c in verdict.comparisons
     ]
     tables = [
-        TextTable(
-            "The papers' claims", ["claim", "source", "verdict", "comparison", "difference"], rows, _RULE, 4
-        ),
-        TextTable(
-            "Every comparison", ["claim", "comparison", "on", "verdict", "difference"], details, "", 4, True
-        ),
+        TextTable("The papers' claims", ["claim", "source", "verdict", "comparison", "difference"], rows, _RULE, 4),
+        TextTable("Every comparison", ["claim", "comparison", "on", "verdict", "difference"], details, "", 4, True),
     ]
     return Section("The papers' claims", tables=tables if rows else [])
 
@@ -38,10 +34,7 @@ def _evidence(verdict: Verdict) -> list[str]:
     if not verdict.comparisons:
         return [f"lacks {', '.join(verdict.missing)}", ""]
     weakest = min(verdict.comparisons, key=lambda comparison: comparison.difference.interval[1])
-    return [
-        f"{weakest.model} − {weakest.rival}, on {weakest.dataset}",
-        with_interval(weakest.difference, "+.4f"),
-    ]
+    return [f"{weakest.model} − {weakest.rival}, on {weakest.dataset}", with_interval(weakest.difference, "+.4f")]
 
 
 def experiment_section(experiment: Experiment, content: Content) -> Section:
@@ -51,22 +44,14 @@ def experiment_section(experiment: Experiment, content: Content) -> Section:
         *(label for label in content.recipes if experiment.name == "vectors" and label.startswith("acvt: ")),
     ]
     section = Section(experiment.title, experiment.source)
-    section.notes = [
-        f"{model}: not run. {content.not_run[model]}" for model in models if model in content.not_run
-    ]
+    section.notes = [f"{model}: not run. {content.not_run[model]}" for model in models if model in content.not_run]
     for key, values in experiment.sweeps.items():
-        found = {
-            m: [results.get(point_label(m, **{key: value}), names[0]) for value in values] for m in models
-        }
+        found = {m: [results.get(point_label(m, **{key: value}), names[0]) for value in values] for m in models}
         series = {model: [result.value if result else None for result in own] for model, own in found.items()}
         steps = [f"{value:g}" for value in values]
         section.charts.append(Lines(f"{names[0]} by {key}", key, steps, series))
-        rows = [
-            [step, *(with_interval(own[index]) for own in found.values())] for index, step in enumerate(steps)
-        ]
-        section.tables.append(
-            TextTable(f"{experiment.title}: {names[0]} by {key}", [key, *models], rows, folded=True)
-        )
+        rows = [[step, *(with_interval(own[index]) for own in found.values())] for index, step in enumerate(steps)]
+        section.tables.append(TextTable(f"{experiment.title}: {names[0]} by {key}", [key, *models], rows, folded=True))
     if not experiment.sweeps:
         shown = [*names, *(["paws-dev"] if "dev" in names else [])]
         section.charts = interval_charts(results, models, names)
@@ -89,9 +74,7 @@ def experiment_section(experiment: Experiment, content: Content) -> Section:
 def _beside_published(table: str, models: list[str], content: Content) -> TextTable:
     suite, methods, rows = published.suite_of(table), published.methods(table), []
     for name in (*catalogue.members(suite), suite):
-        ours = [
-            figure(result.value if (result := content.results.get(model, name)) else None) for model in models
-        ]
+        ours = [figure(result.value if (result := content.results.get(model, name)) else None) for model in models]
         label = "mean" if name == suite else name
         rows.append([label, *ours, *(figure(published.quoted(table, method, name)) for method in methods)])
     header = ["data set", *models, *(f"{method} (quoted)" for method in methods)]

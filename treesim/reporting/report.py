@@ -41,9 +41,7 @@ def write_report(folder: Path, content: Content) -> None:
         "results.csv": csv_text([("model", "dataset", "n", "metric", "value"), *rows]),
         "tables.md": "\n".join(table.markdown() for table in tables),
         "tables.tex": "\n".join(table.latex() for table in tables),
-        "summary.txt": "\n".join(
-            [*(t.terminal() for t in summary), *(f"Note: {note}" for note in content.notes)]
-        ),
+        "summary.txt": "\n".join([*(t.terminal() for t in summary), *(f"Note: {note}" for note in content.notes)]),
     }
     for number, table in enumerate(tables, 1):
         name = re.sub(r"[^a-z0-9]+", "-", table.title.lower()).strip("-")[:60]

@@ -26,12 +26,8 @@ _WAYS = {"": "mean", "_weighted": "weighted mean", "_pooled": "pooled"}
 def main_table(content: Content, intervals: bool) -> TextTable:
     results, models = content.results, content.featured
     sources = {model: source for model in models if (source := published.source_of(model))}
-    names = [
-        name for name in results.names(models) if name != "sts14-15" and (name != "sts18" or "wvd" in models)
-    ]
-    sources = {
-        m: source for m, source in sources.items() if any(published.quoted(*source, name) for name in names)
-    }
+    names = [name for name in results.names(models) if name != "sts14-15" and (name != "sts18" or "wvd" in models)]
+    sources = {m: source for m, source in sources.items() if any(published.quoted(*source, name) for name in names)}
     rows = []
     for name in names:
         found = [results.get(model, name) for model in models]
@@ -59,14 +55,7 @@ def results_section(content: Content) -> Section:
     note = "The mean is over data sets, the weighted mean weights them by size, and pooled is over all pairs at once."
     tables = [
         main_table(content, intervals=True),
-        TextTable(
-            "Suites: mean, weighted mean and pooled",
-            ["suite", "metric", "as", *models],
-            suites,
-            note,
-            3,
-            True,
-        ),
+        TextTable("Suites: mean, weighted mean and pooled", ["suite", "metric", "as", *models], suites, note, 3, True),
         TextTable("Other metrics", ["data set", "metric", *models], others, text_columns=2, folded=True),
         comparisons(results, list(combinations(models, 2)), results.overview(models)),
     ]
@@ -92,11 +81,7 @@ def comparisons(results: Results, pairs: Sequence[tuple[str, str]], names: Seque
                 better = {HOLDS: first, FAILS: second}.get(judge_difference(difference), "too close to tell")
                 rows.append([name, f"{first} − {second}", better, with_interval(difference, "+.4f")])
     return TextTable(
-        "Paired bootstrap",
-        ["data set", "comparison", "better", "difference"],
-        rows,
-        text_columns=3,
-        folded=True,
+        "Paired bootstrap", ["data set", "comparison", "better", "difference"], rows, text_columns=3, folded=True
     )
 
 
@@ -104,17 +89,13 @@ def scatter_section(content: Content) -> Section:
     charts: list[Chart] = []
     for name in content.results.overview(content.featured):
         for model in content.featured:
-            found = [
-                r for member in catalogue.members(name) or [name] if (r := content.results.get(model, member))
-            ]
+            found = [r for member in catalogue.members(name) or [name] if (r := content.results.get(model, member))]
             points = np.concatenate([np.empty((0, 2)), *(np.column_stack([r.gold, r.scores]) for r in found)])
             points = points[~np.isnan(points[:, 0])]
             if len(points):
                 sample = np.random.default_rng(0).permutation(points)[:_SCATTER_POINTS]
                 charts.append(Scatter(f"{model} on {name}", sample.tolist()))
-    return Section(
-        "Gold against predicted", f"up to {_SCATTER_POINTS} pairs each", charts=charts[:_SCATTER_PLOTS]
-    )
+    return Section("Gold against predicted", f"up to {_SCATTER_POINTS} pairs each", charts=charts[:_SCATTER_PLOTS])
 
 
 def history_section(content: Content) -> Section:
@@ -123,8 +104,7 @@ def history_section(content: Content) -> Section:
     for model, scores in current["scores"].items():
         series = {name: [run["scores"].get(model, {}).get(name) for run in runs] for name in scores}
         rows = [
-            [date, *(figure(values[index], ".4f") for values in series.values())]
-            for index, date in enumerate(dates)
+            [date, *(figure(values[index], ".4f") for values in series.values())] for index, date in enumerate(dates)
         ]
         if series:
             charts.append(Lines(model, "run", dates, series))
@@ -142,19 +122,11 @@ def provenance_section(content: Content) -> Section:
         settings = {k: v for k, v in recipe.settings.in_effect().items() if k in shown or v != defaults[k]}
         described = ", ".join(f"{key} = {value}" for key, value in settings.items() if key != "parser")
         models.append([label, recipe.vectors.identity, described, figure(content.coverage[label], ".1%")])
-    used = [
-        catalogue.entry(name)
-        for name in content.results.names(list(content.recipes))
-        if name in catalogue.names()
-    ]
-    credits = [
-        list(row) for row in dict.fromkeys((e["collection"], e["citation"], e["licence"]) for e in used)
-    ]
+    used = [catalogue.entry(name) for name in content.results.names(list(content.recipes)) if name in catalogue.names()]
+    credits = [list(row) for row in dict.fromkeys((e["collection"], e["citation"], e["licence"]) for e in used)]
     note = "Coverage is the share of leaves that have a vector."
     tables = [
-        TextTable(
-            "Models", ["model", "vectors", "settings", "coverage"], models, note, 3, folded=len(models) > 8
-        ),
+        TextTable("Models", ["model", "vectors", "settings", "coverage"], models, note, 3, folded=len(models) > 8),
         TextTable("Data", ["collection", "labelled by", "licence"], credits, text_columns=3, folded=True),
     ]
     return Section("Models and data", tables=[table for table in tables if table.rows])

@@ -23,9 +23,7 @@ class TextTable:
     folded: bool = False
 
     def without_columns(self, *dropped: int) -> "TextTable":
-        header, *rows = (
-            [c for i, c in enumerate(row) if i not in dropped] for row in (self.header, *self.rows)
-        )
+        header, *rows = ([c for i, c in enumerate(row) if i not in dropped] for row in (self.header, *self.rows))
         return TextTable(self.title, header, rows, text_columns=self.text_columns - len(dropped))
 
     def terminal(self) -> str:
@@ -34,8 +32,7 @@ class TextTable:
         rows.insert(1, ["-" * width for width in widths])
         lines = [
             "  ".join(
-                (str.ljust if i < self.text_columns else str.rjust)(cell, widths[i])
-                for i, cell in enumerate(row)
+                (str.ljust if i < self.text_columns else str.rjust)(cell, widths[i]) for i, cell in enumerate(row)
             )
             for row in rows
         ]
@@ -51,17 +48,8 @@ class TextTable:
         header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.rows))
         columns = ("l" * self.text_columns).ljust(len(self.header), "r")[: len(self.header)]
         caption = _latex(f"{self.title}. {self.note}".strip())
-        lines = [
-            rf"\caption{{{caption}}}",
-            rf"\begin{{tabular}}{{{columns}}}",
-            r"\hline",
-            header,
-            r"\hline",
-            *rows,
-        ]
-        return "\n".join(
-            [r"\begin{table}", r"\centering", *lines, r"\hline", r"\end{tabular}", r"\end{table}", ""]
-        )
+        lines = [rf"\caption{{{caption}}}", rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows]
+        return "\n".join([r"\begin{table}", r"\centering", *lines, r"\hline", r"\end{tabular}", r"\end{table}", ""])
 
 
 def _markdown(text: str) -> str:

@@ -92,11 +92,7 @@ def _fetch(source: str, target: Path, label: str) -> None:
         _SILENT_HOSTS[host] = (time.monotonic() + _RETRY_HOST_AFTER_SECONDS, reason)
         raise _Failure(reason) from error
     size = response.headers.get("Content-Length", "")
-    with (
-        response,
-        target.open("wb") as file,
-        progress(label, int(size) if size.isdigit() else None, "B") as bar,
-    ):
+    with response, target.open("wb") as file, progress(label, int(size) if size.isdigit() else None, "B") as bar:
         if not response.ok:
             raise _Failure(f"HTTP {response.status_code}", retry=response.status_code >= 500)
         last_heard = time.monotonic()

@@ -64,7 +64,5 @@ def read_versioned(path: Path, what: str) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged or is not {what}. Restore it or delete it.") from error
     if newer:
-        raise InputError(
-            f"{path} has format version {content['format_version']}. Upgrade treesim to open it."
-        )
+        raise InputError(f"{path} has format version {content['format_version']}. Upgrade treesim to open it.")
     return content

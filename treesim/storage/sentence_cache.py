@@ -60,10 +60,7 @@ class SentenceCache:
                     return action(database)
             except (sqlite3.Error, OSError) as error:
                 code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                if (
-                    code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-                    and not rebuilt
-                ):
+                if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR) and not rebuilt:
                     notify(f"{self.path} is damaged; starting a new sentence cache.")
                     delete(self.path)
                     rebuilt = True

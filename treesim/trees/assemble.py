@@ -14,12 +14,16 @@ from treesim.vectors.embedding import Embedding, lengths, unit_rows
 from treesim.weights.schemes import Leaves, Weighting
 from treesim.weights.statistics import Statistics
 
-_TYPES = {"position": np.int32, "row": np.int32, "children": np.int32, "weight": np.float64, "syntax": SYNTAX}
+_TYPES: dict[str, Any] = {
+    "position": np.int32,
+    "row": np.int32,
+    "children": np.int32,
+    "weight": np.float64,
+    "syntax": SYNTAX,
+}
 
 
-def assemble(
-    parses: Sequence[Parse], embedding: Embedding, statistics: Statistics, weighting: Weighting
-) -> Forest:
+def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statistics, weighting: Weighting) -> Forest:
     settings = weighting.settings
     units, norms = unit_rows(embedding.vectors), lengths(embedding.vectors)
     columns: dict[str, list[Any]] = {name: [0] if name.endswith("_start") else [] for name in Forest._fields}
@@ -34,9 +38,7 @@ def assemble(
             labels = [tag_symbol(parse.tags[position]) for position in kept]
             columns["position"] += kept
             columns["row"] += rows.tolist()
-            columns["weight"] += weighting(
-                Leaves(parse, kept, words, units[rows], norms[rows].tolist(), statistics)
-            )
+            columns["weight"] += weighting(Leaves(parse, kept, words, units[rows], norms[rows].tolist(), statistics))
             columns["form"] += symbols
             # In context, one word has many meanings: only the same place in the same text is identical.
             columns["identity"] += [fingerprint + p for p in kept] if embedding.contextual else symbols
@@ -45,9 +47,7 @@ def assemble(
             for name, children in shape(parse, kept, settings.tree):
                 labels.append(symbol(name))
                 columns["label"].append(labels[-1])
-                columns["production"].append(
-                    symbol(repr([labels[-1], *[labels[child] for child in children]]))
-                )
+                columns["production"].append(symbol(repr([labels[-1], *[labels[child] for child in children]])))
                 columns["children"] += children
                 columns["child_start"].append(len(columns["children"]))
         columns["fingerprint"].append(fingerprint)

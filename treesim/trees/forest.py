@@ -30,8 +30,8 @@ SYNTAX = np.dtype(
         ("group", "i4"),  # for a conjunct: its coordination
         ("outer", "i4"),  # for a conjunct: the conjunct that the coordination lies in
         ("role", "i4"),
-        ("content", "?"),
-        ("negated", "?"),
+        ("content", "i2"),
+        ("negated", "i2"),  # the flags are this wide to leave no padding, whose bytes would be random
     ],
     align=True,
 )
@@ -66,9 +66,7 @@ class Forest(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def symbol(string: str) -> int:
-    return (
-        int.from_bytes(hashlib.blake2b(string.encode(), digest_size=8).digest(), "little", signed=True) >> 1
-    )
+    return int.from_bytes(hashlib.blake2b(string.encode(), digest_size=8).digest(), "little", signed=True) >> 1
 
 
 def tag_symbol(tag: str) -> int:

@@ -42,11 +42,7 @@ def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> l
         adverbial[word] = word if relation in ("obl", "advcl", "advmod") else adverbial[head]
         if relation in _JOINED:
             governor[word], slot[word] = governor[head], slot[head]
-            role[word], predicate[word], marker[word] = (
-                role[head],
-                predicate[head],
-                preposition or marker[head],
-            )
+            role[word], predicate[word], marker[word] = (role[head], predicate[head], preposition or marker[head])
             if preposition and slot[word].startswith("oblique"):
                 slot[word] = f"oblique {preposition}"
             continue
@@ -92,9 +88,7 @@ def _coordination(
     return conjunct, [group.get(word, NONE) for word in range(size)], outer
 
 
-def _negation_scope(
-    parse: Parse, forms: Sequence[str], order: Sequence[int], is_verb: Sequence[bool]
-) -> list[bool]:
+def _negation_scope(parse: Parse, forms: Sequence[str], order: Sequence[int], is_verb: Sequence[bool]) -> list[bool]:
     """A negation covers its clause, but not the clauses coordinated with it or added to it."""
     negated = [False] * len(forms)
     if NEGATIONS.isdisjoint(forms):

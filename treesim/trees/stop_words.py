@@ -21,9 +21,7 @@ _PREPOSITIONS = """
 """
 _CONNECTIVES = "and as because but how if or so than when where while why"
 _ADVERBS = "again further here just now once only then there too very"
-_ENGLISH = frozenset(
-    " ".join([_PRONOUNS, _DETERMINERS, _AUXILIARIES, _PREPOSITIONS, _CONNECTIVES, _ADVERBS]).split()
-)
+_ENGLISH = frozenset(" ".join([_PRONOUNS, _DETERMINERS, _AUXILIARIES, _PREPOSITIONS, _CONNECTIVES, _ADVERBS]).split())
 _LISTS = {"none": frozenset[str](), "english": _ENGLISH, "paper": _ENGLISH | {"no", "nor", "not", "n't"}}
 
 
@@ -38,9 +36,7 @@ def _stop_words(choice: str | tuple[str, ...]) -> frozenset[str]:
     return _LISTS[choice] if isinstance(choice, str) else frozenset(choice)
 
 
-def kept_positions(
-    forms: Sequence[str], stop_words: str | tuple[str, ...], keep_punctuation: bool
-) -> list[int]:
+def kept_positions(forms: Sequence[str], stop_words: str | tuple[str, ...], keep_punctuation: bool) -> list[int]:
     """A text that would lose every word keeps its stop words, or failing that its punctuation."""
     stops = _stop_words(stop_words)
     words = [index for index, form in enumerate(forms) if keep_punctuation or not is_punctuation(form)]

@@ -18,12 +18,7 @@ _CALENDAR = """january february march april may june july august september octob
 _DATES = {
     spelling: name
     for name in _CALENDAR
-    for spelling in (
-        name,
-        f"{name[:3]}.",
-        f"{name[:4]}.",
-        *(() if name.endswith("day") else (name[:3], name[:4])),
-    )
+    for spelling in (name, f"{name[:3]}.", f"{name[:4]}.", *(() if name.endswith("day") else (name[:3], name[:4])))
 }
 _DIGITS = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|(?<!\w)\.\d+")
 
@@ -58,9 +53,7 @@ def _compound_number(group: float, forms: Sequence[str], start: int) -> tuple[fl
             group *= _SCALES[form]
             if _SCALES[form] >= 1e3:
                 total, group = total + group, 0.0
-        elif (form in _SMALL or form in _TENS) and (
-            previous in _SCALES or (previous in _TENS and _WORDS[form] < 10)
-        ):
+        elif (form in _SMALL or form in _TENS) and (previous in _SCALES or (previous in _TENS and _WORDS[form] < 10)):
             group += _WORDS[form]
         else:
             break

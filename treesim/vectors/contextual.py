@@ -109,9 +109,7 @@ def _run_unpadded(encoder: Encoder, inputs: Sequence[NDArray[np.int64]]) -> list
         by_length[len(ids)].append(index)
     outputs: dict[int, tuple[Any, Any]] = {}
     for length, indices in by_length.items():
-        size = max(
-            1, (_TOKENS_PER_TORCH_BATCH if encoder.uses_torch else _TOKENS_PER_BATCH) // max(length, 1)
-        )
+        size = max(1, (_TOKENS_PER_TORCH_BATCH if encoder.uses_torch else _TOKENS_PER_BATCH) // max(length, 1))
         for start in range(0, len(indices), size):
             batch = indices[start : start + size]
             outputs.update(zip(batch, zip(*encoder.run(np.stack([inputs[index] for index in batch])))))

@@ -29,7 +29,5 @@ def embed(
         rows = np.array([vocabulary.setdefault(form, len(vocabulary)) for form in forms], dtype=np.int32)
         vectors, sentences = look_up(list(vocabulary), source), np.zeros((0, 1), np.float32)
     if len(vectors) and settings.dimensions > vectors.shape[1]:
-        raise InputError(
-            f"dimensions is {settings.dimensions}, but {settings.vectors} has {vectors.shape[1]}."
-        )
+        raise InputError(f"dimensions is {settings.dimensions}, but {settings.vectors} has {vectors.shape[1]}.")
     return Embedding(word_start, rows, vectors[:, : settings.dimensions or None], sentences)

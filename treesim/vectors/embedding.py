@@ -21,9 +21,7 @@ class Embedding(NamedTuple):
 
 
 def lengths(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
-    squares: NDArray[np.float32] = np.einsum(
-        "ij,ij->i", vectors, vectors, dtype=np.float32, casting="same_kind"
-    )
+    squares: NDArray[np.float32] = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32, casting="same_kind")
     return np.sqrt(squares)
 
 

@@ -63,9 +63,7 @@ def _load(resource: Resource, device: str) -> Encoder:
         return Encoder(tokenizer, window, _onnx_network(folder / "model.onnx"), False)
     from treesim.vectors.torch_encoder import TorchEncoder
 
-    return Encoder(
-        tokenizer, window, TorchEncoder(resource.location, device.replace("onnx", "cpu")).run, True
-    )
+    return Encoder(tokenizer, window, TorchEncoder(resource.location, device.replace("onnx", "cpu")).run, True)
 
 
 def _onnx_network(graph: Path) -> Network:

@@ -80,9 +80,7 @@ def _rows(path: Path) -> Iterator[Row]:
             with _opened(path) as file:
                 yield from _text_rows(path, file)
     except (EOFError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(
-            f"{path} is cut short or damaged ({error}). Delete it and download it again."
-        ) from error
+        raise InputError(f"{path} is cut short or damaged ({error}). Delete it and download it again.") from error
 
 
 def _gensim_rows(path: Path, first_line: bytes) -> Iterator[Row]:
@@ -108,9 +106,7 @@ def _header(line: bytes) -> tuple[int, int] | None:
 
 
 def _text_rows(path: Path, file: IO[bytes]) -> Iterator[Row]:
-    lines = (
-        (number, line.removeprefix(b"\xef\xbb\xbf")) for number, line in enumerate(file, 1) if line.strip()
-    )
+    lines = ((number, line.removeprefix(b"\xef\xbb\xbf")) for number, line in enumerate(file, 1) if line.strip())
     start = list(islice(lines, 20))
     header = _header(start[0][1]) if start else None
     if header:

@@ -40,12 +40,7 @@ def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:
 
 def is_pickle(path: Path) -> bool:
     with path.open("rb") as file:
-        return path.suffix in (".model", ".kv") or file.read(2) in (
-            b"\x80\x02",
-            b"\x80\x03",
-            b"\x80\x04",
-            b"\x80\x05",
-        )
+        return path.suffix in (".model", ".kv") or file.read(2) in (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 
 def converted_folder(vectors: Resource) -> Path:
@@ -61,7 +56,7 @@ def _fetch_named(name: str, allow_pickle: bool) -> Resource:
     resource = Resource("file", name, str(by_hand if use_original else paths[0]))
     if is_whole(converted_folder(resource)) or (by_hand and by_hand.is_file()):
         return resource
-    manual = f"download {source.get('original')} from {source['home']} into the cache's downloads/ folder"
+    manual = f"download {source.get('original')} from {source.get('home')} into the cache's downloads/ folder"
     if not urls:
         raise UnavailableError(f"{name} has no direct address: {manual}.")
     if source.get("pickle") and not allow_pickle:
@@ -95,9 +90,7 @@ def fetch_encoder(name: str, may_download: bool = True) -> Resource:
             disable_progress_bars("huggingface_hub.snapshot_download")
             folder = Path(snapshot_download(repository, allow_patterns=_ENCODER_FILES))
             if not has_encoder(folder):
-                folder = Path(
-                    snapshot_download(repository, allow_patterns=[*_ENCODER_FILES, "*pytorch_model.bin"])
-                )
+                folder = Path(snapshot_download(repository, allow_patterns=[*_ENCODER_FILES, "*pytorch_model.bin"]))
         except Exception as error:
             raise UnavailableError(
                 f"Cannot get the encoder {name} from the hub ({type(error).__name__}). {advice}"

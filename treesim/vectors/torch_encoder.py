@@ -34,9 +34,7 @@ def export(location: str, folder: Path) -> None:
 
     encoder = TorchEncoder(location, "cpu", attn_implementation="eager")
     encoder.model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
-    (folder / "encoder.json").write_text(
-        json.dumps({"window": min(encoder.model.max_seq_length or 512, 512)})
-    )
+    (folder / "encoder.json").write_text(json.dumps({"window": min(encoder.model.max_seq_length or 512, 512)}))
     graph, probe = folder / "model.onnx", np.arange(5, 38).reshape(3, 11)
     try:
         example = (torch.arange(5, 19).reshape(2, 7),)

@@ -55,9 +55,7 @@ class Weighting:
             case "idf":
                 return [statistics.idf(word) for word in words]
             case "sif":
-                return [
-                    settings.alpha / (settings.alpha + statistics.probability.get(word, 0)) for word in words
-                ]
+                return [settings.alpha / (settings.alpha + statistics.probability.get(word, 0)) for word in words]
             case "gaussian":
                 return _gaussian(leaves, settings.w, settings.b)
             case "norm-idf":

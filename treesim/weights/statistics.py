@@ -57,12 +57,10 @@ def estimate(parses: Iterable[Parse], settings: Settings, word_counts: Path | No
     frequency = _listed_frequency(word_counts) if word_counts else _wordfreq_frequency
     words = (word for parse in parses for word in parse.forms(settings.lowercase))
     probability = {
-        word: max(frequency(_FULL_FORMS.get(word.lower(), word.lower())), _RAREST)
-        for word in dict.fromkeys(words)
+        word: max(frequency(_FULL_FORMS.get(word.lower(), word.lower())), _RAREST) for word in dict.fromkeys(words)
     }
     containing = {
-        word: -math.expm1(-settings.document_length * p) * _BACKGROUND_DOCUMENTS
-        for word, p in probability.items()
+        word: -math.expm1(-settings.document_length * p) * _BACKGROUND_DOCUMENTS for word, p in probability.items()
     }
     return Statistics(_BACKGROUND_DOCUMENTS, containing, probability)
 

@@ -33,7 +33,7 @@ def train(batches: Iterable[GradedPairs]) -> dict[str, list[float]]:
     for parses, embedding, pairs, gold in batches:
         units = unit_rows(embedding.vectors)
         golds.append(gold)
-        for text in pairs.ravel():
+        for text in pairs.ravel().tolist():
             kept = [index for index, word in enumerate(parses[text].words) if not is_punctuation(word)]
             blocks.append(units[embedding.rows_of(text)[kept]])
             tags += [parses[text].pos[index] for index in kept]
@@ -47,9 +47,7 @@ def train(batches: Iterable[GradedPairs]) -> dict[str, list[float]]:
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         table = flat.reshape(start.shape).astype(np.float32)
         raw = (vectors @ table[:, :-1].T)[words, tag_of] + table[tag_of, -1]
-        sums = (
-            csr_array((np.maximum(raw, MIN_POS_WEIGHT), (text_of, words)), (len(sizes), len(words))) @ vectors
-        )
+        sums = csr_array((np.maximum(raw, MIN_POS_WEIGHT), (text_of, words)), (len(sizes), len(words))) @ vectors
         length = np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
         own = sums / length
         other = own[np.arange(len(own)) ^ 1]  # the texts of a pair are neighbours
@@ -63,7 +61,7 @@ def train(batches: Iterable[GradedPairs]) -> dict[str, list[float]]:
         return float(np.mean(error**2) + _RIDGE * shift @ shift), gradient
 
     fitted = minimize(loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS}).x
-    return dict(zip(names.tolist(), fitted.reshape(start.shape).round(6).tolist()))
+    return {str(name): row.tolist() for name, row in zip(names, np.split(fitted.round(6), len(names)))}
 
 
 def save_tag_vectors(path: Path, tag_vectors: TagVectors) -> None:

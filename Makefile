@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test lint bench install
+
+run: $(INSTALLED)
+	$(BIN)/luigi --module pipeline EvaluateAll $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/pytest $(ARGS)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# The checkers find a package by its folder's name, so they get links named as the packages are installed.
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p build/lint
+	for pair in treesim:treesim pipeline:pipeline benchmarks:benchmarks tasks:treesim_tasks configs:treesim_configs; do \
+		ln -sfn ../../$${pair%:*} build/lint/$${pair#*:}; done
+	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p treesim -p treesim_tasks -p pipeline -p benchmarks
+	$(BIN)/lint-imports --no-cache
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "treesim needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

@@ -1,0 +1,98 @@
+import os
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from hypothesis import settings
+
+import tiny_stanza
+import treesim
+from support import Workspace
+from treesim import environment
+from treesim.config import load_settings
+from treesim.errors import UnavailableError
+from treesim.parsing.models import fetch_parser
+from treesim.parsing.spacy_parser import parse_batch
+from treesim.storage.manifest import write_versioned
+from treesim.vectors.encoder import exported
+from treesim.vectors.sources import fetch_vectors
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """The real spaCy model and encoder are fetched once; after that, tests touch no network or user cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        spacy_model, cache = fetch_parser("spacy").location, tmp_path_factory.mktemp("cache")
+        try:
+            prepared = exported(fetch_vectors(load_settings("default")))
+            shutil.copytree(prepared, cache / prepared.relative_to(environment.cache()))
+        except UnavailableError:
+            pass  # the `encoder` fixture skips, with the reason
+        for name in [name for name in os.environ if name.startswith("TREESIM_") and name != "TREESIM_KILLS"]:
+            patch.delenv(name)
+        patch.setenv("TREESIM_SPACY_MODEL", spacy_model)
+        patch.setenv("TREESIM_CACHE", str(cache))
+        patch.setenv("TREESIM_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("TREESIM_OFFLINE", "1")
+        write_versioned(environment.parser_record(None), {"parser": "spacy"})
+        yield
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    try:
+        return fetch_vectors(load_settings("default"))
+    except UnavailableError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session", params=["default", "fast"])
+def structural(request):
+    if request.param == "default":
+        request.getfixturevalue("encoder")
+    return treesim.load(request.param)
+
+
+@pytest.fixture(scope="session")
+def stanza_models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stanza")
+    tiny_stanza.train(folder)
+    return folder
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path)
+
+
+class _QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Start a loopback server for a folder or a handler class, allow downloads, and give its address."""
+    servers = []
+
+    def start(content):
+        handler = content if isinstance(content, type) else partial(_QuietFiles, directory=str(content))
+        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+        threading.Thread(target=servers[-1].serve_forever, args=(0.02,), daemon=True).start()
+        monkeypatch.delenv("TREESIM_OFFLINE", raising=False)
+        return f"http://127.0.0.1:{servers[-1].server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture(scope="session")
+def parse():
+    return lambda text: parse_batch(fetch_parser("spacy").location, [text])[0]

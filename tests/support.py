@@ -1,0 +1,160 @@
+"""Helpers that several test files use."""
+
+import csv
+import json
+import os
+import random
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from treesim.config import load_settings
+from treesim.kernels.scoring import Corpus, Pairs, score
+from treesim.parallel import Workers
+from treesim.parsing.brackets import read_trees
+from treesim.resources import Resource
+from treesim.trees.assemble import assemble
+from treesim.vectors.embed import embed
+from treesim.weights.schemes import Weighting
+from treesim.weights.statistics import count
+
+ROOT = Path(__file__).parent.parent
+EXAMPLE = ROOT / "data" / "example.csv"
+BIN = Path(sys.executable).parent
+AS_GIVEN = load_settings("acvt").changed(weights="given", stop_words="none", keep_punctuation=True, vectors="none")
+
+
+def shared(path):
+    """Material of other people's that lies beside the checkout, if it does."""
+    found = ROOT.parent / "shared" / path
+    if not found.exists():
+        pytest.skip(f"../shared/{path} is absent")
+    return found
+
+
+def sentence_pairs(count, seed=0):
+    """Pairs of distinct sentences whose gold score is the number of parts they share."""
+    parts = [
+        "farmer doctor pilot teacher lawyer baker sailor painter nurse judge".split(),
+        "sold bought found carried cleaned painted repaired dropped".split(),
+        "boat table guitar bicycle lamp wagon basket ladder clock mirror".split(),
+    ]
+    generator, rows = random.Random(seed), []
+    for number in range(count):
+        first = [generator.choice(words) for words in parts]
+        second = [word if generator.random() < 0.6 else generator.choice(words) for word, words in zip(first, parts)]
+        a = "The {} {} a {} in room {}.".format(*first, f"{seed}{number}")
+        b = "In room {3}, a {0} {1} the {2}.".format(*second, f"{seed}{number}")
+        rows.append((a, b, sum(x == y for x, y in zip(first, second))))
+    return rows
+
+
+def write_pairs(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("text_a", "text_b", "score"), *rows])
+    return path
+
+
+def corpus_of(trees, vectors=None):
+    """A corpus of bracketed trees with weighted leaves, and optionally a vector for each word."""
+    parses = [read_trees(tree, "tree", weighted=True)[0][1] for tree in trees]
+    embedding = embed(parses, AS_GIVEN, Resource("none", "none"), None, Workers())
+    if vectors:
+        words = dict.fromkeys(form for parse in parses for form in parse.forms())
+        embedding = embedding._replace(vectors=np.array([vectors[word] for word in words], dtype=np.float32))
+    return Corpus.of(assemble(parses, embedding, count([]), Weighting(AS_GIVEN)), embedding)
+
+
+def pair(corpus, s=0, t=1):
+    return Pairs(corpus, np.array([s]), corpus, np.array([t]))
+
+
+def tree_score(first, second, vectors=None, **settings):
+    return score(pair(corpus_of([first, second], vectors)), AS_GIVEN.changed(**settings))[0]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def rendered(page, profile):
+    """The page's DOM after headless Chromium has loaded it."""
+    browser = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not on PATH")
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync --dump-dom"
+    root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [browser, *flags.split(), *root, f"--user-data-dir={profile}", page.as_uri()]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+
+
+class Workspace:
+    """A folder in which the real commands run as real processes."""
+
+    def __init__(self, path):
+        path.mkdir(parents=True, exist_ok=True)
+        self.path, self.latest, self.env = path, path / "reports" / "latest", {}
+
+    def start(self, program, *arguments, **options):
+        env = {**os.environ, "TREESIM_HOME": str(self.path), **{k: str(v) for k, v in self.env.items()}}
+        command = [str(BIN / program), *(["--module", "pipeline"] if program == "luigi" else []), *map(str, arguments)]
+        return subprocess.Popen(
+            command, cwd=self.path, env=env, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
+        )
+
+    def finish(self, process, succeeds=True):
+        try:
+            output = process.communicate(timeout=240)[0]
+        finally:
+            process.kill()
+        assert (process.returncode == 0) == succeeds, output
+        assert "Traceback" not in output, output
+        return output
+
+    def luigi(self, *arguments, succeeds=True):
+        return self.finish(self.start("luigi", *arguments), succeeds)
+
+    def treesim(self, *arguments, succeeds=True):
+        return self.finish(self.start("treesim", *arguments), succeeds)
+
+    def evaluate(self, *flags, datasets="pairs.csv", models="acvt", succeeds=True):
+        return self.luigi("EvaluateAll", "--datasets", datasets, "--models", models, *flags, succeeds=succeeds)
+
+    @property
+    def run(self):
+        return json.loads((self.latest / "run.json").read_text())
+
+    @property
+    def results(self):
+        with (self.latest / "results.csv").open() as file:
+            return {(row["model"], row["dataset"], row["metric"]): float(row["value"]) for row in csv.DictReader(file)}
+
+    def scores(self, name="pairs.csv"):
+        with (self.latest / "scores" / f"{name}.csv").open() as file:
+            return np.array([row[4:] for row in list(csv.reader(file))[1:]], dtype=float)
+
+    def manifests(self):
+        return {path: path.stat().st_mtime_ns for path in self.path.glob("data/*/[!.]*/manifest.json")}
+
+    def litter(self):
+        return [*self.path.rglob(".tmp-*"), *self.path.rglob("*-journal")]

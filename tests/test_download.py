@@ -1,0 +1,133 @@
+import hashlib
+import io
+import tarfile
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler
+
+import pytest
+
+from support import free_port, shared
+from treesim.datasets import catalogue
+from treesim.datasets.benchmarks import read_benchmark
+from treesim.errors import UnavailableError
+from treesim.storage.download import ATTEMPTS, RemoteFile, download, extract
+
+BODY = b"a\tb\n" * 1000
+CHECKSUM = hashlib.sha256(BODY).hexdigest()
+
+
+def misbehaving(requests, release):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            if self.path == "/silent":
+                release.wait(30)
+                return
+            failing = self.path == "/down" or (self.path == "/flaky" and len(requests) == 1)
+            body = {"/html": b"<!DOCTYPE html><p>Sign in", "/other": BODY[::-1]}.get(self.path, BODY)
+            self.send_response(503 if failing else 404 if "missing" in self.path else 200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body[:100] if self.path in ("/short", "/stall") else body)
+            if self.path == "/stall":
+                release.wait(30)
+
+        def log_message(self, *_):
+            pass
+
+    return Handler
+
+
+@pytest.fixture
+def server(serve, monkeypatch):
+    monkeypatch.setenv("TREESIM_TIMEOUT", "0.5")
+    requests, release = [], threading.Event()
+    yield serve(misbehaving(requests, release)), requests
+    release.set()
+
+
+@pytest.mark.parametrize(
+    ("path", "message", "attempts"),
+    [
+        ("silent", "timed out", 1),
+        ("stall", "timed out", 1),
+        ("short", "cut short", ATTEMPTS),
+        ("down", "HTTP 503", ATTEMPTS),
+        ("missing", "HTTP 404", 1),
+        ("html", "an HTML page", 1),
+        ("other", "wrong checksum", 1),
+    ],
+)
+def test_a_bad_download_is_explained_and_not_kept(path, message, attempts, server, tmp_path):
+    address, requests = server
+    with pytest.raises(UnavailableError, match=f"Cannot get f.txt .*{message}"):
+        download(RemoteFile("f.txt", f"{address}/{path}", CHECKSUM), tmp_path / "f.txt")
+    assert len(requests) == attempts
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("mirror", "path", "asked"),
+    [
+        ("", "flaky", ["/flaky"] * 2),
+        ("/mirror", "down", ["/mirror/f.txt"]),
+        ("/missing", "good", ["/missing/f.txt", "/good"]),
+    ],
+)
+def test_retries_and_mirrors(mirror, path, asked, server, tmp_path, monkeypatch):
+    address, requests = server
+    monkeypatch.setenv("TREESIM_MIRROR", mirror and address + mirror)
+    download(RemoteFile("f.txt", f"{address}/{path}", CHECKSUM), tmp_path / "f.txt")
+    assert ((tmp_path / "f.txt").read_bytes(), requests) == (BODY, asked)
+
+
+def test_offline_asks_no_server(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("TREESIM_OFFLINE", "1")
+    with pytest.raises(UnavailableError, match="TREESIM_OFFLINE"):
+        download(RemoteFile("f.txt", f"{server[0]}/good"), tmp_path / "f.txt")
+    assert not server[1]
+
+
+def test_a_closed_port_is_no_connection(server, tmp_path):
+    with pytest.raises(UnavailableError, match="no connection"):
+        download(RemoteFile("f.txt", f"http://127.0.0.1:{free_port()}/f"), tmp_path / "f.txt")
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "link"])
+def test_an_archive_cannot_write_outside_its_folder(kind, tmp_path):
+    if kind == "zip":
+        with zipfile.ZipFile(tmp_path / "archive", "w") as archive:
+            archive.writestr("../escaped", "x")
+    else:
+        member = tarfile.TarInfo("../escaped" if kind == "tar" else "link")
+        member.type, member.linkname = (tarfile.SYMTYPE, "..") if kind == "link" else (tarfile.REGTYPE, "")
+        with tarfile.open(tmp_path / "archive", "w") as archive:
+            archive.addfile(member, io.BytesIO())
+    with pytest.raises(UnavailableError, match="unsafe member"):
+        extract(tmp_path / "archive", tmp_path / "out")
+    assert [path.name for path in tmp_path.iterdir()] == ["archive"]
+
+
+@pytest.mark.parametrize("name", catalogue.names())
+def test_every_data_set_is_pinned_and_credited(name):
+    entry = catalogue.entry(name)
+    assert entry["citation"] and entry["licence"].startswith("https://")
+    assert entry["metric"] in ("pearson", "spearman", "roc_auc")
+    assert (entry["use"] == "tune") == (name in catalogue.members("dev"))
+    assert all(len(catalogue.remote_file(file).sha256) == 64 for file in entry["files"])
+
+
+@pytest.mark.parametrize(
+    ("suite", "size"), [("sts19", 11358), ("dev", 16634), ("sts3k-test", 1400), ("stsb-dev", 1500), ("stsb-test", 1379)]
+)
+def test_the_benchmarks_have_their_known_sizes(suite, size):
+    entries = map(catalogue.entry, catalogue.members(suite))
+    assert sum(len(read_benchmark(e, [shared(f"data/{file}") for file in e["files"]])) for e in entries) == size
+
+
+def test_sts16_rows_may_have_extra_columns_and_no_gold(tmp_path):
+    (tmp_path / "input").write_text('A "b\tc\tsource 1\tsource 2\nd\te\tx\ty\nf\tg\tx\ty\n')
+    (tmp_path / "gold").write_text("3\n\n0\n")
+    pairs = read_benchmark(catalogue.entry("sts16-headlines"), [tmp_path / "input", tmp_path / "gold"])
+    assert pairs == [('A "b', "c", 3, 1), ("f", "g", 0, 3)]
