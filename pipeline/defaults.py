@@ -14,6 +14,7 @@ from luigi.rpc import RPCError
 from luigi.task_register import TaskClassException
 
 from pipeline.goal import Goal
+from treesim.cli import use_forgiving_stdout
 from treesim.errors import describe, notify
 
 _SCHEDULER_OPTIONS = ("scheduler-url", "scheduler-host", "scheduler-port")
@@ -41,6 +42,7 @@ def apply_defaults() -> None:
     logging.getLogger("luigi-interface").addFilter(_PlainErrors())
     if "--module" in " ".join(sys.argv):
         sys.excepthook = _plain_exit
+        use_forgiving_stdout()
 
 
 def _accept_others_work(goal: Goal) -> None:

@@ -88,7 +88,8 @@ class Goal(luigi.Task):
         """This request, and the state of the files that it names."""
         request = self.request
         named = [*request.datasets, *request.models, self.config, self.vectors]
-        return digest([self.task_id, [Path(name).stat().st_mtime_ns for name in named if os.path.isfile(name)]])
+        files = filter(os.path.isfile, named)
+        return digest([self.task_id, [Path(name).stat().st_mtime_ns for name in files]])
 
     def _finished_marker(self) -> str:
         return "finished"

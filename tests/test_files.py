@@ -62,6 +62,8 @@ SAVED_AS = {
     "blank rows": table().replace("\n", "\n\n,,\n"),
     "other order": table([row[::-1] for row in (HEADER, *ROWS)]),
     "all quoted": table(quoting=csv.QUOTE_ALL),
+    "pasted with a fence": f"```csv\n{table()}```\n",
+    "stray control codes": table().replace("spy", "\x1b[32mspy\x1b[0m\x00"),
     "joined files": table([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
     "unquoted tsv": "".join("\t".join(map(str, row)) + "\n" for row in (HEADER, *ROWS)),
     "json lines": "".join(json.dumps(dict(zip(HEADER, row))) + "\n" for row in ROWS),
@@ -96,6 +98,10 @@ def test_gold_may_be_blank_binary_or_absent(read):
         [1, 0, math.nan], nan_ok=True
     )
     assert math.isnan(read("text1,text2\nx,y\n")[0][2])
+
+
+def test_a_row_of_totals_is_not_evaluated(read):
+    assert math.isnan(read("id,a,b,score\n1,x,y,3\nTotal,,,3\n")[-1][2])
 
 
 def test_parallel_files(read, tmp_path):

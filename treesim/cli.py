@@ -113,10 +113,15 @@ def given(args: object, names: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name, None)) not in (None, "")}
 
 
-def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
-    args = parser.parse_args(argv)
+def use_forgiving_stdout() -> None:
+    """Pipes and files get UTF-8, and no character crashes a terminal that lacks it."""
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace", encoding=None if sys.stdout.isatty() else "utf-8")
+
+
+def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
+    args = parser.parse_args(argv)
+    use_forgiving_stdout()
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
+from unicodedata import normalize
 
 from treesim.datasets.dataset import ReadOptions
 from treesim.datasets.table import GOLD_COLUMNS, Table, is_blank, known_text_columns, plain_name
@@ -19,7 +20,7 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")
 
 def number(cell: Any) -> float | None:
     """A gold score; NaN for a missing one; None for anything else. Scores are small, so a comma is decimal."""
-    text = "" if cell is None else str(cell).strip().lstrip("'").lower().replace("−", "-")
+    text = "" if cell is None else normalize("NFKC", str(cell)).strip().lstrip("'").lower().replace("−", "-")
     if text in _MISSING or text in _TRUTH:
         return _TRUTH.get(text, math.nan)
     digits = text.removesuffix("%").strip()

@@ -40,7 +40,7 @@ def decode(data: bytes, name: str, encoding: str = "") -> str:
             raise InputError(problem) from error
         notify(f"{name} is not UTF-8; reading it as Windows-1252 (--encoding overrides).")
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")
-    if "\x00" in text:
+    if text.count("\x00") > 1 + len(text) // 1000:
         raise InputError(f"{name} is not a text file. Save it as CSV, TSV, JSON Lines, Parquet or xlsx.")
     return text
 

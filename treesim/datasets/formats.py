@@ -28,7 +28,7 @@ def read_table(path: Path, options: ReadOptions, in_pairs: bool = True) -> Table
     elif magic == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{path} is an old or password-protected Excel file. Save it as .xlsx or CSV.")
     else:
-        text, name = read_text(path, options.encoding), str(path)
+        text, name = _without_fence(read_text(path, options.encoding)), str(path)
         if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text):
             table = _json(text, name)
         else:
@@ -37,6 +37,12 @@ def read_table(path: Path, options: ReadOptions, in_pairs: bool = True) -> Table
     if not table.rows:
         raise InputError(f"{path} has no rows.")
     return table
+
+
+def _without_fence(text: str) -> str:
+    """Drop the Markdown fence around pasted data, but not its lines, which errors count."""
+    opening = re.match(r"\s*```\w*", text)
+    return text[opening.end() :].rstrip().removesuffix("```") if opening else text
 
 
 def _from_records(name: str, records: Sequence[tuple[int, Any]], unit: str) -> Table:

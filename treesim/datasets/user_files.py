@@ -14,6 +14,8 @@ from treesim.datasets.treebanks import parse_tree_cells, read_treebank
 from treesim.errors import InputError, notify
 from treesim.parsing.parse import Parse, Text, checked, plain
 
+_TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
+
 
 def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tuple[Table, list[Pair]]:
     """The table, and one pair for each of its rows."""
@@ -30,6 +32,10 @@ def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tupl
     if has_header and table.comma_separated:
         _check_overflow(table, gold)
     firsts, seconds = _texts(table, a), _texts(table, b)
+    line, last = table.rows[-1]
+    if not firsts[-1] and not seconds[-1] and _TOTALS.intersection(map(plain_name, last)):
+        notify(f"{table.where(line)}: taken for a row of totals, and not evaluated.")
+        golds[-1] = math.nan
     pairs = list(map(Pair, firsts, seconds, golds, [line for line, _ in table.rows]))
     if empty := [pair.line for pair in pairs if not plain(pair.a) or not plain(pair.b)]:
         notify(f"{table.where(empty[0])}: {len(empty)} of {len(pairs)} pairs have an empty text and score 0.")

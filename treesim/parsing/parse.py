@@ -14,7 +14,7 @@ MAX_WORDS = 5_000
 MAX_DEPTH = 5_000
 
 Span = tuple[str, int, int]
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
