@@ -73,7 +73,6 @@ def fetch_encoder(name: str, may_download: bool = True) -> Resource:
     if Path(name).is_dir():
         return Resource("encoder", f"folder@{folder_hash(Path(name))}", str(Path(name).resolve()))
     from huggingface_hub import snapshot_download
-    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     repository = name if "/" in name else f"sentence-transformers/{name}"
     try:
@@ -87,7 +86,6 @@ def fetch_encoder(name: str, may_download: bool = True) -> Resource:
         if reason := unreachable(os.environ.get("HF_ENDPOINT", "https://huggingface.co"), must_exist=False):
             raise UnavailableError(f"Cannot get the encoder {name} ({reason}). {advice}")
         try:
-            disable_progress_bars("huggingface_hub.snapshot_download")
             folder = Path(snapshot_download(repository, allow_patterns=_ENCODER_FILES))
             if not has_encoder(folder):
                 folder = Path(snapshot_download(repository, allow_patterns=[*_ENCODER_FILES, "*pytorch_model.bin"]))
