@@ -9,9 +9,8 @@ from benchmarks.harness import LUIGI, medians, report, run
 
 def _measure(flags: list[str], label: str, target: str) -> None:
     command, mus = [*LUIGI, "EvaluateAll", "--datasets", "sts19", "--parser", "spacy", *flags], count(21)
-    with tempfile.TemporaryDirectory() as scratch:
-        homes = (f"{scratch}/{number}" for number in count())
-        cold, home = medians(3, cold=lambda: run(command, next(homes)))["cold"], f"{scratch}/0"
+    with tempfile.TemporaryDirectory() as home:
+        cold = run(command, home).seconds
         t = medians(
             5,
             mu=lambda: run([*command, "--mu", str(next(mus) / 100)], home),

@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -10,32 +9,15 @@ from typing import Any
 
 from pipeline import parameters
 from pipeline.goal import FileGoal, RunRecord
-from treesim import environment
 from treesim.datasets import catalogue
 from treesim.errors import InputError, TreesimError, describe
 from treesim.evaluation import history
 from treesim.storage.hashing import digest
-from treesim_tasks import workspace
+from treesim_tasks.corpus import DAILY_MODELS, corpus_files
 from treesim_tasks.plan import Plan
 from treesim_tasks.planner import Planner
 from treesim_tasks.report import Report
 
-_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".jsonl",
-    ".ndjson",
-    ".json",
-    ".parquet",
-    ".xlsx",
-    ".xls",
-    ".conllu",
-    ".mrg",
-    ".ptb",
-    ".trees",
-)
-_NOT_DATA = re.compile(r"[.~]|(\d+-)?(readme|licen[cs]e|changelog|notes)\b|.*\.gs\.", re.IGNORECASE)
 _RUNS_SHOWN = 366
 
 
@@ -59,7 +41,7 @@ class DailyEvaluation(FileGoal):
         return (
             self.site.reports
             / "history"
-            / f"{corpus.name.lstrip('.')}-{digest([str(corpus), models or ['default']])[:8]}"
+            / f"{corpus.name.lstrip('.')}-{digest([str(corpus), models or DAILY_MODELS])[:8]}"
         )
 
     @classmethod
@@ -74,8 +56,8 @@ class DailyEvaluation(FileGoal):
         return f"finished-{digest(self.task_id)}"  # several days can be goals of one process
 
     def make_plan(self, planner: Planner) -> Plan:
-        models, datasets, failures, files = self.request.resolved_models(["default"]), [], [], {}
-        for name, path in self._files().items():
+        models, datasets, failures, files = self.request.resolved_models(DAILY_MODELS), [], [], {}
+        for name, path in corpus_files(self.corpus, self.site).items():
             try:
                 dataset = replace(catalogue.user_file(path, self.request.options), name=name)
                 files[name], reason = dataset.content, planner.obstacle([dataset])
@@ -103,7 +85,7 @@ class DailyEvaluation(FileGoal):
         current = {**json.loads(report.plan.history)[-1], "scores": report.facts["scores"]}
         gates = history.failed_gates(current, self._earlier_runs(), self.fail_below, self.max_drop)
         failures = [*report.plan.failures, *gates]
-        record["daily"] = {**current, "passed": not failures, "failures": failures}
+        record["daily"] = {**current, "corpus": self.corpus, "passed": not failures, "failures": failures}
         stamp = datetime.datetime.now(datetime.UTC).strftime("%Y%m%dT%H%M%S.%f")
         self.publish(report, record, self.history_folder / f"{self.date}_{stamp}")
         super().finish(report, record)
@@ -112,21 +94,3 @@ class DailyEvaluation(FileGoal):
 
     def _earlier_runs(self) -> list[history.Run]:
         return [run for run in history.read_runs(self.history_folder) if run["date"] <= self.date.isoformat()]
-
-    def _files(self) -> dict[str, Path]:
-        folder = Path(self.corpus).expanduser().resolve()
-        if not self.corpus or not folder.is_dir():
-            raise InputError(f"--corpus must name a folder of files, which {self.corpus!r} is not.")
-        ours = {self.site.reports, environment.parser_record(Path(self.site.home)), *workspace.stage_folders(self.site)}
-        files = {
-            path.relative_to(folder).as_posix(): path
-            for path in sorted(folder.rglob("*"))
-            if path.suffix.lower() in _SUFFIXES
-            and not path.is_dir()
-            and not _NOT_DATA.match(path.name)
-            and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-            and ours.isdisjoint([path, *path.parents])
-        }
-        if not files:
-            raise InputError(f"{folder} holds no files to evaluate ({', '.join(_SUFFIXES)}).")
-        return files

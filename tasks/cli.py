@@ -11,9 +11,9 @@ from treesim import cli, environment
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser, commands = cli.build_parser()
-    status = cli.add_command(commands, "status", _status, "show what is cached, what EvaluateAll would run, and why")
-    status.epilog = "The flags are EvaluateAll's. Those left out are as in the latest run."
-    for flag in ("datasets", "models", "config", "parser", "vectors", "weights", "tree", "kernel"):
+    status = cli.add_command(commands, "status", _status, "show what is cached, what would run, and why")
+    status.epilog = "The flags are EvaluateAll's, or with --corpus DailyEvaluation's. Others are as last run."
+    for flag in ("datasets", "corpus", "models", "config", "parser", "vectors", "weights", "tree", "kernel"):
         status.add_argument(f"--{flag}")
     status.add_argument("--model", dest="models", help="the same as --models")
     for flag in ("mu", "lam"):
@@ -34,9 +34,10 @@ def _status(args: argparse.Namespace) -> None:
     site, request, folder = Site(str(environment.home())), Request(), Path.cwd()
     record = site.reports / "latest" / "run.json"
     latest = read_versioned(record, "the record of a run") if record.exists() else {}
-    if latest.get("goal") == "EvaluateAll":
+    corpus = args.corpus or ("" if args.datasets else latest.get("daily", {}).get("corpus", ""))
+    if latest.get("goal") == ("DailyEvaluation" if corpus else "EvaluateAll"):
         request = Request(**latest["request"])
-        if not (args.datasets or args.models or args.config) and Path(latest["folder"]).is_dir():
+        if not (args.datasets or args.corpus or args.models or args.config) and Path(latest["folder"]).is_dir():
             folder = Path(latest["folder"])  # where its relative paths start
     request = replace(
         request,
@@ -46,15 +47,17 @@ def _status(args: argparse.Namespace) -> None:
         overrides={**request.overrides, **cli.given(args, OVERRIDE_FLAGS)},
         reading={**request.reading, **cli.given(args, cli.READING_FLAGS)},
     )
-    flags = {"datasets": ",".join(request.datasets), "models": ",".join(request.models), "config": request.config}
+    flags = {
+        "corpus": corpus,
+        "datasets": ",".join(request.datasets),
+        "models": ",".join(request.models),
+        "config": request.config,
+    }
     flags = {name: value for name, value in flags.items() if value} | {**request.overrides, **request.reading}
-    print(
-        " ".join(
-            ["EvaluateAll", *(f"--{name.replace('_', '-')} {value}" for name, value in flags.items()), "in", site.home]
-        )
-    )
+    shown = [f"--{name.replace('_', '-')} {value}" for name, value in flags.items()]
+    print("DailyEvaluation" if corpus else "EvaluateAll", *shown, "in", site.home)
     with chdir(folder):
-        print(describe_status(site, request))
+        print(describe_status(site, request, corpus))
 
 
 def _clean(args: argparse.Namespace) -> None:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from treesim.resources import EMBED_VERSION
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.stage import Facts, Stage
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Embed(ModelStage):
+    version = EMBED_VERSION
+
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
         vectors = self.recipe.vectors

@@ -62,7 +62,9 @@ class Request:
         return {label: self.overridden(load_settings(name).changed(**changes)) for label, name in zip(labels, names)}
 
     def overridden(self, settings: Settings) -> Settings:
-        return settings.changed(**anchored(self.overrides, Path()))
+        """The baseline `encoder` has no word vectors or kernel of ours to override."""
+        kept = ("vectors", "kernel") if settings.kernel == "sentence" else ()
+        return settings.changed(**anchored({k: v for k, v in self.overrides.items() if k not in kept}, Path()))
 
 
 class Planner:
@@ -146,7 +148,7 @@ class Planner:
             self.note(f"Evaluating lee instead of sts19, which the next run will try again. {reason}")
             datasets = [Dataset("lee")]
         contextual = [label for label, settings in models.items() if settings.vectors == "contextual"]
-        if contextual and not (request.models or request.config or "vectors" in request.overrides):
+        if contextual and not (request.models or request.config or request.overrides.get("vectors") == "contextual"):
             try:
                 self.vectors(models[contextual[0]])
             except UnavailableError as error:

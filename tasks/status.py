@@ -3,17 +3,29 @@
 import json
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+from treesim.datasets.catalogue import user_file
 from treesim.storage.manifest import read_manifest
 from treesim_tasks import workspace
+from treesim_tasks.corpus import DAILY_MODELS, corpus_files
+from treesim_tasks.plan import Plan
 from treesim_tasks.planner import Planner, Request
 from treesim_tasks.report import Report
 from treesim_tasks.stage import Site, Stage, folder_name, graph
 
 
-def describe_status(site: Site, request: Request) -> str:
-    tasks = graph([Report(site=site, plan=Planner(site, dry=True).evaluation(request))])
+def describe_status(site: Site, request: Request, corpus: str = "") -> str:
+    """For EvaluateAll, or with a corpus for DailyEvaluation, which writes a new report on every run."""
+    planner = Planner(site, dry=True)
+    if corpus:
+        files = corpus_files(corpus, site).items()
+        datasets = [replace(user_file(path, request.options), name=name) for name, path in files]
+        trials = [planner.trial(*model, datasets) for model in request.resolved_models(DAILY_MODELS).items()]
+        tasks = graph([Report(site=site, plan=Plan("", tuple(trials), ()))])[:-1]
+    else:
+        tasks = graph([Report(site=site, plan=planner.evaluation(request))])
     pending = {task for task in tasks if not task.complete()}
     lines = [f"{'stage':<14}{'on disk':>9}{'cached':>8}{'to run':>8}  why"]
     for stage in workspace.STAGES:

@@ -38,8 +38,8 @@ def sweep(site: Site) -> None:
 
 def unused(site: Site) -> Iterator[Path]:
     """Outputs that neither the latest run nor the latest run of any corpus needs. Downloads are inputs."""
-    if any(atomic.in_progress(folder) for folder in (site.data, *stage_folders(site))):
-        raise InputError(f"A run is under way in {site.home}. Clean when it has finished.")
+    if busy := [path for folder in (site.data, *stage_folders(site)) for path in atomic.in_progress(folder)]:
+        raise InputError(f"A run seems to be under way. Wait for it, or if it has died, delete {busy[0]}.")
     records = list(site.reports.glob("latest/run.json"))
     for corpus in site.reports.glob("history/*"):
         records += sorted(corpus.glob("[0-9]*/run.json"))[-1:]

@@ -2,7 +2,7 @@ import datetime
 import shutil
 
 from support import ROOT, sentence_pairs, write_pairs
-from treesim.evaluation.history import read_runs
+from treesim.evaluation.history import failed_gates, read_runs
 
 ROWS = sentence_pairs(20)
 
@@ -24,6 +24,7 @@ def test_nights_are_kept_compared_and_gated(workspace):
     write_pairs(workspace.path / "corpus" / "new" / "b.csv", sentence_pairs(5, seed=1) + ROWS)
     assert "File added: new/b.csv" in night(workspace, 2, "--max-drop", 0.01)
     assert workspace.run["sentences"]["parsed"] == 10
+    assert "Nothing would run" in workspace.treesim("status")
 
     write_pairs(workspace.path / "corpus" / "a.csv", [(a, b, -gold) for a, b, gold in ROWS])
     output = night(workspace, 3, "--max-drop", 0.1, succeeds=False)
@@ -33,6 +34,13 @@ def test_nights_are_kept_compared_and_gated(workspace):
     assert "2026-03-01" in (workspace.latest / "report.html").read_text()
     workspace.treesim("clean")
     assert [run["passed"] for run in kept(workspace)] == [True, True, False, False, False]
+
+
+def test_a_file_that_loses_its_gold_scores_fails_the_gates():
+    before = {"date": "", "passed": True, "files": {"a": "", "b": ""}, "scores": {"m": {"a": 0.8, "b": 0.8}}}
+    now = before | {"scores": {"m": {"a": 0.8}}}
+    assert failed_gates(now, [before], None, 0.1) == ["m on b is undefined, so it cannot be checked."]
+    assert failed_gates(now | {"files": {"a": ""}}, [before], None, 0.1) == []
 
 
 def test_an_unreadable_file_fails_the_run_but_not_the_others(workspace):

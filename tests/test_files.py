@@ -100,6 +100,19 @@ def test_gold_may_be_blank_binary_or_absent(read):
     assert math.isnan(read("text1,text2\nx,y\n")[0][2])
 
 
+def test_data_is_not_mistaken_for_a_header_or_title(read, tmp_path):
+    assert len(read("old,new,r1,r2,score\na b,c d,A,C,1\ne f,g h,A,B,2\ni j,k l,C,B,3\n")) == 3
+    assert [pair[:2] for pair in read("a b\t\nc d\te f\n", "f.tsv")] == [("a b", ""), ("c d", "e f")]
+    assert len(read('He spoke\t"We will win\nIt is 12"\tA foot long\n', "f.tsv")) == 2
+    for content, texts in [
+        ("id,type,message\n1,bug,It broke\n2,question,How so\n3,bug,It hangs\n", ["It broke", "How so", "It hangs"]),
+        ("text\nWell, the cat sleeps\n", ["Well, the cat sleeps"]),
+        ("A dog\nA cow\nWell, a cat\n", ["A dog", "A cow", "Well, a cat"]),
+    ]:
+        (tmp_path / "c.csv").write_text(content)
+        assert [text for _, text in read_texts(tmp_path / "c.csv", ReadOptions())] == texts
+
+
 def test_a_row_of_totals_is_not_evaluated(read):
     assert math.isnan(read("id,a,b,score\n1,x,y,3\nTotal,,,3\n")[-1][2])
 
@@ -115,7 +128,7 @@ def test_parallel_files(read, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message", "flags"),
     [
-        ("x,y,z\na b,c d,e f\n", "--header yes or --header no", {"text_a": "x", "text_b": "z"}),
+        ("x,y,z\na b,c d,e f\n", "--header yes or no", {"text_a": "x", "text_b": "z"}),
         ("x,y,z,score\na b,c d,e f,1\n", "--text-a and --text-b", {"text_a": "1", "text_b": "y"}),
         ("a,b,score,label\nx,y,3,1\n", "'score' and 'label' could each be the gold score.*--gold", {"gold": "label"}),
         ("a,b,score\nx,y,3\nx,y,high\n", "f.csv, line 3: the gold score 'high'", {"gold": "none"}),

@@ -85,6 +85,10 @@ def test_a_score_does_not_depend_on_the_batch(structural, tmp_path, monkeypatch)
     [
         ("two hundred and twenty - one", ["221"]),
         ("1.5 million and 1,500,000", ["1500000", "1500000"]),
+        ("two hundred and three hundred", ["200", "300"]),
+        ("five million and six million", ["5000000", "6000000"]),
+        ("thousand two hundred", ["1200"]),
+        ("twenty - first", ["21"]),
         ("three and four", ["3", "4"]),
         ("two thousand five hundred", ["2500"]),
         ("3rd third -3 3.0", ["3", "3", "-3", "3"]),

@@ -18,7 +18,7 @@ from treesim.parsing.batches import parse_texts
 from treesim.parsing.models import fetch_parser, resolve_auto
 from treesim.parsing.parse import Parse, Text, distinct
 from treesim.recipe import corpus_path, weighting_identity
-from treesim.resources import Resource
+from treesim.resources import EMBED_VERSION, PARSE_VERSION, Resource, installed_version
 from treesim.settings import Settings
 from treesim.storage.arrays import load_arrays, save_arrays
 from treesim.storage.download import download
@@ -102,7 +102,8 @@ class Analyser:
     def kept_corpus(self, texts: Sequence[Text]) -> Corpus:
         """Like `corpus`, for texts that will be searched again."""
         own = self.own_statistics()
-        identities = [__version__, self.parser.identity, self.vectors.identity, weighting_identity(self.settings)]
+        identities = [__version__, PARSE_VERSION, EMBED_VERSION, installed_version("wordfreq")]
+        identities += [self.parser.identity, self.vectors.identity, weighting_identity(self.settings)]
         key = digest([identities, self.settings.in_effect(), own and own.as_dict(), self.tag_vectors, list(texts)])
         if not self._kept or self._kept[0] != key:
             folder = environment.kept_corpora() / key

@@ -164,6 +164,8 @@ class EmptyTextWarning(UserWarning):
 
 
 def _listed(texts: Any, name: str) -> list[Any]:
+    if name == "corpus" and isinstance(texts, str):
+        raise InputError("corpus must be a list of texts. For a file, pass open(path).read().splitlines().")
     if isinstance(texts, Text):
         return [texts]
     if not isinstance(texts, Iterable) or isinstance(texts, bytes) or getattr(texts, "ndim", 1) != 1:

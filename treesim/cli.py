@@ -120,7 +120,9 @@ def use_forgiving_stdout() -> None:
 
 
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
-    args = parser.parse_args(argv)
+    args, extra = parser.parse_known_args(argv)
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}. A text of several words needs quotation marks.")
     use_forgiving_stdout()
     try:
         with warnings.catch_warnings():

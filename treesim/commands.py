@@ -1,5 +1,6 @@
 """What the commands of `cli` do: read, call the API, write."""
 
+import os
 import sys
 import tomllib
 import warnings
@@ -45,9 +46,11 @@ def score(args: Namespace) -> None:
 
 def search(args: Namespace) -> None:
     model = _model(args, writes_table=True)
-    queries = [*args.query, *(_texts(args.queries, ReadOptions())[1] if args.queries else [])]
+    queries = [*args.query, *(_texts(args.queries, ReadOptions(header=args.header or ""))[1] if args.queries else [])]
     if not queries:
         raise InputError('Give a query: treesim search CORPUS "some text", or --queries FILE.')
+    for query in filter(os.path.isfile, args.query):
+        notify(f"Searching for the text {query!r}. To search for the lines of that file, use --queries.")
     lines, texts = _texts(args.file, _options(args))
     rows = [
         [query, rank, lines[hit.position], hit.text, round(hit.score, 6)]

@@ -13,6 +13,10 @@ from typing import Any
 from treesim.errors import InputError, UnavailableError
 from treesim.storage.hashing import content_hash
 
+# Raise these when a change to the code changes what is cached for a sentence.
+PARSE_VERSION = 1
+EMBED_VERSION = 1
+
 
 @dataclass(frozen=True)
 class Resource:

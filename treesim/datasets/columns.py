@@ -53,29 +53,37 @@ def _filled_width(cells: Sequence[Any]) -> int:
 
 
 def _start(table: Table, options: ReadOptions, recognise: Callable[[list[Any]], object]) -> tuple[int, bool]:
+    """The first row of the table proper, and whether it is a header."""
     top = [cells for _, cells in table.rows[:_TITLE_ROWS]]
-    wanted = {plain_name(name) for name in (options.text_a, options.text_b) if name and not name.isdigit()}
-    if options.header != "no":
-        for index, cells in enumerate(top):
-            if wanted <= set(map(plain_name, cells)) if wanted else recognise(cells):
-                return index, True
     filled = [sum(not is_blank(cell) for cell in cells) for cells in top]
+    wanted = {plain_name(name) for name in (options.text_a, options.text_b) if name and not name.isdigit()}
+    for index, cells in enumerate(top if options.header != "no" else []):
+        is_named = wanted <= set(map(plain_name, cells)) if wanted else recognise(cells)
+        # A row of data may hold a word like "question" too, but it has rows as full as itself above it.
+        is_first = max(filled[:index], default=0) < max(filled[index], 3) or _follows_gap(table, index)
+        if is_named and is_first and not any(number(cell) and str(cell)[-1:].isdigit() for cell in cells if index):
+            return index, True
     start = next((index for index, count in enumerate(filled) if count > 1), 0)
-    if start:
-        notify(f"{table.name}: taking what is above {table.unit} {table.rows[start][0]} as a title.")
-    if options.header or wanted:
-        return start, options.header != "no"
     first, rest = top[start], top[start + 1 :]
     below = [[cells[column] for cells in rest if column < len(cells)] for column in range(len(first))]
     numeric = [number(cell) for cell, cells in zip(first, below) if _is_numeric(cells) and not is_blank(cell)]
-    if numeric:
-        return start, all(value is None for value in numeric)
-    if not any(map(_has_spaces, first)) and any(_has_spaces(cell) for cells in rest for cell in cells):
-        raise InputError(
-            f"{table.where(table.rows[start][0])}: cannot tell whether {first} names the columns. "
-            "Give --header yes or --header no."
-        )
-    return start, False
+    has_header = options.header == "yes" or bool(wanted) or (bool(numeric) and all(value is None for value in numeric))
+    has_header &= options.header != "no"
+    where = table.where(table.rows[start][0])
+    if not (options.header or wanted or numeric):
+        if not any(map(_has_spaces, first)) and any(_has_spaces(cell) for cells in rest for cell in cells):
+            raise InputError(f"{where}: cannot tell whether {first} names the columns. Give --header yes or no.")
+        notify(f"{where}: taken as data. If it names the columns, give --header yes.")
+    mostly_single = sum(count < 2 for count in filled) > len(filled) / 2
+    if not has_header and (mostly_single or (len(top[0]) >= len(first) and not _follows_gap(table, start))):
+        return 0, False  # those rows lack a text; they are no title
+    if start:
+        notify(f"{where}: what is above is taken as a title.")
+    return start, has_header
+
+
+def _follows_gap(table: Table, index: int) -> bool:
+    return index > 0 and table.rows[index][0] - table.rows[index - 1][0] > 1
 
 
 def _has_spaces(cell: Any) -> bool:
@@ -141,6 +149,9 @@ def gold_column(table: Table, options: ReadOptions, texts: Sequence[int], has_he
     if len(candidates) > 1:
         names = " and ".join(repr(columns[column]) for column in candidates)
         raise InputError(f"{table.name}: {names} could each be the gold score. Name one with --gold.")
+    if candidates and (unused := [c for c in numeric if c > max(texts) and c not in candidates]):
+        chosen, other = columns[candidates[0]], columns[unused[0]]
+        notify(f"{table.name}: taking {chosen!r} as the gold score, not {other!r}; --gold chooses another.")
     if not candidates and numeric:
         notify(f"{table.name}: no gold scores found. If {columns[numeric[-1]]!r} holds them, say so with --gold.")
     return candidates[0] if candidates else None

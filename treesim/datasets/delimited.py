@@ -2,6 +2,7 @@
 
 import csv
 import re
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -116,8 +117,10 @@ def _tab_separated(lines: Sequence[str], name: str) -> list[Row]:
         rows = _quoted(lines, "\t", name)
     except InputError:
         return plain
+    width = statistics.mode([len(cells) for _, cells in plain if len(cells) > 1] or [2])
     for number, cells in rows:
         joined = plain[number - 1 : number - 1 + _height(cells)]
-        if len(joined) > 1 and any("\n" in cell and "\t" in cell for cell in cells):
+        has_tab = any("\n" in cell and "\t" in cell for cell in cells)
+        if len(joined) > 1 and (has_tab or all(len(own) >= width for _, own in joined)):
             return plain
     return rows

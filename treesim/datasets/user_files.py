@@ -22,6 +22,8 @@ def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tupl
     table = read_table(path, options)
     has_header = columns.split_header(table, options, known_text_columns)
     a, b = columns.text_columns(table, options)
+    if not has_header and sum(is_blank(cells[b]) for _, cells in table.rows) > len(table.rows) / 2:
+        raise InputError(f"{path}: most rows have one text, not a pair. Give --delimiter, or try `treesim duplicates`.")
     golds = [math.nan] * len(table.rows)
     parallel = gold_file(path, options)
     gold = columns.gold_column(table, options, (a, b), has_header) if with_gold and not parallel else None
@@ -51,6 +53,7 @@ def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
         table, column = read_treebank(content, str(path), in_pairs=False) or Table(str(path), lines), 0
     else:
         table = read_table(path, options, in_pairs=False)
+        _rejoin_single_column(table)
         columns.split_header(table, options, lambda cells: set(map(plain_name, cells)) & set(SINGLE_TEXT_COLUMNS))
         column = _single_text_column(table, options)
     if not table.rows:
@@ -58,11 +61,21 @@ def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
     return [(line, text) for (line, _), text in zip(table.rows, _texts(table, column))]
 
 
+def _rejoin_single_column(table: Table) -> None:
+    """In a CSV file of one column, commas are part of the texts even if nobody quoted them."""
+    rows = [cells for _, cells in table.rows]
+    named = len(rows[0]) == 1 and plain_name(rows[0][0]) in SINGLE_TEXT_COLUMNS
+    if table.comma_separated and (named or sum(len(cells) == 1 for cells in rows) > len(rows) / 2):
+        table.rows = [(line, [", ".join(cells)]) for line, cells in table.rows]
+
+
 def _single_text_column(table: Table, options: ReadOptions) -> int:
     if options.text_a:
         return columns.named_column(table, options.text_a, "--column")
     names = list(map(plain_name, table.columns or []))
     found = [names.index(name) for name in SINGLE_TEXT_COLUMNS if name in names][:1] or columns.wordy_columns(table, 1)
+    if len(found) == 1 and len(columns.wordy_columns(table, len(names))) > 1:
+        notify(f"{table.name}: taking the texts from {(table.columns or [])[found[0]]!r}; --column chooses another.")
     if len(found) != 1:
         raise InputError(f"{table.name}: cannot tell which of {table.columns} holds the texts. Give --column.")
     return found[0]

@@ -41,21 +41,21 @@ def failed_gates(current: Run, earlier: Sequence[Run], fail_below: float | None,
     """A drop is measured from the last run that passed, so that running again does not clear an alarm."""
     if fail_below is None and max_drop is None:
         return []
-    baseline = next((run for run in reversed(earlier) if run["passed"]), None)
     failures = []
     for model, scores in current["scores"].items():
-        for name, value in scores.items():
-            old = baseline["scores"].get(model, {}).get(name) if baseline else None
+        passed = [run for run in earlier if run["passed"]]
+        baselines = {name: (run["date"], old) for run in passed for name, old in run["scores"].get(model, {}).items()}
+        # A file that has lost its gold scores must not slip past the gates.
+        for name, value in (dict.fromkeys(name for name in baselines if name in current["files"]) | scores).items():
+            date, old = baselines.get(name, ("", None))
             if value is None:
                 if fail_below is not None or old is not None:
                     failures.append(f"{model} on {name} is undefined, so it cannot be checked.")
             elif fail_below is not None and value < fail_below:
                 failures.append(f"{model} on {name} is {value:.4f}, below --fail-below {fail_below:g}.")
-            elif max_drop is not None and baseline and old is not None and old - value > max_drop:
-                failures.append(
-                    f"{model} on {name} fell from {old:.4f} on {baseline['date']} to {value:.4f}, "
-                    f"more than --max-drop {max_drop:g}."
-                )
+            elif max_drop is not None and old is not None and old - value > max_drop:
+                fall = f"fell from {old:.4f} on {date} to {value:.4f}"
+                failures.append(f"{model} on {name} {fall}, more than --max-drop {max_drop:g}.")
     if not any(current["scores"].values()):
         failures.append("No file has gold scores, so --fail-below and --max-drop have nothing to check.")
     return failures

@@ -1,5 +1,6 @@
 """Parsing many texts: through the sentence cache, in batches, over workers."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,12 +8,11 @@ import orjson
 
 from treesim.parallel import Workers, progress
 from treesim.parsing import spacy_parser, stanza_parser
-from treesim.parsing.models import fetch_parser
+from treesim.parsing.models import fetch_parser, find_parser
 from treesim.parsing.parse import EMPTY, Parse, Text
-from treesim.resources import Resource
+from treesim.resources import PARSE_VERSION, Resource
 from treesim.storage.sentence_cache import SentenceCache
 
-VERSION = 1
 BATCH_SIZE = 96
 # Below this, starting worker processes takes longer than the parsing.
 _WORTH_PROCESSES = 300
@@ -31,15 +31,19 @@ def parse_texts(texts: Sequence[Text], parser: Resource, cache: SentenceCache, w
                 yield list(zip(batch, results))
                 bar.update(len(batch))
 
-    parsed = dict(zip(raw, map(Parse.loads, cache.through(f"parse {VERSION} {parser.identity}", raw, compute))))
+    parsed = dict(zip(raw, map(Parse.loads, cache.through(f"parse {PARSE_VERSION} {parser.identity}", raw, compute))))
     return [parsed.get(text, EMPTY) if isinstance(text, str) else text for text in texts]
 
 
+@functools.cache
+def _local_copy(parser: Resource) -> Resource:
+    """A cluster's worker has a copy of its own, and a reused process may have been started with another."""
+    return parser.same_as(find_parser(parser.kind, Path(parser.location)) or fetch_parser(parser.kind))
+
+
 def _parse_batch(parser: Resource, texts: list[str]) -> list[bytes]:
-    if not Path(parser.location).exists():  # a cluster worker keeps its own copy
-        parser = parser.same_as(fetch_parser(parser.kind))
     backend = stanza_parser if parser.kind == "stanza" else spacy_parser
-    return [parse.dumps() for parse in backend.parse_batch(parser.location, texts)]
+    return [parse.dumps() for parse in backend.parse_batch(_local_copy(parser).location, texts)]
 
 
 def save_parses(path: Path, parses: Sequence[Parse]) -> None:

@@ -48,8 +48,12 @@ def recorded_choice(record: Path) -> str:
     return str(read_versioned(record, "a record of the chosen parser")["parser"])
 
 
-def find_parser(name: str) -> Resource | None:
-    return _find_stanza() if name == "stanza" else _find_spacy()
+def find_parser(name: str, folder: Path | None = None) -> Resource | None:
+    """The model in `folder` if that exists, or else in the configured folder or the usual places."""
+    folder = folder if folder and folder.exists() else None
+    if name == "stanza":
+        return _find_stanza(folder or environment.stanza_models())
+    return _find_spacy(folder or environment.spacy_model())
 
 
 def fetch_parser(name: str) -> Resource:
@@ -67,8 +71,8 @@ def _spacy_folder(root: Path) -> Path | None:
     return next((path.parent for path in candidates if path.with_name("meta.json").is_file()), None)
 
 
-def _find_spacy() -> Resource | None:
-    if configured := environment.spacy_model():
+def _find_spacy(configured: Path | None) -> Resource | None:
+    if configured:
         if not (folder := _spacy_folder(configured)):
             raise UnavailableError(f"TREESIM_SPACY_MODEL is {configured}, which holds no spaCy model.")
     else:
@@ -116,8 +120,7 @@ def _stanza_release() -> str:
     return ".".join([*installed_version("stanza").split(".")[:2], "0"])
 
 
-def _find_stanza() -> Resource | None:
-    configured = environment.stanza_models()
+def _find_stanza(configured: Path | None) -> Resource | None:
     usual = [
         os.environ.get("STANZA_RESOURCES_DIR"),
         environment.cache() / "models" / "stanza",

@@ -11,7 +11,7 @@ import shutil
 import socket
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 _PREFIX = ".tmp-"
@@ -86,7 +86,7 @@ def new_file(target: Path) -> Iterator[Path]:
 @contextmanager
 def new_folder(target: Path, keep_existing: Callable[[], bool] = lambda: False) -> Iterator[Path]:
     """Fill the yielded folder, and it becomes `target`, unless a rival's is there and worth keeping."""
-    with scratch_beside(target) as scratch:
+    with scratch_beside(target) as scratch, ExitStack() as replaced:
         scratch.mkdir()
         yield scratch
         while True:
@@ -98,8 +98,9 @@ def new_folder(target: Path, keep_existing: Callable[[], bool] = lambda: False) 
                     raise
             if keep_existing():
                 return
-            with scratch_beside(target) as old, suppress(FileNotFoundError):
-                target.rename(old)
+            # The old folder is deleted only once the new one stands in its place.
+            with suppress(FileNotFoundError):
+                target.rename(replaced.enter_context(scratch_beside(target)))
 
 
 def write_bytes(target: Path, data: bytes) -> None:

@@ -43,17 +43,24 @@ def values(forms: Sequence[str], pos: Sequence[str]) -> dict[int, str]:
 
 def _compound_number(group: float, forms: Sequence[str], start: int) -> tuple[float, int]:
     """Read on through "5 million" or "two hundred and twenty-one"; return the value and the words used."""
-    total, last = 0.0, start
+    total, last, scales = 0.0, start, [_SCALES.get(forms[start], 0)]
+    if scales[0] >= 1e3:
+        total, group = group, 0.0
+    before_and = None
     for position in range(start + 1, len(forms)):
         form, previous = forms[position], forms[last]
         if form in ("-", "and") and position == last + 1 and (form == "-" or previous in _SCALES):
+            before_and = (total + group, last - start + 1) if form == "and" else before_and
             continue
         if form in _SCALES:
+            if before_and and _SCALES[form] == scales[-1]:  # a range: "five million and six million"
+                return before_and
             group, total = (group, total) if group else (total, 0.0)
             group *= _SCALES[form]
+            scales.append(_SCALES[form])
             if _SCALES[form] >= 1e3:
                 total, group = total + group, 0.0
-        elif (form in _SMALL or form in _TENS) and (previous in _SCALES or (previous in _TENS and _WORDS[form] < 10)):
+        elif (form in _SMALL + _TENS) if previous in _SCALES else (previous in _TENS and _WORDS.get(form, 10) < 10):
             group += _WORDS[form]
         else:
             break

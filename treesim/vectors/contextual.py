@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from treesim.parallel import Workers, progress
 from treesim.parsing.parse import Parse
-from treesim.resources import Resource
+from treesim.resources import EMBED_VERSION, Resource
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.vectors.encoder import Encoder, load_encoder
 
-VERSION = 1
 _TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
 _TEXTS_PER_CALL = 64
 Located = tuple[str, Sequence[int], Sequence[int]]  # a text, and where its words start and end
@@ -41,7 +40,7 @@ def encode_texts(
                 yield list(zip(group, values))
                 bar.update(len(group))
 
-    values = cache.through(f"encode {VERSION} {resource.identity}", list(map(repr, texts)), compute)
+    values = cache.through(f"encode {EMBED_VERSION} {resource.identity}", list(map(repr, texts)), compute)
     words, sentences = zip(*map(_unpack, values))
     return np.concatenate(words), np.stack(sentences)
 

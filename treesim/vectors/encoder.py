@@ -52,7 +52,12 @@ def _device() -> str:
 def _load(resource: Resource, device: str) -> Encoder:
     from tokenizers import Tokenizer
 
-    if not Path(resource.location).exists():  # a cluster worker keeps its own copy
+    # A cluster's worker has a copy of its own. The path of one from the hub holds its revision.
+    if resource.identity.startswith("folder@"):
+        if not Path(resource.location).is_dir():
+            raise UnavailableError(f"A worker lacks the encoder's folder, {resource.location}. Copy it there.")
+        resource = resource.same_as(fetch_encoder(resource.location))
+    elif not Path(resource.location).exists():
         resource = resource.same_as(fetch_encoder(resource.identity.rpartition("@")[0]))
     folder = exported(resource)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

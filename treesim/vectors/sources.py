@@ -25,7 +25,7 @@ def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:
     if name == "contextual":
         return fetch_encoder(settings.encoder, may_download)
     if name in sources:
-        return _fetch_named(name, settings.allow_pickle) if may_download else Resource("file", name)
+        return _fetch_named(name, settings.allow_pickle, may_download)
     if is_plugin(name):
         return find_plugin(name)
     path = Path(name).expanduser()
@@ -47,14 +47,15 @@ def converted_folder(vectors: Resource) -> Path:
     return environment.cache() / "vectors" / digest(vectors.identity)
 
 
-def _fetch_named(name: str, allow_pickle: bool) -> Resource:
+def _fetch_named(name: str, allow_pickle: bool, may_download: bool) -> Resource:
     source, folder = shipped("vectors")["sources"][name], environment.cache() / "downloads"
     urls = source.get("urls", [])
     paths = [folder / url.rpartition("/")[2] for url in urls]
     by_hand = folder / source["original"] if "original" in source else None
-    use_original = by_hand is not None and (by_hand.is_file() or not urls)
-    resource = Resource("file", name, str(by_hand if use_original else paths[0]))
-    if is_whole(converted_folder(resource)) or (by_hand and by_hand.is_file()):
+    if by_hand and by_hand.is_file():  # the user may replace it, so its content counts
+        return Resource("file", f"{name} {content_hash(by_hand)[:12]}", str(by_hand))
+    resource = Resource("file", name, str(paths[0]) if paths else "")
+    if not may_download or is_whole(converted_folder(resource)):
         return resource
     manual = f"download {source.get('original')} from {source.get('home')} into the cache's downloads/ folder"
     if not urls:

@@ -75,8 +75,8 @@ class Weighting:
     def _pos(self, leaves: Leaves) -> list[float]:
         if self.tag_vectors is None:
             raise InputError(
-                'weights = "pos" needs trained tag vectors. Run the model through EvaluateAll once, and set '
-                "tag_vectors to the tag-vectors JSON file that it leaves in reports/latest/."
+                'weights = "pos" needs trained tag vectors. Run the model through EvaluateAll once, copy '
+                "the tag-vectors file out of reports/latest/, and set tag_vectors to the copy."
             )
         weights = []
         for position, vector in zip(leaves.positions, leaves.vectors):
