@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import sys
 import warnings
@@ -84,7 +85,9 @@ class _PlainErrors(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
-        if not error or (message := _message(error)) is None:
+        # An error met while scheduling arrives with its traceback already formatted.
+        formatted = re.search(r"^(?:treesim.errors.\w+|luigi.parameter.\w+): (.*)", record.getMessage(), re.MULTILINE)
+        if not (message := _message(error) if error else formatted and formatted[1]):
             return True
         if message != self.last:
             notify(f"error: {message}")

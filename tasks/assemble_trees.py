@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from treesim.parallel import progress
 from treesim_tasks.corpus_stats import CorpusStats
 from treesim_tasks.embed import Embed
 from treesim_tasks.model_stage import ModelStage
@@ -53,7 +54,7 @@ class AssembleTrees(ModelStage):
         tags = self.tags.trained if self.tags else Path(settings.tag_vectors)
         weighting = Weighting(settings, load_tag_vectors(tags) if settings.weights == "pos" else None)
         facts.update(leaves=0, leaves_with_vector=0)
-        for shard in self.parsed.shards():
+        for shard in progress("Assembling", None, "shard", self.parsed.shards()):
             embedding = self.embedded.load(shard)
             forest = assemble(self.parsed.parses(shard), embedding, statistics, weighting)
             save_arrays(folder / f"trees-{shard:05}.npz", forest)

@@ -37,13 +37,8 @@ class Score(ModelStage):
 
         from treesim.kernels.shards import score_shards
 
-        shards, results = self.parsed.shards(), []
-        with progress("Scoring", len(shards), "shard") as bar:
-            for result in score_shards(
-                map(self.trees.load, shards), self.recipe.settings, self.grid, self.site.workers
-            ):
-                results.append(result)
-                bar.update()
+        shards = map(self.trees.load, progress("Scoring", None, "shard", self.parsed.shards()))
+        results = list(score_shards(shards, self.recipe.settings, self.grid, self.site.workers))
         np.save(folder / "scores.npy", np.concatenate([result.scores for result in results], axis=1))
         np.save(folder / "parts.npy", np.concatenate([result.parts for result in results]))
 

@@ -166,6 +166,7 @@ def test_what_cannot_be_had_is_left_out_unless_it_was_named(workspace):
         ("EvaluateAl", "EvaluateAll"),
         ("DailyEvaluation --corpus . --date yesterday", "Expected a date"),
         ("DailyEvaluation", "--corpus must name a folder"),
+        ("RangeDaily --of DailyEvaluation", "start and stop"),
         ("Reproduce --experiments trea", "Did you mean 'tree'"),
         ("Tune --model wvd --datasets sts13", "test sets are for reporting"),
         ("Tune", "Name one model"),

@@ -126,8 +126,8 @@ def _dask_backend(address: str) -> Iterator[int]:
             yield max(1, sum(client.nthreads().values()))
 
 
-def progress(label: str, total: int | None, unit: str = "text") -> Any:
+def progress(label: str, total: int | None, unit: str = "text", items: Iterable[Any] | None = None) -> Any:
     """A progress bar that shows only in a terminal, and only once the work proves slow."""
     from tqdm import tqdm
 
-    return tqdm(desc=label, total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False, disable=None)
+    return tqdm(items, desc=label, total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False, disable=None)
