@@ -16,6 +16,7 @@ Grid = Sequence[tuple[float, float]]  # of (μ, λ)
 _SCRATCH_BYTES = 1 << 30
 # A thread must have a few milliseconds of work to be worth starting; this counts pairs of leaves.
 _LEAF_PAIRS_PER_THREAD = 15_000
+_RUNS_PER_THREAD = 4
 
 
 class Corpus(NamedTuple):
@@ -213,20 +214,17 @@ def _self_pairs(pairs: Pairs) -> tuple[list[Pairs], Integers, Integers]:
 def _in_threads(
     function: Callable[[Pairs, bool], Floats], work: Sequence[tuple[Pairs, bool]], jobs: int, cost: int
 ) -> list[Floats]:
-    """Apply `function` to each set of pairs. Of n threads, each takes every n-th pair, which evens the load."""
+    """Apply `function` to each set of pairs. The threads take runs of pairs in turn, so none waits long."""
     pairs = work[-1][0]
     effort = cost * int(pairs.a.sizes(pairs.left) @ pairs.b.sizes(pairs.right))
     count = max(1, min(Workers(jobs).count, effort // _LEAF_PAIRS_PER_THREAD))
-
-    def run(k: int) -> list[Floats]:
-        return [
-            function(Pairs(a, left[k::count].copy(), b, right[k::count].copy()), mirrored)
-            for (a, left, b, right), mirrored in work
-        ]
-
-    results = []
-    for parts in zip(*in_threads(run, count)):
-        results.append(np.empty((sum(map(len, parts)), parts[0].shape[1])))
-        for k, part in enumerate(parts):
-            results[-1][k::count] = part
-    return results
+    runs = 1 if count == 1 else _RUNS_PER_THREAD * count
+    waiting = [
+        (Pairs(a, lefts, b, rights), mirrored)
+        for (a, left, b, right), mirrored in work
+        for lefts, rights in zip(np.array_split(left, runs), np.array_split(right, runs))
+    ]
+    queue = iter(range(len(waiting)))
+    done = in_threads(lambda _: {index: function(*waiting[index]) for index in queue}, count)
+    results = {index: result for own in done for index, result in own.items()}
+    return [np.concatenate([results[start + run] for run in range(runs)]) for start in range(0, len(waiting), runs)]
