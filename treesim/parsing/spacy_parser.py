@@ -38,15 +38,41 @@ def pipeline(location: str) -> Any:
     import spacy
 
     try:
-        return spacy.load(location, exclude=["ner", "senter"])
+        nlp = spacy.load(location, exclude=["ner", "senter"])
     except (OSError, ValueError) as error:
         raise UnavailableError(
             f"The spaCy model in {location} does not load ({error}). Delete or reinstall it and run again."
         ) from error
+    _speed_up(nlp)
+    return nlp
+
+
+def _speed_up(nlp: Any) -> None:
+    """Multiply with NumPy's BLAS, which beats spaCy's own, and let the lemmatizer search sets instead of lists."""
+    from thinc.api import Model, NumpyOps
+
+    ops = NumpyOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        if isinstance(model := getattr(component, "model", None), Model):
+            for layer in model.walk():
+                layer.ops = ops if type(layer.ops) is NumpyOps else layer.ops
+        if hasattr(component, "lookups") and component.lookups.has_table("lemma_index"):
+            index = component.lookups.get_table("lemma_index")
+            for pos, words in list(index.items()):
+                index[pos] = frozenset(words)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def parse_batch(location: str, texts: Sequence[str]) -> list[Parse]:
-    return [from_doc(doc) for doc in pipeline(location).pipe(texts, batch_size=len(texts))]
+    nlp = pipeline(location)
+    with _blas().limit(limits=1):  # a job is one core
+        return [from_doc(doc) for doc in nlp.pipe(texts, batch_size=len(texts))]
 
 
 def from_doc(doc: Any) -> Parse:
