@@ -15,7 +15,7 @@ from luigi.rpc import RPCError
 from luigi.task_register import TaskClassException
 
 from pipeline.goal import Goal
-from treesim.cli import use_forgiving_stdout
+from treesim.cli import collect_garbage_seldom, use_forgiving_stdout
 from treesim.errors import describe, notify
 
 _SCHEDULER_OPTIONS = ("scheduler-url", "scheduler-host", "scheduler-port")
@@ -44,6 +44,7 @@ def apply_defaults() -> None:
     if "--module" in " ".join(sys.argv):
         sys.excepthook = _plain_exit
         use_forgiving_stdout()
+        collect_garbage_seldom()
 
 
 def _accept_others_work(goal: Goal) -> None:

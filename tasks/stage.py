@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -61,6 +61,12 @@ class Stage(luigi.Task):
         super().__init__(*args, **kwargs)  # type: ignore[no-untyped-call]
         # Models that agree up to this stage share one task.
         self.task_id = f"treesim.{self.stage}_{self.path.name}_{digest(self.site.home)[:8]}"
+
+    @classmethod
+    @cache
+    def get_params(cls) -> Any:
+        """Luigi would search the class anew, several times for each task."""
+        return super().get_params()  # type: ignore[no-untyped-call]
 
     def __hash__(self) -> int:
         return hash(self.task_id)

@@ -1,6 +1,8 @@
 """The command line's flags and its handling of errors. What the commands do is in `commands`."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -119,11 +121,19 @@ def use_forgiving_stdout() -> None:
         reconfigure(errors="backslashreplace", encoding=None if sys.stdout.isatty() else "utf-8")
 
 
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Parses and imports make many objects and few cycles: looking for cycles at
+    Python's usual pace, and again at exit, would take a fifth of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     args, extra = parser.parse_known_args(argv)
     if extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}. A text of several words needs quotation marks.")
     use_forgiving_stdout()
+    collect_garbage_seldom()
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")
