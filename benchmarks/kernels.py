@@ -38,9 +38,10 @@ def main() -> None:
         "one": lambda: score(pairs, settings, 1),
         "two": lambda: score(pairs, settings, 2),
         "grid": lambda: score_grid(pairs, settings, grid, 1),
+        "grid_two": lambda: score_grid(pairs, settings, grid, 2),
     }
     medians(1, **contenders)  # compiles
-    t = medians(21, **contenders)
+    t = medians(51, **contenders)
     trees, listed = ([reference.nested(corpus, tree) for tree in range(len(texts))], list(zip(pairs.left, pairs.right)))
     plain: list[float] = []
     python = medians(1, python=lambda: plain.extend(reference.scores(trees, listed, settings)))["python"]
@@ -51,4 +52,5 @@ def main() -> None:
     )
     report("ACVT scoring / only the cosines between the two texts", t["one"], t["between"], "")
     report("one thread / two threads", t["one"], t["two"], ">= 1.7")
+    report("one thread / two threads, on the grid", t["grid"], t["grid_two"], "")
     report("10×10 grid of μ and λ / one pass", t["grid"], t["one"], "<= 25")

@@ -3,6 +3,7 @@
 import json
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from benchmarks.harness import LUIGI, Usage, pairs_of, report, run
 from treesim_tasks.workspace import size
@@ -28,6 +29,7 @@ def _measure(copies: int) -> Usage:
 
 
 def main() -> None:
-    once, tenfold = _measure(1), _measure(10)
+    rounds = [(_measure(1), _measure(10)) for _ in range(3)]
+    once, tenfold = (Usage(*map(median, zip(*usages))) for usages in zip(*rounds))
     report("ten times the pairs: time", tenfold.seconds, once.seconds, "<= 11")
     report("ten times the pairs: peak memory", tenfold.megabytes, once.megabytes, "<= 1.5", "MB")
