@@ -9,8 +9,10 @@ from benchmarks.harness import medians, pairs_of, report
 from treesim.analysis import Analyser
 from treesim.config import load_settings
 from treesim.kernels.compiling import compiled
+from treesim.kernels.corpus import Pairs, largest_tree
 from treesim.kernels.leaves import Floats, Integers, Rows, Vectors, fill_cosines
-from treesim.kernels.scoring import Pairs, largest_tree, score, score_grid
+from treesim.kernels.scoring import score
+from treesim.kernels.tree_scores import score_grid
 from treesim.parallel import Workers
 from treesim.parsing.parse import distinct
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from treesim.kernels.scoring import Corpus
+from treesim.kernels.corpus import Corpus
 from treesim.settings import Settings
 
 

@@ -1,7 +1,6 @@
 """Tune."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -13,11 +12,11 @@ from pipeline import parameters
 from pipeline.goal import FileGoal, RunRecord
 from treesim.config import anchored, shipped, to_toml
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import Dataset
 from treesim.errors import InputError
 from treesim.evaluation.experiments import point_label
 from treesim.settings import Settings
 from treesim.storage.atomic import write_bytes
+from treesim_tasks.overlap import overlap_with_tests
 from treesim_tasks.plan import Plan, Trial
 from treesim_tasks.planner import Planner
 from treesim_tasks.read_pairs import ReadPairs
@@ -47,7 +46,7 @@ class Tune(FileGoal):
         for dataset in datasets:
             if ReadPairs(site=self.site, dataset=dataset).facts["metric"] == "mean_similarity":
                 raise InputError(f"{dataset.name} has no gold scores to tune on. Name their column with --gold.")
-        overlap = _overlap_with_tests(planner, datasets)
+        overlap = overlap_with_tests(planner, datasets)
         trials = (planner.trial(label, settings, datasets), *planner.sweep(label, settings, points, datasets))
         return Plan(f"treesim tuning: {label}", trials, (label,), (overlap,))
 
@@ -82,27 +81,6 @@ class Tune(FileGoal):
         if not grid or not isinstance(grid, dict) or not all(isinstance(v, list) and v for v in grid.values()):
             raise InputError("""Give the values to try as JSON lists: --grid '{"mu": [0.1, 0.2], "lam": [0.1]}'.""")
         return [dict(zip(grid, values)) for values in product(*grid.values())]
-
-
-def _overlap_with_tests(planner: Planner, datasets: Sequence[Dataset]) -> str:
-    def pairs(dataset: Dataset) -> list[frozenset[str]]:
-        frames = ReadPairs(site=planner.site, dataset=dataset).frames()
-        texts = (pair for frame in frames for pair in zip(frame["text_a"], frame["text_b"]))
-        return [frozenset(re.sub(r"\W+", "", text.lower()) for text in pair) for pair in texts]
-
-    tests = [Dataset(name) for name in catalogue.names() if catalogue.entry(name)["use"] != "tune"]
-    missing = [test.name for test in tests if planner.obstacle([test])]
-    seen = {test.name: set(pairs(test)) for test in tests if test.name not in missing}
-    own = {dataset: pairs(dataset) for dataset in datasets}
-    for (dataset, found), (name, test) in product(own.items(), seen.items()):
-        if dataset.path and sum(pair in test for pair in found) > 0.9 * len(found):
-            raise InputError(f"{dataset.name} is made of pairs of the test set {name}, which is for reporting only.")
-    every = [pair for found in own.values() for pair in found]
-    counts = {name: sum(pair in test for pair in every) for name, test in seen.items()}
-    total = sum(any(pair in test for test in seen.values()) for pair in every)
-    where = ", ".join(f"{name}: {count}" for name, count in counts.items() if count)
-    note = f"{total:,} of the {len(every):,} tuning pairs also occur in test sets{f' ({where})' if where else ''}."
-    return note + (f" Not available, so not checked: {', '.join(missing)}." if missing else "")
 
 
 def _best_point(

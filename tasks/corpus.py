@@ -9,21 +9,7 @@ from treesim_tasks import workspace
 from treesim_tasks.stage import Site
 
 DAILY_MODELS = ("default",)
-_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".jsonl",
-    ".ndjson",
-    ".json",
-    ".parquet",
-    ".xlsx",
-    ".xls",
-    ".conllu",
-    ".mrg",
-    ".ptb",
-    ".trees",
-)
+_SUFFIXES = ".csv .tsv .txt .jsonl .ndjson .json .parquet .xlsx .xls .conllu .mrg .ptb .trees".split()
 _NOT_DATA = re.compile(r"[.~]|(\d+-)?(readme|licen[cs]e|changelog|notes)\.txt$|.*\.gs\.", re.IGNORECASE)
 
 

@@ -12,7 +12,7 @@ from treesim.datasets import catalogue
 from treesim.datasets.dataset import Dataset, ReadOptions
 from treesim.errors import TreesimError, UnavailableError, describe, notify
 from treesim.evaluation.experiments import point_label
-from treesim.parsing.models import fetch_parser, find_parser, recorded_choice, resolve_auto
+from treesim.parsing.models import fetch_parser, peek_parser, resolve_auto
 from treesim.recipe import Recipe, corpus_path, weighting_identity
 from treesim.resources import Resource
 from treesim.settings import TREE_KERNELS, Settings
@@ -93,7 +93,7 @@ class Planner:
         return None
 
     def recipe(self, settings: Settings) -> Recipe:
-        corpus, weighting, vectors = (corpus_path(settings), weighting_identity(settings), self.vectors(settings))
+        corpus, weighting, vectors = corpus_path(settings), weighting_identity(settings), self.vectors(settings)
         parser = self._parser(settings.parser)
         counted = catalogue.user_file(corpus, ReadOptions(), is_corpus=True) if corpus else None
         return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted)
@@ -107,15 +107,10 @@ class Planner:
     def _parser(self, name: str) -> Resource:
         if name not in self._parsers:
             record = environment.parser_record(Path(self.site.home))
-            if not self.dry:
-                self._parsers[name] = fetch_parser(resolve_auto(record) if name == "auto" else name)
+            if self.dry:
+                self._parsers[name] = peek_parser(name, record)
             else:
-                kinds = (
-                    [name] if name != "auto" else [recorded_choice(record)] if record.exists() else ["stanza", "spacy"]
-                )
-                self._parsers[name] = next(
-                    filter(None, map(find_parser, kinds)), Resource(kinds[-1], "not fetched yet")
-                )
+                self._parsers[name] = fetch_parser(resolve_auto(record) if name == "auto" else name)
         return self._parsers[name]
 
     def trial(self, label: str, settings: Settings, datasets: Sequence[Dataset]) -> Trial:

@@ -115,7 +115,7 @@ class Report(Stage):
     def _worst_pairs(self, trial: Trial, results: "Results") -> Iterator["WorstPair"]:
         from treesim.evaluation.metrics import disagreement
         from treesim.explaining import explain
-        from treesim.kernels.scoring import Corpus
+        from treesim.kernels.corpus import Corpus
         from treesim.reporting.content import WorstPair
 
         label, candidates = trial.labels[0], []

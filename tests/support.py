@@ -15,7 +15,8 @@ import numpy as np
 import pytest
 
 from treesim.config import load_settings
-from treesim.kernels.scoring import Corpus, Pairs, score
+from treesim.kernels.corpus import Corpus, Pairs
+from treesim.kernels.scoring import score
 from treesim.parallel import Workers
 from treesim.parsing.brackets import read_trees
 from treesim.resources import Resource

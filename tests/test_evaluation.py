@@ -11,7 +11,7 @@ from treesim.evaluation.experiments import choose, variant_settings
 from treesim.evaluation.metrics import RESAMPLABLE, default_metric, evaluate, interval
 from treesim.evaluation.results import Result, Results
 from treesim.evaluation.tuning import Labelled, cross_validate, fit_penalties
-from treesim.kernels.scoring import combine
+from treesim.kernels.aligned_scores import combine
 from treesim.reporting.tables import TextTable
 from treesim.settings import Settings
 

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from benchmarks.reference import Leaf, leaf_delta, nested, nodes
 from support import AS_GIVEN, corpus_of, pair, shared, tree_score
-from treesim.kernels.scoring import Pairs, score, score_grid, wide_terms
+from treesim.kernels.corpus import Pairs
+from treesim.kernels.scoring import score
+from treesim.kernels.tree_scores import score_grid, wide_terms
 from treesim.retrieval import all_pairs
 
 VECTORS = dict(zip("abcd", np.random.default_rng(0).normal(size=(4, 3)))) | {"e": np.zeros(3)}

@@ -11,7 +11,7 @@ from treesim import __version__, environment
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
 from treesim.datasets.dataset import SHARD_PAIRS, ReadOptions
 from treesim.datasets.user_files import read_texts
-from treesim.kernels.scoring import Corpus
+from treesim.kernels.corpus import Corpus
 from treesim.kernels.shards import Shard
 from treesim.parallel import Workers, overlapped
 from treesim.parsing.batches import parse_texts

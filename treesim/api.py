@@ -13,8 +13,8 @@ from treesim.config import anchored, is_saved_model, load_settings
 from treesim.errors import InputError
 from treesim.explaining import explain
 from treesim.explanation import Explanation
+from treesim.kernels.corpus import Corpus
 from treesim.kernels.leaves import Floats
-from treesim.kernels.scoring import Corpus
 from treesim.kernels.shards import score_shards
 from treesim.parallel import Workers
 from treesim.parsing.parse import Text, checked, plain

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.explanation import Explanation, Fragment, Penalty, TreeView, WordPair
-from treesim.kernels import scoring
+from treesim.kernels import aligned, scoring
+from treesim.kernels.aligned_scores import aligned_columns, aligned_roots
+from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats
-from treesim.kernels.scoring import Corpus, Pairs
+from treesim.kernels.tree_scores import wide_terms
 from treesim.parsing.parse import Parse
 from treesim.settings import PENALTIES, TREE_KERNELS, Settings
 from treesim.trees.forest import AGENT, OBLIQUE, PATIENT, ROLE_NAMES
@@ -79,7 +81,7 @@ def _leaf_similarity(pairs: Pairs, settings: Settings) -> Floats:
 
 
 def _tree_kernel(result: Explanation, pairs: Pairs, settings: Settings) -> Explanation:
-    terms = scoring.wide_terms(pairs, 0, settings, (settings.mu, settings.lam))
+    terms = wide_terms(pairs, 0, settings, (settings.mu, settings.lam))
     similarity = _leaf_similarity(pairs, settings)
     result = _with_words(result, _strongest_links(terms.leaves, similarity), similarity, terms.leaves)
     nodes_a, nodes_b, fragments = _nodes(result.a), _nodes(result.b), []
@@ -117,10 +119,8 @@ def _average(result: Explanation, pairs: Pairs) -> Explanation:
 
 
 def _aligned(result: Explanation, pairs: Pairs, settings: Settings) -> Explanation:
-    from treesim.kernels import aligned
-
-    texts, s, t = scoring.aligned_columns(pairs.a, settings), pairs.left[0], pairs.right[0]
-    roots = scoring.aligned_roots(pairs, settings)[0]
+    texts, s, t = aligned_columns(pairs.a, settings), pairs.left[0], pairs.right[0]
+    roots = aligned_roots(pairs, settings)[0]
     flipped = texts.fingerprint[s] > texts.fingerprint[t]  # the order in which the scorer takes them
     found = aligned.compare(
         texts, t if flipped else s, texts, s if flipped else t, roots[s] * roots[t], settings.min_match

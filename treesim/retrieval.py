@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Vectors
-from treesim.kernels.scoring import Corpus, Pairs, score, summaries
+from treesim.kernels.scoring import score, summaries
 from treesim.settings import Settings
 
 _CELLS_PER_BLOCK = 1 << 22

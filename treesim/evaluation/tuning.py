@@ -9,7 +9,7 @@ from treesim.config import shipped
 from treesim.datasets import catalogue
 from treesim.datasets.dataset import Dataset
 from treesim.evaluation.metrics import Floats, measure
-from treesim.kernels.scoring import combine
+from treesim.kernels.aligned_scores import combine
 from treesim.settings import PENALTIES, Settings
 
 FOLDS = 5

@@ -185,11 +185,8 @@ def compare(a: Texts, s: int, b: Texts, t: int, norm: float, min_match: float) -
 
     forward, backward = align(matching, equal, x, y, min_match)
     found = _conflicts(x, y, forward, backward)
-    severity, blamed_a, blamed_b = (
-        parts[SEVERITIES:],
-        np.zeros((NUMBER + 1, n), np.bool_),
-        np.zeros((NUMBER + 1, m), np.bool_),
-    )
+    severity = parts[SEVERITIES:]
+    blamed_a, blamed_b = np.zeros((NUMBER + 1, n), np.bool_), np.zeros((NUMBER + 1, m), np.bool_)
     covered = content = verbatim = 0.0
     for i in range(n):
         j = forward[i]

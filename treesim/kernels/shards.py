@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.kernels.aligned_scores import aligned_parts, combine
+from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Integers
-from treesim.kernels.scoring import Corpus, Grid, Pairs, aligned_parts, combine, score, score_grid
+from treesim.kernels.scoring import score
+from treesim.kernels.tree_scores import Grid, score_grid
 from treesim.parallel import Workers
 from treesim.settings import Settings
 from treesim.trees.forest import Forest

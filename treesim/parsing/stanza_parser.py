@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from treesim.errors import UnavailableError
-from treesim.parsing.models import STANZA_PROCESSORS
 from treesim.parsing.parse import Parse, Span
+from treesim.parsing.stanza_model import STANZA_PROCESSORS
 from treesim.parsing.universal import shared_relations
 
 

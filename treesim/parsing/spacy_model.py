@@ -1,0 +1,71 @@
+"""Finding or fetching spaCy's English model."""
+
+import importlib.util
+import json
+import shutil
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from treesim import environment
+from treesim.errors import UnavailableError
+from treesim.resources import Resource, installed_version
+from treesim.storage.atomic import new_folder, scratch_beside
+from treesim.storage.download import RemoteFile, download, extract
+from treesim.storage.hashing import digest
+
+SPACY_MODEL, SPACY_MODEL_VERSION = "en_core_web_sm", "3.8.0"
+_SPACY_RELEASE = f"{SPACY_MODEL}-{SPACY_MODEL_VERSION}"
+_SPACY_WHEEL = RemoteFile(
+    f"models/{_SPACY_RELEASE}-py3-none-any.whl",
+    f"https://github.com/explosion/spacy-models/releases/download/{_SPACY_RELEASE}/{_SPACY_RELEASE}-py3-none-any.whl",
+)
+
+
+def find_spacy(configured: Path | None) -> Resource | None:
+    if configured:
+        if not (folder := _spacy_folder(configured)):
+            raise UnavailableError(f"TREESIM_SPACY_MODEL is {configured}, which holds no spaCy model.")
+    else:
+        package = importlib.util.find_spec(SPACY_MODEL)
+        installed = Path(package.origin).parent if package and package.origin else None
+        if not (folder := _spacy_folder(installed or environment.cache() / "models" / "spacy")):
+            return None
+    try:
+        meta = json.loads((folder / "meta.json").read_bytes())
+        name = f"{meta['lang']}_{meta['name']} {meta['version']}"
+    except (ValueError, KeyError) as error:
+        raise UnavailableError(f"The spaCy model in {folder} is damaged. Delete or reinstall it.") from error
+    return Resource("spacy", f"spaCy {installed_version('spacy')}, {name} ({digest(meta)[:8]})", str(folder))
+
+
+def fetch_spacy(target: Path) -> None:
+    with scratch_beside(target) as scratch:
+        try:
+            download(_SPACY_WHEEL, scratch / "model.whl")
+            extract(scratch / "model.whl", scratch / "unpacked")
+        except UnavailableError as error:
+            _spacy_from_conda(scratch / "unpacked", str(error).partition(" Try again")[0])
+        if model := _spacy_folder(scratch / "unpacked"):
+            with new_folder(target, keep_existing=lambda: bool(_spacy_folder(target))) as folder:
+                shutil.copytree(model, folder, dirs_exist_ok=True)
+
+
+def _spacy_folder(root: Path) -> Path | None:
+    """The model itself, which a package or an environment holds a few folders down."""
+    candidates = (path for depth in range(6) for path in sorted(root.glob("*/" * depth + "config.cfg")))
+    return next((path.parent for path in candidates if path.with_name("meta.json").is_file()), None)
+
+
+def _spacy_from_conda(prefix: Path, earlier_failure: str) -> None:
+    tool = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+    if tool and not environment.offline():
+        package = f"spacy-model-{SPACY_MODEL}={SPACY_MODEL_VERSION}"
+        command = [tool, "create", "-y", "-q", "--no-deps", "--override-channels", "-c", "conda-forge", "-p"]
+        with suppress(subprocess.SubprocessError):
+            subprocess.run([*command, str(prefix), package], check=True, capture_output=True, timeout=600)
+            return
+    raise UnavailableError(
+        f"spaCy's English model is missing. {earlier_failure} Nor could conda-forge supply it. Run "
+        f"`python -m spacy download {SPACY_MODEL}`, or set TREESIM_SPACY_MODEL to a folder that holds the model."
+    )
