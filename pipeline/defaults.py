@@ -29,25 +29,35 @@ _DEFAULTS: dict[str, dict[str, object]] = {
 
 
 def apply_defaults() -> None:
+    is_command = "--module" in " ".join(sys.argv)
     for section, options in _DEFAULTS.items():
         for option, value in options.items():
             _set_default(section, option, value)
     if not _names_scheduler():
         _set_default("core", "local_scheduler", True)
     elif hasattr(signal, "SIGUSR1") and _set_default("worker", "keep_alive", True):
-        # Wait for stages that another worker is running, but not for the retry of one that failed here.
-        worker = os.getpid()
-        luigi.Task.event_handler(luigi.Event.FAILURE)(lambda *_: os.kill(worker, signal.SIGUSR1))
-        Goal.event_handler(luigi.Event.SUCCESS)(_accept_others_work)  # type: ignore[no-untyped-call]
+        _share_stages(is_command)
     warnings.filterwarnings("ignore", 'Parameter "param_name"')  # RangeDaily warns about its own default
     logging.getLogger("luigi-interface").addFilter(_PlainErrors())
-    if "--module" in " ".join(sys.argv):
+    if is_command:
         sys.excepthook = _plain_exit
         use_forgiving_stdout()
         collect_garbage_seldom()
 
 
-def _accept_others_work(goal: Goal) -> None:
+def _share_stages(is_command: bool) -> None:
+    """Wait for stages that another worker is running, but not for the retry of one that failed here.
+
+    With --workers, events fire in a child process, so they reach this one as signals.
+    """
+    worker = os.getpid()
+    luigi.Task.event_handler(luigi.Event.FAILURE)(lambda *_: os.kill(worker, signal.SIGUSR1))
+    if is_command:
+        signal.signal(signal.SIGUSR2, _accept_others_work)
+        Goal.event_handler(luigi.Event.SUCCESS)(lambda _: os.kill(worker, signal.SIGUSR2))  # type: ignore[no-untyped-call]
+
+
+def _accept_others_work(*_: object) -> None:
     """Luigi counts a stage that another worker ran against this one, even once the goal is reached."""
     codes = retcode()
     codes.already_running = codes.not_run = 0

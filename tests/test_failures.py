@@ -102,11 +102,12 @@ def test_two_runs_at_once_one_with_two_workers(workspace, undisturbed):
     assert not workspace.run["executed"]
 
 
-def test_two_workers_under_luigid(workspace, undisturbed, background, tmp_path):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_two_commands_under_luigid(workers, workspace, undisturbed, background, tmp_path):
     port = free_port()
     background("luigid", "--address", "127.0.0.1", "--port", port, "--state-path", tmp_path / "state")
     wait_until(lambda: is_listening(port))
-    flags = ("--scheduler-url", f"http://127.0.0.1:{port}", "--log-level", "INFO")
+    flags = ("--scheduler-url", f"http://127.0.0.1:{port}", "--log-level", "INFO", "--workers", workers)
     outputs = [workspace.finish(process) for process in [workspace.start("luigi", *RUN, *flags) for _ in range(2)]]
     assert "".join(outputs).count("running   Parse(") == 1
     assert_as_if_undisturbed(workspace, undisturbed)
