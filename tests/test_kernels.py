@@ -1,5 +1,6 @@
 import csv
 import math
+import multiprocessing
 from collections import defaultdict
 from itertools import combinations, product
 
@@ -120,13 +121,16 @@ def test_without_clamping_it_is_positive_semi_definite(trees):
 
 
 @pytest.mark.parametrize("kernel", ["ptk", "aligned"])
-def test_threads_do_not_change_a_bit(kernel):
+def test_threads_do_not_change_a_bit_even_after_a_fork(kernel):
     generator = np.random.default_rng(1)
     words = generator.choice(list(VECTORS), size=(40, 8))
     corpus = corpus_of([f"(S {' '.join(f'(N {word}:0.5)' for word in row)})" for row in words], VECTORS)
     pairs = Pairs(corpus, generator.integers(40, size=3001), corpus, generator.integers(40, size=3001))
     settings = AS_GIVEN.changed(kernel=kernel)
-    assert np.array_equal(score(pairs, settings, 1), score(pairs, settings, 3))
+    alone = score(pairs, settings, 1)
+    assert np.array_equal(alone, score(pairs, settings, 3))
+    with multiprocessing.get_context("fork").Pool(1) as child:  # as with Luigi's --workers
+        assert np.array_equal(alone, child.apply_async(score, (pairs, settings, 3)).get(timeout=60))
 
 
 @pytest.mark.parametrize("kernel", ["ptk", "sst", "st"])

@@ -1,5 +1,6 @@
 """Fanning work out with joblib: over threads, over processes, or over a Dask cluster."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -10,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
+from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
 from treesim import environment
@@ -61,16 +64,25 @@ class Workers:
             return slots
 
 
-def in_threads(function: Callable[[int], T], count: int) -> list[T]:
-    """`function(0)` to `function(count - 1)` at once, for work that takes milliseconds."""
+def in_threads(function: Callable[[], T], count: int, cores: int) -> list[T]:
+    """Call `function` on `count` of `cores` threads at once, for work that takes milliseconds."""
     if count == 1:
-        return [function(0)]
+        return [function()]
     from joblib import Parallel, delayed
     from joblib.parallel import ThreadingBackend
 
     backend = ThreadingBackend(nesting_level=0)
     backend.supports_retrieve_callback = False  # so that joblib waits for results instead of polling every 10 ms
-    return list(Parallel(count, backend=backend)(delayed(function)(index) for index in range(count)))
+    backend._get_pool = lambda: _kept_threads(cores, os.getpid())  # a new pool would cost 2 ms a call
+    return list(Parallel(count, backend=backend)(delayed(function)() for _ in range(count)))
+
+
+@cache
+def _kept_threads(count: int, _process: int) -> ThreadPool:
+    """One pool a process, as threads do not survive a fork."""
+    pool = ThreadPool(count)
+    atexit.register(pool.close)
+    return pool
 
 
 def overlapped(function: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:

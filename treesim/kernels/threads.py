@@ -22,7 +22,8 @@ def fan_out(
     """
     pairs = work[-1][0]
     effort = cost * int(pairs.a.sizes(pairs.left) @ pairs.b.sizes(pairs.right))
-    count = max(1, min(Workers(jobs).count, effort // _LEAF_PAIRS_PER_THREAD))
+    cores = Workers(jobs).count
+    count = max(1, min(cores, effort // _LEAF_PAIRS_PER_THREAD))
     runs = 1 if count == 1 else _RUNS_PER_THREAD * count
     waiting = [
         (Pairs(a, lefts, b, rights), mirrored)
@@ -30,6 +31,9 @@ def fan_out(
         for lefts, rights in zip(np.array_split(left, runs), np.array_split(right, runs))
     ]
     queue = iter(range(len(waiting)))
-    done = in_threads(lambda _: {index: function(*waiting[index]) for index in queue}, count)
+    try:
+        done = in_threads(lambda: {index: function(*waiting[index]) for index in queue}, count, cores)
+    finally:
+        list(queue)  # after Ctrl-C, the threads must find nothing more to do
     results = {index: result for own in done for index, result in own.items()}
     return [np.concatenate([results[start + run] for run in range(runs)]) for start in range(0, len(waiting), runs)]
