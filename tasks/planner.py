@@ -12,7 +12,7 @@ from treesim.datasets import catalogue
 from treesim.datasets.dataset import Dataset, ReadOptions
 from treesim.errors import TreesimError, UnavailableError, describe, notify
 from treesim.evaluation.experiments import point_label
-from treesim.parsing.models import fetch_parser, peek_parser, resolve_auto
+from treesim.parsing.models import choose_parser, peek_parser
 from treesim.recipe import Recipe, corpus_path, weighting_identity
 from treesim.resources import Resource
 from treesim.settings import TREE_KERNELS, Settings
@@ -107,10 +107,7 @@ class Planner:
     def _parser(self, name: str) -> Resource:
         if name not in self._parsers:
             record = environment.parser_record(Path(self.site.home))
-            if self.dry:
-                self._parsers[name] = peek_parser(name, record)
-            else:
-                self._parsers[name] = fetch_parser(resolve_auto(record) if name == "auto" else name)
+            self._parsers[name] = peek_parser(name, record) if self.dry else choose_parser(name, record)
         return self._parsers[name]
 
     def trial(self, label: str, settings: Settings, datasets: Sequence[Dataset]) -> Trial:

@@ -15,7 +15,7 @@ from treesim.kernels.corpus import Corpus
 from treesim.kernels.shards import Shard
 from treesim.parallel import Workers, overlapped
 from treesim.parsing.batches import parse_texts
-from treesim.parsing.models import fetch_parser, resolve_auto
+from treesim.parsing.models import choose_parser
 from treesim.parsing.parse import Parse, Text, distinct
 from treesim.recipe import corpus_path, weighting_identity
 from treesim.resources import EMBED_VERSION, PARSE_VERSION, Resource, installed_version
@@ -46,16 +46,15 @@ class Analyser:
     ) -> None:
         self.settings, self.workers = settings, workers
         self.statistics, self.tag_vectors = statistics, tag_vectors
-        workspace = environment.home()
-        in_workspace = environment.parser_record(workspace).exists()
-        self._parser_record = environment.parser_record(workspace if in_workspace else None)
-        self.cache = SentenceCache(environment.sentence_cache(workspace if in_workspace else None))
+        home = environment.home()
+        workspace = home if environment.parser_record(home).exists() else None
+        self._parser_record = environment.parser_record(workspace)
+        self.cache = SentenceCache(environment.sentence_cache(workspace))
         self._kept: tuple[str, Corpus] | None = None
 
     @cached_property
     def parser(self) -> Resource:
-        name = self.settings.parser
-        return fetch_parser(resolve_auto(self._parser_record) if name == "auto" else name)
+        return choose_parser(self.settings.parser, self._parser_record)
 
     @cached_property
     def vectors(self) -> Resource:

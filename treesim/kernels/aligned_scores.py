@@ -11,13 +11,13 @@ from treesim.settings import Settings
 
 def aligned_parts(pairs: Pairs, settings: Settings, jobs: int = 1) -> Floats:
     """For each pair, what `combine` makes a score of. Fitting the penalties needs only these."""
+    a, b = aligned_columns(pairs.a, settings), aligned_columns(pairs.b, settings)
+    roots_a, roots_b = aligned_roots(pairs, settings)
 
     def parts(chunk: Pairs, _: bool) -> Floats:
-        a, b = aligned_columns(chunk.a, settings), aligned_columns(chunk.b, settings)
         norms = roots_a[chunk.left] * roots_b[chunk.right]
         return aligned.compare_pairs(a, chunk.left, b, chunk.right, norms, settings.min_match)
 
-    roots_a, roots_b = aligned_roots(pairs, settings)
     return fan_out(parts, [(pairs, False)], jobs, cost=8)[0]
 
 

@@ -29,8 +29,13 @@ def _recorded_choice(record: Path) -> str:
     return str(read_versioned(record, "a record of the chosen parser")["parser"])
 
 
+def choose_parser(name: str, record: Path) -> Resource:
+    """The parser that a setting names, fetched if need be."""
+    return fetch_parser(resolve_auto(record) if name == "auto" else name)
+
+
 def peek_parser(name: str, record: Path) -> Resource:
-    """The parser that a run would use, without fetching or recording anything."""
+    """What `choose_parser` would give, without fetching or recording anything."""
     if name == "auto" and record.exists():
         name = _recorded_choice(record)
     kinds = ["stanza", "spacy"] if name == "auto" else [name]
