@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib import import_module
 
-from treesim.parallel import Workers
+from treesim.runtime.workers import Workers
 
 NAMES = ("kernels", "search", "reruns", "raw_text", "scaling")
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import psutil
 
+from treesim.config.dataset import Dataset
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import Dataset
-from treesim_tasks.planner import Planner
+from treesim_tasks.planning.planner import Planner
 from treesim_tasks.read_pairs import ReadPairs
 from treesim_tasks.stage import Site
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from benchmarks import reference
 from benchmarks.harness import medians, pairs_of, report
-from treesim.analysis import Analyser
-from treesim.config import load_settings
+from treesim.config.presets import load_settings
 from treesim.kernels.compiling import compiled
 from treesim.kernels.corpus import Pairs, largest_tree
 from treesim.kernels.leaves import Floats, Integers, Rows, Vectors, fill_cosines
-from treesim.kernels.scoring import score
-from treesim.kernels.tree_scores import score_grid
-from treesim.parallel import Workers
+from treesim.kernels.protocol import score
+from treesim.kernels.tree.kernel import PTK
 from treesim.parsing.parse import distinct
+from treesim.runtime.analysis import Analyser
+from treesim.runtime.workers import Workers
 
 
 @compiled()
@@ -39,8 +39,8 @@ def main() -> None:
         "within": lambda: _cosines(*arrays, every, every, True, out),
         "one": lambda: score(pairs, settings, 1),
         "two": lambda: score(pairs, settings, 2),
-        "grid": lambda: score_grid(pairs, settings, grid, 1),
-        "grid_two": lambda: score_grid(pairs, settings, grid, 2),
+        "grid": lambda: PTK.measure(pairs, settings, grid, 1),
+        "grid_two": lambda: PTK.measure(pairs, settings, grid, 2),
     }
     medians(1, **contenders)  # compiles
     t = medians(51, **contenders)

@@ -34,7 +34,7 @@ def nodes(tree: Node | Leaf) -> Iterator[Node | Leaf]:
 
 def leaf_delta(a: Leaf, b: Leaf, settings: Settings) -> float:
     if settings.leaves == "exact":
-        scale = settings.mu * settings.lam**2 if settings.kernel == "ptk" else 1.0
+        scale = float(settings.mu * settings.lam**2) if settings.kernel == "ptk" else 1.0
         return scale * a.weight * b.weight * float(a.word == b.word)
     cosine = 1.0 if a.word == b.word else float(np.dot(a.vector, b.vector))
     return a.weight * b.weight * (max(cosine, 0.0) if settings.clamp else cosine)

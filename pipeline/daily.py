@@ -13,9 +13,9 @@ from treesim.datasets import catalogue
 from treesim.errors import InputError, TreesimError, describe
 from treesim.evaluation import history
 from treesim.storage.hashing import digest
-from treesim_tasks.corpus import DAILY_MODELS, corpus_files
-from treesim_tasks.plan import Plan
-from treesim_tasks.planner import Planner
+from treesim_tasks.planning.corpus import DAILY_MODELS, corpus_files
+from treesim_tasks.planning.plan import Plan
+from treesim_tasks.planning.planner import Planner
 from treesim_tasks.report import Report
 
 _RUNS_SHOWN = 366

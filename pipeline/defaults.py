@@ -15,8 +15,9 @@ from luigi.rpc import RPCError
 from luigi.task_register import TaskClassException
 
 from pipeline.goal import Goal
-from treesim.cli import collect_garbage_seldom, use_forgiving_stdout
-from treesim.errors import describe, notify
+from treesim.cli.running import collect_garbage_seldom, use_forgiving_stdout
+from treesim.errors import describe
+from treesim.messages import notify, show_notices
 
 _SCHEDULER_OPTIONS = ("scheduler-url", "scheduler-host", "scheduler-port")
 _DEFAULTS: dict[str, dict[str, object]] = {
@@ -40,6 +41,7 @@ def apply_defaults() -> None:
     warnings.filterwarnings("ignore", 'Parameter "param_name"')  # RangeDaily warns about its own default
     logging.getLogger("luigi-interface").addFilter(_PlainErrors())
     if is_command:
+        show_notices()
         sys.excepthook = _plain_exit
         use_forgiving_stdout()
         collect_garbage_seldom()

@@ -2,8 +2,8 @@
 
 from pipeline import parameters
 from pipeline.goal import FileGoal
-from treesim_tasks.plan import Plan
-from treesim_tasks.planner import Planner
+from treesim_tasks.planning.plan import Plan
+from treesim_tasks.planning.planner import Planner
 
 
 class EvaluateAll(FileGoal):

@@ -20,17 +20,18 @@ import luigi
 
 import treesim
 from pipeline import parameters
-from treesim import environment
-from treesim.cli import READING_FLAGS, given
-from treesim.datasets.dataset import ReadOptions
-from treesim.parallel import Workers
-from treesim.resources import installed_version
+from treesim.cli.flags import READING_FLAGS, given
+from treesim.config import environment
+from treesim.config.dataset import ReadOptions
+from treesim.config.resources import installed_version
+from treesim.runtime.workers import Workers
 from treesim.storage import atomic
 from treesim.storage.hashing import digest
 from treesim.storage.manifest import MANIFEST, read_manifest, write_versioned
-from treesim_tasks import records, workspace
-from treesim_tasks.plan import Plan
-from treesim_tasks.planner import OVERRIDE_FLAGS, Planner, Request, split_names
+from treesim_tasks import records
+from treesim_tasks.planning import workspace
+from treesim_tasks.planning.plan import Plan
+from treesim_tasks.planning.planner import OVERRIDE_FLAGS, Planner, Request, split_names
 from treesim_tasks.report import Report
 from treesim_tasks.stage import Site, Stage, graph
 
@@ -61,6 +62,7 @@ class Goal(luigi.Task):
         super().__init__(*args, **kwargs)  # type: ignore[no-untyped-call]
         # Under a central scheduler, each process publishes for itself and shares only the stages.
         self.task_id += f"_{digest(_PROCESS)[:8]}"
+        self._process = _PROCESS  # a spawned child would make up its own
         atexit.register(atomic.remove, self._scratch)
 
     def make_plan(self, planner: Planner) -> Plan:
@@ -82,7 +84,7 @@ class Goal(luigi.Task):
 
     @property
     def _scratch(self) -> Path:
-        return self.site.data / _PROCESS
+        return self.site.data / self._process
 
     def _signature(self) -> str:
         """This request, and the state of the files that it names."""

@@ -7,13 +7,14 @@ import luigi
 
 from pipeline import parameters
 from pipeline.goal import Goal
+from treesim.config.dataset import ReadOptions
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import ReadOptions
-from treesim.errors import InputError, UnavailableError, notify
+from treesim.errors import InputError, UnavailableError
 from treesim.evaluation.experiments import Experiment, choose, variant_settings
+from treesim.messages import notify
 from treesim.settings import Settings
-from treesim_tasks.plan import Plan, Trial
-from treesim_tasks.planner import Planner, split_names
+from treesim_tasks.planning.plan import Plan, Trial
+from treesim_tasks.planning.planner import Planner, split_names
 
 
 class Reproduce(Goal):

@@ -10,15 +10,15 @@ from typing import Any
 
 from pipeline import parameters
 from pipeline.goal import FileGoal, RunRecord
-from treesim.config import anchored, shipped, to_toml
+from treesim.config.presets import anchored, shipped, to_toml
 from treesim.datasets import catalogue
 from treesim.errors import InputError
 from treesim.evaluation.experiments import point_label
 from treesim.settings import Settings
 from treesim.storage.atomic import write_bytes
-from treesim_tasks.overlap import overlap_with_tests
-from treesim_tasks.plan import Plan, Trial
-from treesim_tasks.planner import Planner
+from treesim_tasks.planning.overlap import overlap_with_tests
+from treesim_tasks.planning.plan import Plan, Trial
+from treesim_tasks.planning.planner import Planner
 from treesim_tasks.read_pairs import ReadPairs
 from treesim_tasks.report import Report
 
@@ -52,14 +52,14 @@ class Tune(FileGoal):
 
     def finish(self, report: Report, record: RunRecord) -> None:
         super().finish(report, record)
-        label, settings = self._model()
         trial = report.plan.trials[0]
+        label, settings = trial.labels[0], trial.recipe.settings  # with the parser and revisions that were used
         if points := self._points(settings):
             best, lines = _best_point(label, settings, points, trial, report.facts["scores"])
         else:
             best, lines = _fitted(settings, trial, report)
         names = ", ".join(dataset.name for dataset in trial.datasets)
-        path = Path(self.out) if self.out else self.site.reports / "tuned" / f"{Path(label).stem}.toml"
+        path = Path(self.out).expanduser() if self.out else self.site.reports / "tuned" / f"{Path(label).stem}.toml"
         write_bytes(path, to_toml(best, "\n".join([f"{label}, tuned on {names}.", *lines])).encode())
         print("\n".join(["", *lines, f"Config: {path}"]))
 
@@ -71,7 +71,7 @@ class Tune(FileGoal):
 
     def _points(self, settings: Settings) -> list[dict[str, Any]]:
         """No points means that the aligned scorer's penalties are fitted."""
-        if not self.grid and settings.kernel == "aligned":
+        if not self.grid and settings.kernel_entry.has_penalties:
             return []
         grids = shipped("tuning")["grids"]
         try:
@@ -104,7 +104,6 @@ def _best_point(
 
 
 def _fitted(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
-    from treesim.evaluation.metrics import labelled
     from treesim.evaluation.tuning import FOLDS, Labelled, collection_weights, cross_validate, fit_penalties
 
     datasets = []
@@ -112,8 +111,7 @@ def _fitted(settings: Settings, trial: Trial, report: Report) -> tuple[Settings,
         source = task.parsed.source
         if report.facts["scores"][trial.labels[0]][task.label] is None:
             raise InputError(f"The metric is undefined on {task.label}. Tuning needs gold scores that differ.")
-        parts, gold = labelled(task.scored.load("parts").T, source.column("gold"), source.facts["metric"])
-        datasets.append(Labelled(parts.T, gold, source.facts["metric"], weight))
+        datasets.append(Labelled.of(task.scored.parts(), source.column("gold"), source.facts["metric"], weight))
     best = fit_penalties(datasets, settings)
     lines = [f"fitted  {FOLDS}-fold cross-validated"]
     for dataset, named, held_out in zip(datasets, trial.datasets, cross_validate(datasets, settings)):

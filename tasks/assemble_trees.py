@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.parallel import progress
+from treesim.messages import progress
 from treesim_tasks.corpus_stats import CorpusStats
 from treesim_tasks.embed import Embed
 from treesim_tasks.model_stage import ModelStage
@@ -13,7 +13,7 @@ from treesim_tasks.stage import Facts, Stage
 from treesim_tasks.train_tags import TrainTags
 
 if TYPE_CHECKING:
-    from treesim.kernels.shards import Shard
+    from treesim.runtime.score import Shard
 
 
 class AssembleTrees(ModelStage):
@@ -62,7 +62,7 @@ class AssembleTrees(ModelStage):
             facts["leaves_with_vector"] += int((lengths(embedding.vectors)[forest.row] > 0).sum())
 
     def load(self, shard: int) -> "Shard":
-        from treesim.kernels.shards import Shard
+        from treesim.runtime.score import Shard
         from treesim.storage.arrays import load_arrays
         from treesim.trees.forest import Forest
 

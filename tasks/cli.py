@@ -6,7 +6,9 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
-from treesim import cli, environment
+from treesim.cli import flags as cli
+from treesim.cli.running import run
+from treesim.config import environment
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -22,14 +24,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     clean = cli.add_command(commands, "clean", _clean, "remove stage outputs that the latest runs do not use")
     clean.add_argument("--dry-run", action="store_true", help="only list them")
     clean.add_argument("--cache", action="store_true", help="also remove the sentence caches and kept search corpora")
-    return cli.run(parser, argv)
+    return run(parser, argv)
 
 
 def _status(args: argparse.Namespace) -> None:
     from treesim.storage.manifest import read_versioned
-    from treesim_tasks.planner import OVERRIDE_FLAGS, Request, split_names
+    from treesim_tasks.planning.planner import OVERRIDE_FLAGS, Request, split_names
+    from treesim_tasks.planning.status import describe_status
     from treesim_tasks.stage import Site
-    from treesim_tasks.status import describe_status
 
     site, request, folder = Site(str(environment.home())), Request(), Path.cwd()
     record = site.reports / "latest" / "run.json"
@@ -62,7 +64,7 @@ def _status(args: argparse.Namespace) -> None:
 
 def _clean(args: argparse.Namespace) -> None:
     from treesim.storage.atomic import remove
-    from treesim_tasks import workspace
+    from treesim_tasks.planning import workspace
     from treesim_tasks.stage import Site
 
     site = Site(str(environment.home()))

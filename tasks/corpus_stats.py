@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
+from treesim.config.resources import installed_version
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
-from treesim.resources import installed_version
 from treesim.weights.statistics import Statistics, count, estimate
 from treesim_tasks.download import Download
 from treesim_tasks.model_stage import ModelStage

@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.resources import EMBED_VERSION
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.stage import Facts, Stage
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
 
 
 class Embed(ModelStage):
-    version = EMBED_VERSION
-
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
         vectors = self.recipe.vectors
@@ -34,8 +31,8 @@ class Embed(ModelStage):
         }
 
     def build(self, folder: Path, facts: Facts) -> None:
+        from treesim.runtime.embed import embed
         from treesim.storage.arrays import save_arrays
-        from treesim.vectors.embed import embed
 
         cache, recipe = self.site.sentence_cache(), self.recipe
         for shard in self.parsed.shards():

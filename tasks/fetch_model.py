@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from treesim.config.resources import Resource
 from treesim.parsing.models import fetch_parser
-from treesim.resources import Resource
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 

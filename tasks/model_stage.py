@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from treesim.recipe import Recipe
+from treesim.config.recipe import Recipe
 from treesim_tasks.parse import Parse
 from treesim_tasks.read_pairs import DatasetStage
 from treesim_tasks.records import record

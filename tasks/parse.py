@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.parsing import batches
+from treesim.config.resources import Resource
 from treesim.parsing.parse import Parse as ParsedText
 from treesim.parsing.parse import distinct
-from treesim.resources import PARSE_VERSION, Resource
+from treesim.runtime import parse as batches
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.read_pairs import DatasetStage, ReadPairs
 from treesim_tasks.records import record
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 
 class Parse(DatasetStage):
-    version = PARSE_VERSION
     parser: Resource = record(Resource)
 
     @cached_property

@@ -5,8 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from treesim.config.dataset import Dataset
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import SHARD_PAIRS, Dataset, Pair
+from treesim.datasets.dataset import SHARD_PAIRS, Pair
 from treesim.errors import InputError
 from treesim.parsing.parse import Parse, plain
 from treesim_tasks.download import Download
@@ -41,12 +42,18 @@ class ReadPairs(DatasetStage):
         return {task.label: task for task in self.downloads}
 
     def settings(self) -> Mapping[str, Any]:
+        shards = {"shard_pairs": SHARD_PAIRS}
         if not self.dataset.path:
             entry = catalogue.entry(self.dataset.name)
-            return {key: entry[key] for key in entry.keys() - {"citation", "licence", "use"}}
+            return {key: entry[key] for key in entry.keys() - {"citation", "licence", "use"}} | shards
         options = {name: value for name, value in vars(self.dataset.options).items() if value and name != "gold_file"}
         suffix = Path(self.dataset.path).suffix.lower()
-        return {"content": self.dataset.content, "suffix": suffix, "is_corpus": self.dataset.is_corpus, **options}
+        return {
+            "content": self.dataset.content,
+            "suffix": suffix,
+            "is_corpus": self.dataset.is_corpus,
+            **options,
+        } | shards
 
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import treesim
-from treesim.config import shipped
-from treesim.datasets.dataset import SHARD_PAIRS, Dataset
+from treesim.config.dataset import Dataset
+from treesim.config.presets import shipped
+from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.storage.hashing import digest
 from treesim_tasks.evaluate import Evaluate
-from treesim_tasks.plan import Plan, Trial
+from treesim_tasks.planning.plan import Plan, Trial
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 
@@ -114,8 +115,8 @@ class Report(Stage):
 
     def _worst_pairs(self, trial: Trial, results: "Results") -> Iterator["WorstPair"]:
         from treesim.evaluation.metrics import disagreement
-        from treesim.explaining import explain
         from treesim.kernels.corpus import Corpus
+        from treesim.kernels.explaining import explain
         from treesim.reporting.content import WorstPair
 
         label, candidates = trial.labels[0], []

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.parallel import progress
+from treesim.messages import progress
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.records import record
@@ -35,15 +35,24 @@ class Score(ModelStage):
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
 
-        from treesim.kernels.shards import score_shards
+        from treesim.runtime.score import score_shards
 
         shards = map(self.trees.load, progress("Scoring", None, "shard", self.parsed.shards()))
         results = list(score_shards(shards, self.recipe.settings, self.grid, self.site.workers))
         np.save(folder / "scores.npy", np.concatenate([result.scores for result in results], axis=1))
-        np.save(folder / "parts.npy", np.concatenate([result.parts for result in results]))
+        parts: dict[str, Any] = {
+            name: np.concatenate([own.parts[name] for own in results]) for name in results[0].parts
+        }
+        np.savez(folder / "parts.npz", **parts)
 
-    def load(self, name: str = "scores") -> "Floats":
+    def load(self) -> "Floats":
         import numpy as np
 
-        values: Floats = np.load(self.path / f"{name}.npy")
+        values: Floats = np.load(self.path / "scores.npy")
         return values
+
+    def parts(self) -> dict[str, "Floats"]:
+        import numpy as np
+
+        with np.load(self.path / "parts.npz") as stored:
+            return dict(stored)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import luigi
 
-from treesim import environment
-from treesim.parallel import Workers, release_processes
+from treesim.config import environment
+from treesim.config.versions import STAGE_VERSIONS
+from treesim.runtime.workers import Workers, release_processes
 from treesim.storage.hashing import digest
 from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.storage.sentence_cache import SentenceCache
@@ -53,8 +54,6 @@ class Stage(luigi.Task):
     """Subclasses say what they depend on (`upstream`, `settings`) and how to fill their folder (`build`)."""
 
     task_namespace = "treesim"
-    # Raise this whenever a change to the code changes the stage's output.
-    version: ClassVar[int] = 1
     site: Site = record(Site)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -97,7 +96,12 @@ class Stage(luigi.Task):
     @cached_property
     def recipe_record(self) -> dict[str, Any]:
         keys = {role: task.key for role, task in self.upstream.items()}
-        return {"stage": self.stage, "version": self.version, "settings": self.settings(), "upstream": keys}
+        return {
+            "stage": self.stage,
+            "version": STAGE_VERSIONS[self.stage],
+            "settings": self.settings(),
+            "upstream": keys,
+        }
 
     @cached_property
     def key(self) -> str:

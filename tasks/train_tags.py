@@ -5,9 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from treesim.config.dataset import Dataset
+from treesim.config.recipe import Recipe
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import SHARD_PAIRS, Dataset
-from treesim.recipe import Recipe
+from treesim.datasets.dataset import SHARD_PAIRS
 from treesim_tasks.embed import Embed
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage

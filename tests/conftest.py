@@ -1,17 +1,19 @@
 import os
 import shutil
 import threading
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import tiny_stanza
 import treesim
 from support import Workspace
-from treesim import environment
-from treesim.config import load_settings
+from treesim.config import environment
+from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.spacy_parser import parse_batch
@@ -24,15 +26,18 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated(tmp_path_factory):
-    """The real spaCy model and encoder are fetched once; after that, tests touch no network or user cache."""
-    with pytest.MonkeyPatch.context() as patch:
-        spacy_model, cache = fetch_parser("spacy").location, tmp_path_factory.mktemp("cache")
-        try:
+def isolated(tmp_path_factory, built_once):
+    """The real models are fetched once; after that, tests touch no network or user cache."""
+
+    def prepare(cache):
+        (cache / "spacy").symlink_to(fetch_parser("spacy").location)
+        with suppress(UnavailableError):  # the `encoder` fixture skips, with the reason
             prepared = exported(fetch_vectors(load_settings("default")))
             shutil.copytree(prepared, cache / prepared.relative_to(environment.cache()))
-        except UnavailableError:
-            pass  # the `encoder` fixture skips, with the reason
+
+    with pytest.MonkeyPatch.context() as patch:
+        cache = built_once("cache", prepare)
+        spacy_model = str(cache / "spacy")
         for name in [name for name in os.environ if name.startswith("TREESIM_") and name != "TREESIM_KILLS"]:
             patch.delenv(name)
         patch.setenv("TREESIM_SPACY_MODEL", spacy_model)
@@ -59,10 +64,24 @@ def structural(request):
 
 
 @pytest.fixture(scope="session")
-def stanza_models(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stanza")
-    tiny_stanza.train(folder)
+def built_once(tmp_path_factory, worker_id):
+    """Fill a folder once for all of pytest's workers."""
+    root = tmp_path_factory.getbasetemp() if worker_id == "master" else tmp_path_factory.getbasetemp().parent
+
+    def folder(name, build):
+        with FileLock(root / f"{name}.lock"):
+            if not (root / f"{name}.built").exists():
+                (root / name).mkdir(exist_ok=True)
+                build(root / name)
+                (root / f"{name}.built").touch()
+        return root / name
+
     return folder
+
+
+@pytest.fixture(scope="session")
+def stanza_models(built_once):
+    return built_once("stanza", tiny_stanza.train)
 
 
 @pytest.fixture

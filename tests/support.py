@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from treesim.config import load_settings
+from treesim.config.presets import load_settings
+from treesim.config.resources import Resource
 from treesim.kernels.corpus import Corpus, Pairs
-from treesim.kernels.scoring import score
-from treesim.parallel import Workers
+from treesim.kernels.protocol import score
 from treesim.parsing.brackets import read_trees
-from treesim.resources import Resource
+from treesim.runtime.embed import embed
+from treesim.runtime.workers import Workers
 from treesim.trees.assemble import assemble
-from treesim.vectors.embed import embed
 from treesim.weights.schemes import Weighting
 from treesim.weights.statistics import count
 

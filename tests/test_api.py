@@ -8,8 +8,10 @@ from sklearn.svm import SVC
 
 import treesim
 from support import ROOT, rendered, sentence_pairs
-from treesim.config import preset_names
+from treesim.config.presets import preset_names
+from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import InputError
+from treesim.runtime import analysis
 
 ODD = ["?!", "the of and", "😀🎉", "zxqvj wkkpt", "NA", "007", "Acme(r) wins (again)", "日本語", "a\x00b\ud800", "'"]
 
@@ -99,7 +101,7 @@ def test_fit_save_and_load_round_trip(tmp_path):
     model.fit(a + b).save(tmp_path / "mine")
     assert not np.allclose(before, model.score(a, b))
     assert np.array_equal(treesim.load(tmp_path / "mine").score(a, b), model.score(a, b))
-    assert treesim.load(tmp_path / "mine", lam=0.3).settings == model.settings.changed(lam=0.3)
+    assert treesim.load(tmp_path / "mine", lam=0.3).settings == model.settings.changed(lam=0.3, parser="spacy")
     (tmp_path / "newer").write_text('{"format_version": 2}')
     with pytest.raises(InputError, match="Upgrade treesim"):
         treesim.load(tmp_path / "newer")
@@ -117,12 +119,14 @@ def test_search_finds_the_exhaustive_best_and_analyses_the_corpus_once(monkeypat
     hits = model.search(queries, corpus, k=5)
     np.testing.assert_allclose([[h.score for h in own] for own in hits], -np.sort(-model.gram(queries, corpus))[:, :5])
     assert hits[1][0] == (5, corpus[5], 1)
-    sizes, real = [], treesim.analysis.assemble
-    monkeypatch.setattr(
-        treesim.analysis, "assemble", lambda parses, *rest: sizes.append(len(parses)) or real(parses, *rest)
-    )
+    sizes, real = [], analysis.assemble
+    monkeypatch.setattr(analysis, "assemble", lambda parses, *rest: sizes.append(len(parses)) or real(parses, *rest))
     assert model.search(queries, corpus, k=5) == treesim.load("fast").search(queries, corpus, k=5) == hits
-    assert sizes == [2, 2]
+    treesim.load("fast", swap_penalty=1).search(queries, corpus)
+    assert sizes == [2, 2, 2]
+    monkeypatch.setitem(STAGE_VERSIONS, "AssembleTrees", 0)
+    model.search(queries, corpus)
+    assert len(corpus) in sizes
 
 
 def test_duplicates_are_paraphrases_and_not_swaps(structural):

@@ -1,8 +1,5 @@
 import hashlib
-import io
-import tarfile
 import threading
-import zipfile
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -11,7 +8,7 @@ from support import free_port, shared
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
 from treesim.errors import UnavailableError
-from treesim.storage.download import ATTEMPTS, RemoteFile, download, extract
+from treesim.fetching.download import ATTEMPTS, RemoteFile, download
 
 BODY = b"a\tb\n" * 1000
 CHECKSUM = hashlib.sha256(BODY).hexdigest()
@@ -92,21 +89,6 @@ def test_offline_asks_no_server(server, tmp_path, monkeypatch):
 def test_a_closed_port_is_no_connection(server, tmp_path):
     with pytest.raises(UnavailableError, match="no connection"):
         download(RemoteFile("f.txt", f"http://127.0.0.1:{free_port()}/f"), tmp_path / "f.txt")
-
-
-@pytest.mark.parametrize("kind", ["zip", "tar", "link"])
-def test_an_archive_cannot_write_outside_its_folder(kind, tmp_path):
-    if kind == "zip":
-        with zipfile.ZipFile(tmp_path / "archive", "w") as archive:
-            archive.writestr("../escaped", "x")
-    else:
-        member = tarfile.TarInfo("../escaped" if kind == "tar" else "link")
-        member.type, member.linkname = (tarfile.SYMTYPE, "..") if kind == "link" else (tarfile.REGTYPE, "")
-        with tarfile.open(tmp_path / "archive", "w") as archive:
-            archive.addfile(member, io.BytesIO())
-    with pytest.raises(UnavailableError, match="unsafe member"):
-        extract(tmp_path / "archive", tmp_path / "out")
-    assert [path.name for path in tmp_path.iterdir()] == ["archive"]
 
 
 @pytest.mark.parametrize("name", catalogue.names())

@@ -11,7 +11,8 @@ from treesim.evaluation.experiments import choose, variant_settings
 from treesim.evaluation.metrics import RESAMPLABLE, default_metric, evaluate, interval
 from treesim.evaluation.results import Result, Results
 from treesim.evaluation.tuning import Labelled, cross_validate, fit_penalties
-from treesim.kernels.aligned_scores import combine
+from treesim.kernels.aligned.parts import combine
+from treesim.registry import PENALTIES
 from treesim.reporting.tables import TextTable
 from treesim.settings import Settings
 
@@ -114,7 +115,8 @@ def test_quoted_means_are_the_papers():
 
 
 def test_fitting_recovers_the_penalties_that_made_the_data():
-    parts = np.random.default_rng(0).random((500, 9))
+    names = ["soft_cosine", "best_match", *(penalty.name for penalty in PENALTIES)]
+    parts = dict(zip(names, np.random.default_rng(0).random((500, len(names))).T))
     truth = Settings().changed(swap_penalty=0.5, order_penalty=0, role_penalty=0)
     data = [Labelled(parts, combine(parts, truth), "pearson", 1)]
     np.testing.assert_allclose(fit_penalties(data, Settings()).penalties, truth.penalties, atol=0.051)

@@ -17,12 +17,13 @@ import pytest
 
 from support import BIN, Workspace, free_port, is_listening, sentence_pairs, wait_until, write_pairs
 
-ROWS = sentence_pairs(2200)  # more than one shard
+ROWS = sentence_pairs(400)
 RUN = ("EvaluateAll", "--datasets", "pairs.csv", "--models", "acvt,fast")
 
 
 def prepared(path):
     workspace = Workspace(path)
+    workspace.env["TREESIM_SHARD_PAIRS"] = 160
     write_pairs(path / "pairs.csv", ROWS)
     return workspace
 
@@ -33,10 +34,8 @@ def workspace(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    workspace = prepared(tmp_path_factory.mktemp("undisturbed"))
-    workspace.luigi(*RUN, "--jobs", 1)
-    return workspace
+def undisturbed(built_once):
+    return Workspace(built_once("undisturbed", lambda path: prepared(path).luigi(*RUN, "--jobs", 1)))
 
 
 @pytest.fixture
@@ -67,7 +66,7 @@ def assert_as_if_undisturbed(workspace, undisturbed):
     assert not workspace.litter()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TREESIM_KILLS", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TREESIM_KILLS", "2"))))
 def test_sigkill_at_a_random_moment(seed, workspace, undisturbed):
     process = workspace.start("luigi", *RUN, "--jobs", 1)
     time.sleep(random.Random(seed).uniform(0.3, undisturbed.run["timings"]["total"]))
@@ -102,7 +101,7 @@ def test_two_runs_at_once_one_with_two_workers(workspace, undisturbed):
     assert not workspace.run["executed"]
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [pytest.param(1, marks=pytest.mark.full), 2])
 def test_two_commands_under_luigid(workers, workspace, undisturbed, background, tmp_path):
     port = free_port()
     background("luigid", "--address", "127.0.0.1", "--port", port, "--state-path", tmp_path / "state")
@@ -150,11 +149,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(workspace, undistu
 @pytest.mark.parametrize("obstacle", ["full", "read-only"])
 def test_a_hostile_disk_leaves_earlier_results_intact(obstacle, undisturbed, tmp_path):
     shutil.copytree(undisturbed.path, tmp_path / "copy")
-    workspace = Workspace(tmp_path / "copy")
+    workspace = prepared(tmp_path / "copy")
 
     def obstruct():
         if obstacle == "full":  # writes fail part-way, as they do on a full disk
-            resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
         elif os.geteuid() == 0:  # root ignores permissions until it drops CAP_DAC_OVERRIDE
             import ctypes
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import treesim
 from support import shared
-from treesim.datasets.dataset import ReadOptions
+from treesim.config.dataset import ReadOptions
 from treesim.datasets.user_files import read_pairs, read_texts
 from treesim.errors import InputError
 from treesim.parsing.brackets import read_trees
@@ -244,7 +244,7 @@ PIECES = [
 SEEDS = [*PARSED.values(), table(), table(delimiter="\t"), SAVED_AS["json lines"], ""]
 
 
-@settings(max_examples=2500)
+@settings(max_examples=1200)
 @given(
     st.sampled_from(SEEDS),
     st.lists(

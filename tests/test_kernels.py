@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from benchmarks.reference import Leaf, leaf_delta, nested, nodes
 from support import AS_GIVEN, corpus_of, pair, shared, tree_score
 from treesim.kernels.corpus import Pairs
-from treesim.kernels.scoring import score
-from treesim.kernels.tree_scores import score_grid, wide_terms
-from treesim.retrieval import all_pairs
+from treesim.kernels.protocol import kernel_of, score
+from treesim.kernels.tree.scores import wide_terms
+from treesim.search.retrieval import all_pairs
 
 VECTORS = dict(zip("abcd", np.random.default_rng(0).normal(size=(4, 3)))) | {"e": np.zeros(3)}
 LEAVES = st.builds(
@@ -80,7 +80,9 @@ def test_agrees_with_enumerating_fragments(kernel, leaves, first, second, mu, la
     a, b = nested(corpus, 0), nested(corpus, 1)
     expected = enumerated(a, b, settings) / math.sqrt(enumerated(a, a, settings) * enumerated(b, b, settings))
     assert score(pair(corpus), settings)[0] == pytest.approx(expected, abs=1e-6)
-    assert wide_terms(pair(corpus), 0, settings, (mu, lam)).score == pytest.approx(expected, abs=1e-6)
+    assert wide_terms(kernel_of(settings).kind, pair(corpus), 0, settings, (mu, lam)).score == pytest.approx(
+        expected, abs=1e-6
+    )
 
 
 @KERNELS
@@ -111,7 +113,7 @@ def test_a_grid_equals_its_points(kernel, leaves, first, second):
     settings, grid = AS_GIVEN.changed(kernel=kernel, leaves=leaves), list(product([0.1, 0.5, 1.0], repeat=2))
     pairs = pair(corpus_of([first, second], VECTORS))
     singly = [score(pairs, settings.changed(mu=mu, lam=lam)) for mu, lam in grid]
-    np.testing.assert_allclose(score_grid(pairs, settings, grid), singly, atol=1e-12)
+    np.testing.assert_allclose(kernel_of(settings).measure(pairs, settings, grid, 1).scores, singly, atol=1e-12)
 
 
 @given(st.lists(TREES, min_size=2, max_size=6))

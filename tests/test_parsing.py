@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 import treesim
 from support import sentence_pairs
 from tiny_stanza import TREEBANK
+from treesim.config import environment
 from treesim.errors import UnavailableError
-from treesim.parallel import Workers
-from treesim.parsing.batches import parse_texts
+from treesim.parsing import stanza_parser
 from treesim.parsing.brackets import read_trees
 from treesim.parsing.models import fetch_parser, resolve_auto
 from treesim.parsing.projection import project
+from treesim.runtime.parse import parse_texts
+from treesim.runtime.workers import Workers
 from treesim.storage.sentence_cache import SentenceCache
 
 
@@ -99,15 +101,47 @@ def test_both_parsers_give_the_scorer_the_same_trees(stanza_models, monkeypatch)
     assert with_stanza == pytest.approx(with_spacy, abs=0.05)  # the tiny model knows no lemmas
 
 
-def test_auto_is_settled_once(stanza_models, monkeypatch, tmp_path, capsys):
+def test_auto_is_settled_once(stanza_models, monkeypatch, tmp_path, caplog):
     monkeypatch.setenv("TREESIM_STANZA_DIR", str(tmp_path))
     assert resolve_auto(tmp_path / "first.json") == "spacy"
-    assert "Using spaCy" in capsys.readouterr().err
+    assert "Using spaCy" in caplog.text
     with pytest.raises(UnavailableError, match="lacks Stanza's English models"):
         treesim.load("fast", parser="stanza").score("a", "b")
     monkeypatch.setenv("TREESIM_STANZA_DIR", str(stanza_models))
     assert resolve_auto(tmp_path / "first.json") == "spacy"
     assert resolve_auto(tmp_path / "second.json") == "stanza"
+
+
+def test_presets_name_spacy_except_in_a_workspace_that_had_stanza(stanza_models, monkeypatch, tmp_path, caplog):
+    monkeypatch.setenv("TREESIM_STANZA_DIR", str(stanza_models))
+    monkeypatch.setenv("TREESIM_HOME", str(tmp_path))
+    record = environment.parser_record(tmp_path)
+    assert resolve_auto(record) == "stanza"
+    assert [treesim.load(name).settings.parser for name in ("fast", "acvt")] == ["spacy", "auto"]
+    record.write_text('{"format_version": 1, "parser": "stanza"}')
+    assert treesim.load("fast").settings.parser == "stanza" and "keeps Stanza" in caplog.text
+    assert treesim.load("fast", parser="spacy").settings.parser == "spacy"
+
+
+def test_auto_passes_over_stanza_models_that_do_not_load(stanza_models, monkeypatch, tmp_path, caplog):
+    shutil.copytree(stanza_models, tmp_path / "old")
+    next((tmp_path / "old").glob("en/tokenize/*.pt")).write_bytes(b"of another version")
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path / "old"))
+    assert resolve_auto(tmp_path / "record.json") == "spacy"
+    assert "do not load in Stanza" in caplog.text
+
+
+def test_auto_takes_spacy_when_the_cache_cannot_be_written(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("TREESIM_CACHE", str(tmp_path / "file" / "cache"))
+    monkeypatch.setattr("treesim.parsing.stanza_model.unreachable", lambda url: None)
+    assert resolve_auto(environment.parser_record(None)) == "spacy"
+
+
+def test_stanza_runs_on_the_chosen_device(stanza_models, monkeypatch):
+    monkeypatch.setenv("TREESIM_DEVICE", "nowhere")
+    with pytest.raises(UnavailableError, match="nowhere"):
+        stanza_parser.parse_batch(str(stanza_models), ["A horse waits."])
 
 
 def test_the_spacy_model_is_fetched_as_a_wheel_or_its_absence_explained(monkeypatch, tmp_path):
@@ -121,8 +155,10 @@ def test_the_spacy_model_is_fetched_as_a_wheel_or_its_absence_explained(monkeypa
     with zipfile.ZipFile(tmp_path / "models" / "en_core_web_sm-3.8.0-py3-none-any.whl", "w") as wheel:
         for name in ("config.cfg", "meta.json"):
             wheel.write(f"{model.location}/{name}", f"en_core_web_sm/en_core_web_sm-3.8.0/{name}")
+        wheel.writestr("../../escaped", "x")
     monkeypatch.setenv("TREESIM_MIRROR", str(tmp_path))
     assert fetch_parser("spacy").identity == model.identity
+    assert not list(tmp_path.rglob("escaped"))
     shutil.rmtree(tmp_path / "models")
     assert fetch_parser("spacy").location.startswith(str(tmp_path / "cache"))
 

@@ -20,11 +20,12 @@ ROWS = sentence_pairs(12)
 
 
 @pytest.fixture(scope="module")
-def first_run(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("first"))
-    write_pairs(workspace.path / "pairs.csv", ROWS)
-    workspace.evaluate()
-    return workspace
+def first_run(built_once):
+    def run(path):
+        write_pairs(path / "pairs.csv", ROWS)
+        Workspace(path).evaluate()
+
+    return Workspace(built_once("first", run))
 
 
 @pytest.fixture
@@ -91,6 +92,13 @@ def test_another_parser_runs_from_parse(warm, stanza_models):
     assert "Stanza" in (warm.latest / "report.html").read_text()
 
 
+def test_spawned_workers_report_what_they_ran(warm):
+    script = "import luigi, multiprocessing, pipeline; multiprocessing.set_start_method('spawn'); luigi.run()"
+    flags = "EvaluateAll --datasets pairs.csv --models acvt --mu 0.5 --workers 2"
+    warm.finish(warm.start("python", "-c", script, *flags.split()))
+    assert warm.run["executed"] == FROM_SCORE
+
+
 def test_from_a_to_b_and_back(warm):
     first = warm.results
     assert ran(warm, "--mu", "1") == Counter(FROM_SCORE)
@@ -109,9 +117,10 @@ def test_a_data_set_added_or_edited_runs_only_its_chain(warm):
         assert warm.run["sentences"]["parsed"] == new
 
 
-def test_ten_more_pairs_in_five_thousand_cost_twenty_sentences(workspace, encoder):
-    rows = [(f"Order {n} left.", f"Order {n} {'came' if n % 2 else 'went'}.", n % 2) for n in range(5010)]
-    for count, new in ((5000, 10_000), (5010, 20)):
+def test_ten_more_pairs_cost_twenty_sentences(workspace, encoder):
+    workspace.env["TREESIM_SHARD_PAIRS"] = 32
+    rows = [(f"Order {n} left.", f"Order {n} {'came' if n % 2 else 'went'}.", n % 2) for n in range(110)]
+    for count, new in ((100, 200), (110, 20)):
         write_pairs(workspace.path / "pairs.csv", rows[-count:])  # at the top, so that every shard shifts
         workspace.evaluate(models="default")
         assert workspace.run["sentences"] == {"parsed": new, "encoded": new}
@@ -227,4 +236,5 @@ def test_tune_writes_the_best_point_of_the_grid(warm):
     tried = [value for (model, _, metric), value in warm.results.items() if "=" in model and metric == "pearson"]
     warm.evaluate(models="best.toml")
     assert len(set(tried)) == 4
+    assert 'parser = "spacy"' in (warm.path / "best.toml").read_text()
     assert warm.results["best", "pairs.csv", "pearson"] == pytest.approx(max(tried))

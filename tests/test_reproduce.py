@@ -1,13 +1,15 @@
 import numpy as np
+import pytest
 
 import treesim
 from support import rendered, sentence_pairs, shared
-from treesim.analysis import Analyser
-from treesim.config import load_settings
-from treesim.parallel import Workers
+from treesim.config.presets import load_settings
+from treesim.runtime.analysis import Analyser
+from treesim.runtime.workers import Workers
 from treesim.weights.tag_vectors import GradedPairs, save_tag_vectors, train
 
 
+@pytest.mark.full
 def test_experiments_on_the_mirror(workspace):
     workspace.env["TREESIM_MIRROR"] = shared("data")
     arguments = ("Reproduce", "--experiments", "kernels,vectors")

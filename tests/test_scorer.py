@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import treesim
 from support import sentence_pairs
-from treesim.trees.values import values
+from treesim.english.quantities import values
 
 
 def penalties(model, a, b):

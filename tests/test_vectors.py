@@ -9,12 +9,12 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 import treesim
-from treesim.config import shipped
+from treesim.config.presets import shipped
 from treesim.errors import InputError, UnavailableError
-from treesim.parallel import Workers
+from treesim.runtime.embed import encode_texts
+from treesim.runtime.workers import Workers
 from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
-from treesim.vectors.contextual import encode_texts
 from treesim.vectors.sources import fetch_vectors
 from treesim.vectors.static import look_up
 

@@ -7,12 +7,12 @@ from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
     from treesim.api import Model, load
-    from treesim.explanation import Explanation
+    from treesim.explain.explanation import Explanation
 
 __all__ = ["Explanation", "Model", "TreesimError", "load"]
 __version__ = "0.1.0"
 
-_LAZY = {"Model": "treesim.api", "load": "treesim.api", "Explanation": "treesim.explanation"}
+_LAZY = {"Model": "treesim.api", "load": "treesim.api", "Explanation": "treesim.explain.explanation"}
 
 
 def __getattr__(name: str) -> Any:

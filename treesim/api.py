@@ -7,19 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from treesim import __version__, retrieval
-from treesim.analysis import Analyser
-from treesim.config import anchored, is_saved_model, load_settings
+from treesim import __version__
+from treesim.config import environment
+from treesim.config.presets import anchored, is_saved_model, load_settings
+from treesim.config.recipe import corpus_path, weighting_identity
 from treesim.errors import InputError
-from treesim.explaining import explain
-from treesim.explanation import Explanation
+from treesim.explain.explanation import Explanation
 from treesim.kernels.corpus import Corpus
+from treesim.kernels.explaining import explain
 from treesim.kernels.leaves import Floats
-from treesim.kernels.shards import score_shards
-from treesim.parallel import Workers
+from treesim.kernels.protocol import kernel_of
+from treesim.parsing.models import kept_parser
 from treesim.parsing.parse import Text, checked, plain
-from treesim.recipe import corpus_path, weighting_identity
-from treesim.retrieval import Duplicate, Hit
+from treesim.runtime.analysis import Analyser
+from treesim.runtime.score import score_shards
+from treesim.runtime.workers import Workers
+from treesim.search import retrieval
+from treesim.search.retrieval import Duplicate, Hit
 from treesim.settings import Settings
 from treesim.storage.manifest import read_versioned, write_versioned
 from treesim.weights.schemes import TagVectors
@@ -36,9 +40,11 @@ def load(model: str | Path = "default", *, jobs: int = 0, cluster: str = "", **o
     `jobs` is the number of cores to use (0: all), `cluster` the address of a Dask scheduler.
     """
     overrides = anchored(overrides, Path())
-    path = Path(model) / _SAVED_NAME if is_saved_model(Path(model) / _SAVED_NAME) else Path(model)
+    path = Path(model).expanduser()
+    path = path / _SAVED_NAME if is_saved_model(path / _SAVED_NAME) else path
     if not is_saved_model(path):
-        return Model(load_settings(model).changed(**overrides), jobs=jobs, cluster=cluster)
+        kept = "" if "parser" in overrides else kept_parser(environment.home())
+        return Model(load_settings(model, kept_parser=kept).changed(**overrides), jobs=jobs, cluster=cluster)
     saved = read_versioned(path, "a saved model")
     try:
         settings = Settings().changed(**saved["settings"])
@@ -66,7 +72,7 @@ class Model:
         if statistics is None:
             corpus_path(settings)  # a misspelt name should fail now, not at first use
         if tag_vectors is None and settings.weights == "pos" and weighting_identity(settings):
-            tag_vectors = load_tag_vectors(Path(settings.tag_vectors))
+            tag_vectors = load_tag_vectors(Path(settings.tag_vectors).expanduser())
         self._analyser = Analyser(settings, Workers(jobs, cluster), statistics, tag_vectors)
 
     @property
@@ -97,16 +103,15 @@ class Model:
         With `psd`, the kernel is positive semi-definite: cosines are not clamped, and the aligned scorer,
         which has no such form, gives way to the partial tree kernel on the same trees.
         """
-        settings = self.settings
-        if psd:
-            settings = settings.changed(clamp=False, kernel=settings.kernel.replace("aligned", "ptk"))
+        definite = kernel_of(self.settings).definite(self.settings)
+        settings = definite if psd else self.settings
         rows, columns = _texts(texts, "texts"), None if other is None else _texts(other, "other")
         if not rows or columns == []:
             return np.zeros((len(rows), len(columns or [])))
         first = self._analyser.corpus(rows)
         second = first if columns is None else self._analyser.corpus(columns)
-        matrix = retrieval.all_pairs(first, second, settings, self._analyser.workers.jobs)
-        if other is None and not psd and (settings.kernel == "aligned" or settings.in_effect().get("clamp")):
+        matrix = retrieval.all_pairs(first, second, settings, self._analyser.workers.count)
+        if other is None and settings != definite:
             _warn_not_psd(matrix)
         return matrix
 
@@ -124,7 +129,7 @@ class Model:
         count = max(k, candidates or max(200, 20 * k))
         kept = self._analyser.kept_corpus(texts)
         found = retrieval.nearest(
-            self._analyser.corpus(asked), kept, self.settings, k, count, self._analyser.workers.jobs
+            self._analyser.corpus(asked), kept, self.settings, k, count, self._analyser.workers.count
         )
         shown = [original if isinstance(original, str) else plain(text) for original, text in zip(given, texts)]
         return [[Hit(position, shown[position], score) for position, score in hits] for hits in found]
@@ -136,7 +141,7 @@ class Model:
         if len(ready := _texts(texts, "texts")) < 2:
             return []
         return retrieval.near_duplicates(
-            self._analyser.kept_corpus(ready), self.settings, threshold, self._analyser.workers.jobs
+            self._analyser.kept_corpus(ready), self.settings, threshold, self._analyser.workers.count
         )
 
     def fit(self, corpus: Texts) -> "Model":
@@ -152,11 +157,12 @@ class Model:
         statistics = self._analyser.own_statistics()
         content = {
             "treesim": __version__,
-            "settings": self.settings.as_dict(),
+            "settings": self._analyser.pinned_settings().as_dict(),
             "statistics": statistics and statistics.as_dict(),
             "tag_vectors": self._analyser.tag_vectors,
         }
-        write_versioned(Path(path) / _SAVED_NAME if Path(path).is_dir() else Path(path), content, indent=None)
+        target = Path(path).expanduser()
+        write_versioned(target / _SAVED_NAME if target.is_dir() else target, content, indent=None)
 
 
 class EmptyTextWarning(UserWarning):

@@ -2,7 +2,6 @@
 
 import difflib
 import errno
-import sys
 from collections.abc import Iterable
 
 
@@ -37,8 +36,3 @@ def describe(error: BaseException) -> str | None:
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
         return f"{cause}. Check its permissions, or choose other folders with TREESIM_HOME and TREESIM_CACHE."
     return f"{cause}."
-
-
-def notify(message: str) -> None:
-    """Tell the user something on standard error, which keeps standard output fit for pipes."""
-    print(f"treesim: {message}", file=sys.stderr, flush=True)

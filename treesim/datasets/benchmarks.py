@@ -1,17 +1,16 @@
 """Readers for the catalogue's files. Their formats are known, so nothing is guessed."""
 
 import importlib.util
-import tempfile
+import tarfile
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from treesim.datasets.dataset import Pair
-from treesim.datasets.decoding import read_text, split_lines
 from treesim.errors import UnavailableError
 from treesim.parsing.parse import tidy
-from treesim.storage.download import extract
+from treesim.storage.decoding import decode, read_text, split_lines
 
 
 def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair]:
@@ -19,9 +18,9 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
     if entry["format"] == "lee":
         return _lee()
     if "members" in entry:
-        with tempfile.TemporaryDirectory() as folder:
-            extract(files[0], Path(folder))
-            contents = [read_text(Path(folder, member)) for member in entry["members"]]
+        with tarfile.open(files[0]) as archive:  # read in place, so that nothing is unpacked
+            members = {name: archive.extractfile(name) for name in entry["members"]}
+            contents = [decode(member.read(), name) for name, member in members.items() if member]
     else:
         contents = [read_text(file) for file in files]
     rows = [line.split(entry.get("delimiter", "\t")) for line in split_lines(contents[0])]

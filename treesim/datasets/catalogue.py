@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from treesim.config import shipped
-from treesim.datasets.dataset import Dataset, ReadOptions
+from treesim.config.dataset import Dataset, ReadOptions
+from treesim.config.identities import content_hash
+from treesim.config.presets import shipped
 from treesim.errors import InputError, unknown
-from treesim.storage.download import RemoteFile
-from treesim.storage.hashing import content_hash
+from treesim.fetching.download import RemoteFile
 
 WIKIPEDIA_COUNTS = "frequencies/enwiki_vocab_min200.txt"
 
@@ -76,6 +76,6 @@ def user_file(path: Path, options: ReadOptions, is_corpus: bool = False) -> Data
 def gold_file(path: Path, options: ReadOptions) -> Path | None:
     """The parallel file of gold scores: the one named, or SemEval's *.gs.* beside a *.input.* file."""
     if options.gold_file:
-        return Path(options.gold_file)
+        return Path(options.gold_file).expanduser()
     sibling = path.with_name(path.name.replace(".input.", ".gs."))
     return sibling if sibling != path and sibling.is_file() else None

@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import Any
 from unicodedata import normalize
 
-from treesim.datasets.dataset import ReadOptions
+from treesim.config.dataset import ReadOptions
 from treesim.datasets.table import GOLD_COLUMNS, Table, is_blank, known_text_columns, plain_name
-from treesim.errors import InputError, notify, unknown
+from treesim.errors import InputError, unknown
+from treesim.messages import notify
 from treesim.parsing.parse import Parse
 
 _TITLE_ROWS = 30

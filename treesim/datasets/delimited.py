@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
-from treesim.datasets.dataset import ReadOptions
-from treesim.datasets.decoding import split_lines
+from treesim.config.dataset import ReadOptions
 from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Row, Table, known_text_columns, plain_name
 from treesim.errors import InputError
+from treesim.storage.decoding import split_lines
 
 _DELIMITERS = "\t,;|"
 _SAMPLE_LINES = 200

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from treesim.datasets.dataset import ReadOptions
-from treesim.datasets.decoding import read_text, split_lines
+from treesim.config.dataset import ReadOptions
 from treesim.datasets.delimited import read_delimited
 from treesim.datasets.table import Row, Table, is_blank, known_text_columns
 from treesim.datasets.treebanks import read_treebank
 from treesim.errors import InputError, unknown
+from treesim.storage.decoding import read_text, split_lines
 
 
 def read_table(path: Path, options: ReadOptions, in_pairs: bool = True) -> Table:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
-from treesim.datasets.decoding import split_lines
 from treesim.datasets.table import Row, Table, is_blank
 from treesim.errors import InputError
 from treesim.parsing.brackets import read_trees
 from treesim.parsing.conllu import read_conllu
 from treesim.parsing.parse import Parse
+from treesim.storage.decoding import split_lines
 
 _TREE_START = re.compile(r"\s*\(\s*(?:[A-Z][A-Z$-]*\s*)?\([A-Z]")
 _CONLLU_WORD = re.compile(r"^1\t(?:[^\t\n]*\t){5}\d+\t[^\t\n]+\t[^\t\n]*\t[^\t\n]*$", re.MULTILINE)

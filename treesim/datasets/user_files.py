@@ -4,15 +4,17 @@ import math
 from pathlib import Path
 from typing import Any
 
+from treesim.config.dataset import ReadOptions
 from treesim.datasets import columns
 from treesim.datasets.catalogue import gold_file
-from treesim.datasets.dataset import Pair, ReadOptions
-from treesim.datasets.decoding import read_text, split_lines
+from treesim.datasets.dataset import Pair
 from treesim.datasets.formats import read_table
 from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Table, is_blank, known_text_columns, plain_name
 from treesim.datasets.treebanks import parse_tree_cells, read_treebank
-from treesim.errors import InputError, notify
+from treesim.errors import InputError
+from treesim.messages import notify
 from treesim.parsing.parse import Parse, Text, checked, plain
+from treesim.storage.decoding import read_text, split_lines
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from treesim.config import from_table, shipped
+from treesim.config.presets import from_table, shipped
 from treesim.errors import unknown
 from treesim.settings import Settings
 

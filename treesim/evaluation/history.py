@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from treesim.errors import InputError, notify
+from treesim.errors import InputError
+from treesim.messages import notify
 from treesim.storage.manifest import read_versioned
 
 # A run is {"date", "passed", "files": {name: hash}, "models": {label: settings}, "scores": {label: {name: value}}}.

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from treesim.config import shipped
+from treesim.config.presets import shipped
 from treesim.datasets.catalogue import members
 
 

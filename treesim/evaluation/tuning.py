@@ -5,24 +5,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.config import shipped
+from treesim.config.dataset import Dataset
+from treesim.config.presets import shipped
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import Dataset
-from treesim.evaluation.metrics import Floats, measure
-from treesim.kernels.aligned_scores import combine
-from treesim.settings import PENALTIES, Settings
+from treesim.evaluation.metrics import Floats, labelled, measure
+from treesim.kernels.aligned.parts import combine
+from treesim.kernels.protocol import Parts
+from treesim.registry import PENALTIES
+from treesim.settings import Settings
 
 FOLDS = 5
 
 
 class Labelled(NamedTuple):
-    parts: Floats
+    parts: Parts
     gold: Floats
     metric: str
     weight: float
 
+    @classmethod
+    def of(cls, parts: Parts, gold: Floats, metric: str, weight: float) -> "Labelled":
+        """The pairs that have a gold score."""
+        columns, known = labelled(np.stack(list(parts.values())), gold, metric)
+        return cls(dict(zip(parts, columns)), known, metric, weight)
+
     def rows(self, chosen: np.typing.NDArray[np.bool_]) -> "Labelled":
-        return Labelled(self.parts[chosen], self.gold[chosen], self.metric, self.weight)
+        return Labelled(
+            {name: values[chosen] for name, values in self.parts.items()}, self.gold[chosen], self.metric, self.weight
+        )
 
     def measured(self, settings: Settings) -> float:
         return measure(self.metric, combine(self.parts, settings), self.gold)
@@ -37,7 +47,7 @@ def collection_weights(datasets: Sequence[Dataset]) -> list[float]:
 def fit_penalties(datasets: Sequence[Labelled], settings: Settings) -> Settings:
     """Coordinate ascent from zero on the mean metric. Large constants are charged for, so that no one
     data set can push a penalty far."""
-    search, names = shipped("tuning")["penalties"], [f"{name}_penalty" for name in PENALTIES]
+    search, names = shipped("tuning")["penalties"], [penalty.setting for penalty in PENALTIES]
 
     def merit(candidate: Settings) -> float:
         mean = np.nansum([dataset.weight * dataset.measured(candidate) for dataset in datasets])
@@ -60,5 +70,5 @@ def cross_validate(datasets: Sequence[Labelled], settings: Settings) -> list[flo
     for fold in range(FOLDS):
         fitted = fit_penalties([dataset.rows(own != fold) for dataset, own in zip(datasets, folds)], settings)
         for dataset, own, out in zip(datasets, folds, scores):
-            out[own == fold] = combine(dataset.parts[own == fold], fitted)
+            out[own == fold] = combine(dataset.rows(own == fold).parts, fitted)
     return [measure(dataset.metric, own, dataset.gold) for dataset, own in zip(datasets, scores)]

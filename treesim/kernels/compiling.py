@@ -1,6 +1,6 @@
 """How the kernels are compiled.
 
-numba's cache does not notice an edited callee in another file: after editing leaves.py or tree.py, delete __pycache__.
+numba's cache does not notice an edited callee in another file: after editing compiled code, delete __pycache__.
 """
 
 from collections.abc import Callable

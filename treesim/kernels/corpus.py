@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.kernels.leaves import Integers, Vectors
+from treesim.kernels.leaves import Flags, Integers, Vectors
 from treesim.settings import Settings
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding, unit_rows
@@ -38,6 +38,18 @@ class Pairs(NamedTuple):
     left: Integers
     b: Corpus
     right: Integers
+
+    def chosen(self, which: Integers | Flags | slice) -> "Pairs":
+        return Pairs(self.a, self.left[which], self.b, self.right[which])
+
+    def flipped(self) -> "Pairs":
+        return Pairs(self.b, self.right, self.a, self.left)
+
+    def have_words(self) -> Flags:
+        return (self.a.sizes(self.left) > 0) & (self.b.sizes(self.right) > 0)
+
+    def are_identical(self) -> Flags:
+        return np.equal(self.a.forest.fingerprint[self.left], self.b.forest.fingerprint[self.right])
 
 
 def largest_tree(*corpora: Corpus) -> tuple[int, int]:

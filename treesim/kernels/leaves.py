@@ -9,6 +9,7 @@ Vectors = NDArray[np.float32]
 Rows = NDArray[np.int32]
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 # Reassociation lets the sums use vector instructions; nothing else of fastmath is wanted.

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from treesim.english.tags import pos_of_tag
 from treesim.errors import InputError
 from treesim.parsing.head_rules import dependencies
 from treesim.parsing.parse import EMPTY, MAX_DEPTH, Parse, Span, checked, joined
-from treesim.parsing.universal import pos_of_tag
 
 _SPACE = re.compile(r"\s*")
 _LABEL = re.compile(r"\s*([^\s()]*)")

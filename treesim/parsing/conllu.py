@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from treesim.english.tags import TAG_OF_POS
 from treesim.errors import InputError
 from treesim.parsing.parse import Parse, checked, dependents, joined, top_down
 from treesim.parsing.projection import project
 from treesim.parsing.universal import content_heads, shared_relations
 
 _SCORE = re.compile(r"#\s*(?:score|gold|label)\s*=\s*(.*)")
-_TAG_OF_POS = {"VERB": "VB", "AUX": "VB", "NOUN": "NN", "PROPN": "NNP", "ADJ": "JJ", "ADV": "RB", "ADP": "IN"}
 
 
 def read_conllu(lines: Sequence[str], name: str) -> list[tuple[int, Parse, str | None]]:
@@ -41,7 +41,7 @@ def _sentence(rows: Sequence[tuple[int, list[str]]], name: str) -> Parse:
     if len(top_down(dependents(heads))) != len(words):
         raise InputError(f"{where}: the heads form a cycle. Every word must lead to one whose head is 0.")
     lemmas = [(word if lemma == "_" else lemma).lower() for word, lemma in zip(words, lemmas)]
-    tags = [_TAG_OF_POS.get(universal, universal) if tag == "_" else tag for universal, tag in zip(pos, tags)]
+    tags = [TAG_OF_POS.get(universal, universal) if tag == "_" else tag for universal, tag in zip(pos, tags)]
     text, starts, ends = joined(words)
     parse = Parse(text, words, lemmas, tags, pos, heads, relations, starts, ends, [])
     checked(parse, where)

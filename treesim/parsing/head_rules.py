@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from treesim.english.grammar import FORMS_OF_BE
 from treesim.parsing.parse import Parse
 from treesim.parsing.universal import shared_relations
 
 Node = tuple[str, int]  # a label or tag, and its head word
-_FORMS_OF_BE = frozenset("be am is are was were been being 's 're 'm".split())
 # The labels that head a phrase, in order of preference. Content words win, as in Universal Dependencies.
 _HEADS = {
     "VP": ("VP", "VB", "MD"),
@@ -48,7 +48,7 @@ def dependencies(parse: Parse) -> tuple[list[int], list[str]]:
 
 def _head_child(label: str, children: Sequence[Node], parse: Parse) -> int:
     labels = [child_label for child_label, _ in children]
-    if label == "VP" and "VP" not in labels and parse.lemmas[children[0][1]] in _FORMS_OF_BE:
+    if label == "VP" and "VP" not in labels and parse.lemmas[children[0][1]] in FORMS_OF_BE:
         preferred: Sequence[str] = ("ADJP", "NP", "PP", "VB")
     elif label == "VP" and labels[0].startswith("VB") and "CC" in labels:
         preferred = ("VB",)
@@ -75,7 +75,7 @@ def _relation(parent: str, child: Node, head: int, parse: Parse) -> str:
     if label in ("IN", "TO"):
         return "case" if parent == "PP" else "mark"
     if label.startswith("VB") and parent == "VP":
-        if parse.lemmas[word] not in _FORMS_OF_BE:
+        if parse.lemmas[word] not in FORMS_OF_BE:
             return "aux"
         return "aux:pass" if parse.tags[head] == "VBN" else "aux" if parse.tags[head].startswith("VB") else "cop"
     if label == "PP":

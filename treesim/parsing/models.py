@@ -3,12 +3,15 @@
 from contextlib import suppress
 from pathlib import Path
 
-from treesim import environment
-from treesim.errors import UnavailableError, notify
+from treesim.config import environment
+from treesim.config.resources import Resource
+from treesim.errors import UnavailableError, describe
+from treesim.messages import notify
 from treesim.parsing.spacy_model import fetch_spacy, find_spacy
 from treesim.parsing.stanza_model import fetch_stanza, find_stanza
-from treesim.resources import Resource
 from treesim.storage.manifest import read_versioned, write_versioned
+
+_RECORD = "a record of the chosen parser"
 
 
 def resolve_auto(record: Path) -> str:
@@ -17,16 +20,26 @@ def resolve_auto(record: Path) -> str:
         return _recorded_choice(record)
     try:
         choice = fetch_parser("stanza").kind
-    except UnavailableError as error:
-        notify(f"Using spaCy. {error}")
+    except (UnavailableError, OSError) as error:
+        notify(f"Using spaCy. {describe(error)}")
         choice = fetch_parser("spacy").kind
     with suppress(OSError):  # a read-only cache must not stop the API
-        write_versioned(record, {"parser": choice})
+        write_versioned(record, {"parser": choice, "for": "auto"})
     return choice
 
 
 def _recorded_choice(record: Path) -> str:
-    return str(read_versioned(record, "a record of the chosen parser")["parser"])
+    return str(read_versioned(record, _RECORD)["parser"])
+
+
+def kept_parser(workspace: Path) -> str:
+    """Stanza, in a workspace that chose it while every preset still said `auto`, so that its scores stay."""
+    record = environment.parser_record(workspace)
+    recorded = read_versioned(record, _RECORD) if record.exists() else {}
+    if recorded.get("parser") != "stanza" or "for" in recorded:
+        return ""
+    notify(f"This workspace keeps Stanza for presets that name spaCy. Delete {record} to take spaCy.")
+    return "stanza"
 
 
 def choose_parser(name: str, record: Path) -> Resource:

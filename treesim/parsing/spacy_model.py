@@ -7,14 +7,14 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from treesim import environment
+from treesim.config import environment
+from treesim.config.resources import Resource, installed_version
+from treesim.english.models import SPACY_MODEL, SPACY_MODEL_VERSION
 from treesim.errors import UnavailableError
-from treesim.resources import Resource, installed_version
+from treesim.fetching.download import RemoteFile, download
 from treesim.storage.atomic import new_folder, scratch_beside
-from treesim.storage.download import RemoteFile, download, extract
 from treesim.storage.hashing import digest
 
-SPACY_MODEL, SPACY_MODEL_VERSION = "en_core_web_sm", "3.8.0"
 _SPACY_RELEASE = f"{SPACY_MODEL}-{SPACY_MODEL_VERSION}"
 _SPACY_WHEEL = RemoteFile(
     f"models/{_SPACY_RELEASE}-py3-none-any.whl",
@@ -43,8 +43,8 @@ def fetch_spacy(target: Path) -> None:
     with scratch_beside(target) as scratch:
         try:
             download(_SPACY_WHEEL, scratch / "model.whl")
-            extract(scratch / "model.whl", scratch / "unpacked")
-        except UnavailableError as error:
+            shutil.unpack_archive(scratch / "model.whl", scratch / "unpacked", "zip")
+        except (UnavailableError, shutil.ReadError) as error:
             _spacy_from_conda(scratch / "unpacked", str(error).partition(" Try again")[0])
         if model := _spacy_folder(scratch / "unpacked"):
             with new_folder(target, keep_existing=lambda: bool(_spacy_folder(target))) as folder:

@@ -1,11 +1,7 @@
 """The spaCy back end, with constituents projected from its dependencies."""
 
-import importlib
-import multiprocessing
-import sys
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from treesim.errors import UnavailableError
@@ -14,27 +10,8 @@ from treesim.parsing.projection import project
 from treesim.parsing.universal import content_heads, shared_relations
 
 
-def _import_without_torch(location: str) -> None:
-    """spaCy imports torch if it can, which costs a worker seconds and hundreds of megabytes.
-
-    Only our own workers go without: in the user's process, other spaCy models may need it.
-    """
-    is_worker = multiprocessing.current_process().name.startswith("LokyProcess")
-    if (
-        is_worker
-        and "torch" not in sys.modules
-        and "transformer" not in Path(location, "config.cfg").read_text("utf-8")
-    ):
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        try:
-            importlib.import_module("spacy")
-        finally:
-            del sys.modules["torch"]
-
-
 @cache
 def pipeline(location: str) -> Any:
-    _import_without_torch(location)
     import spacy
 
     try:

@@ -11,14 +11,16 @@ from pathlib import Path
 
 import platformdirs
 
-from treesim import environment
-from treesim.errors import UnavailableError, notify
-from treesim.resources import Resource, installed_version
-from treesim.storage.atomic import new_folder
-from treesim.storage.download import unreachable
+from treesim.config import environment
+from treesim.config.resources import Resource, installed_version
+from treesim.english.models import LANGUAGE, PROBE_SENTENCES
+from treesim.errors import UnavailableError
+from treesim.fetching.download import unreachable
+from treesim.messages import notify
+from treesim.parsing.stanza_parser import STANZA_PROCESSORS
+from treesim.storage.atomic import new_folder, write_bytes
 from treesim.storage.hashing import digest
 
-STANZA_PROCESSORS = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituency")
 _STANZA_STALL_SECONDS = 120
 
 
@@ -29,28 +31,50 @@ def find_stanza(configured: Path | None) -> Resource | None:
         platformdirs.user_cache_path("stanza", "StanfordNLP", _stanza_release()) / "resources",
         Path.home() / "stanza_resources",
     ]
-    for folder in [configured] if configured else [Path(path) for path in usual if path]:
+    for folder in [configured] if configured else [Path(path).expanduser() for path in usual if path]:
         with suppress(OSError, ValueError, KeyError):
-            english = json.loads((folder / "resources.json").read_bytes())["en"]
+            english = json.loads((folder / "resources.json").read_bytes())[LANGUAGE]
             models = {name: english["packages"]["default"][name] for name in STANZA_PROCESSORS}
-            if all((folder / "en" / name / f"{model}.pt").is_file() for name, model in models.items()):
+            if all((folder / LANGUAGE / name / f"{model}.pt").is_file() for name, model in models.items()):
                 checksums = digest([english[name][model] for name, model in models.items()])[:8]
-                return Resource("stanza", f"Stanza {installed_version('stanza')}, en ({checksums})", str(folder))
+                identity = f"Stanza {installed_version('stanza')}, {LANGUAGE} ({checksums})"
+                if _loads(found := Resource("stanza", identity, str(folder))):
+                    return found
     if configured:
-        raise UnavailableError(f"TREESIM_STANZA_DIR is {configured}, which lacks Stanza's English models.")
+        raise UnavailableError(
+            f"TREESIM_STANZA_DIR is {configured}, which lacks Stanza's English models for {_stanza_release()}. "
+            "Download them there again, or unset it."
+        )
     return None
 
 
+def _loads(models: Resource) -> bool:
+    """Models carry no version, and an older Stanza's may not load. They are tried once, in a process of their own."""
+    files = sorted(Path(models.location, LANGUAGE).rglob("*.pt"))
+    state = [models.identity, [(str(file), file.stat().st_mtime_ns) for file in files]]
+    passed = environment.cache() / "models" / "tried" / digest(state)
+    if passed.exists():
+        return True
+    script = "import sys; from treesim.parsing.stanza_parser import parse_batch; parse_batch(sys.argv[1], sys.argv[2:])"
+    command = [sys.executable, "-c", script, models.location, *PROBE_SENTENCES]
+    if subprocess.run(command, capture_output=True, env={**os.environ, "TREESIM_DEVICE": "cpu"}).returncode:
+        notify(f"Passing over the models in {models.location}, which do not load in Stanza {_stanza_release()}.")
+        return False
+    with suppress(OSError):
+        write_bytes(passed, b"")
+    return True
+
+
 def fetch_stanza(target: Path) -> None:
-    probe = f"https://huggingface.co/stanfordnlp/stanza-en/resolve/v{_stanza_release()}/models/default.zip"
+    probe = f"https://huggingface.co/stanfordnlp/stanza-{LANGUAGE}/resolve/v{_stanza_release()}/models/default.zip"
     if reason := unreachable(probe):
         raise UnavailableError(f"Stanza's English models are not on disk and cannot be fetched ({reason}).")
     notify("Downloading Stanza's English models, once.")
-    script = "import stanza, sys; stanza.download('en', model_dir=sys.argv[1], processors=sys.argv[2])"
+    script = "import stanza, sys; stanza.download(sys.argv[1], model_dir=sys.argv[2], processors=sys.argv[3])"
     with new_folder(target) as folder:
         # Stanza's download has no timeout, so it runs in a process that can be stopped.
         staging = {**os.environ, "HF_HUB_CACHE": str(folder / "hub")}
-        command = [sys.executable, "-c", script, str(folder), ",".join(STANZA_PROCESSORS)]
+        command = [sys.executable, "-c", script, LANGUAGE, str(folder), ",".join(STANZA_PROCESSORS)]
         with subprocess.Popen(command, env=staging) as process:
             _stop_when_stalled(process, folder)
         if process.returncode:

@@ -4,19 +4,27 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from treesim.config import environment
+from treesim.english.models import LANGUAGE
 from treesim.errors import UnavailableError
 from treesim.parsing.parse import Parse, Span
-from treesim.parsing.stanza_model import STANZA_PROCESSORS
 from treesim.parsing.universal import shared_relations
+
+STANZA_PROCESSORS = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituency")
 
 
 @cache
-def _pipeline(location: str) -> Any:
+def _pipeline(location: str, device: str) -> Any:
     import stanza
 
     try:
         return stanza.Pipeline(
-            "en", dir=location, download_method=None, processors=",".join(STANZA_PROCESSORS), logging_level="ERROR"
+            LANGUAGE,
+            dir=location,
+            device=device or None,
+            download_method=None,
+            processors=",".join(STANZA_PROCESSORS),
+            logging_level="ERROR",
         )
     except Exception as error:  # a damaged model surfaces as almost any type
         raise UnavailableError(
@@ -25,7 +33,7 @@ def _pipeline(location: str) -> Any:
 
 
 def parse_batch(location: str, texts: Sequence[str]) -> list[Parse]:
-    documents = _pipeline(location).bulk_process(list(texts))
+    documents = _pipeline(location, environment.device()).bulk_process(list(texts))
     return [_from_document(text, document) for text, document in zip(texts, documents, strict=True)]
 
 

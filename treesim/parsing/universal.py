@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from treesim.english.grammar import AGENT_MARKER, COPULA, INFINITIVE_MARKER
+from treesim.english.tags import PAST_PARTICIPLE
 from treesim.parsing.parse import dependents
 
 _KEPT_SUBTYPES = {"nsubj:pass", "csubj:pass", "aux:pass", "obl:agent", "nmod:poss", "acl:relcl", "compound:prt"}
@@ -13,19 +15,6 @@ _RENAMED = {
     "quantmod": "advmod", "relcl": "acl:relcl",
 }  # fmt: skip
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X"})
-_POS_BY_TAG_PREFIX = {
-    "NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV", "WRB": "ADV",
-    "PRP": "PRON", "WP": "PRON", "WDT": "PRON", "EX": "PRON", "DT": "DET", "PDT": "DET", "IN": "ADP",
-    "RP": "ADP", "TO": "PART", "POS": "PART", "CC": "CCONJ", "CD": "NUM", "UH": "INTJ", "SYM": "SYM",
-    "$": "SYM", "HYPH": "PUNCT",
-}  # fmt: skip
-
-
-def pos_of_tag(tag: str) -> str:
-    for prefix, pos in _POS_BY_TAG_PREFIX.items():
-        if tag.startswith(prefix):
-            return pos
-    return "X" if tag[:1].isalpha() else "PUNCT"
 
 
 def shared_relations(
@@ -40,8 +29,8 @@ def shared_relations(
         shared.append("root" if head < 0 else relation)
     for word, head in enumerate(heads):
         # Not every treebank marks the agent of a passive.
-        is_by = shared[word] == "case" and words[word].lower() == "by"
-        if is_by and shared[head] == "obl" and tags[heads[head]] == "VBN":
+        is_by = shared[word] == "case" and words[word].lower() == AGENT_MARKER
+        if is_by and shared[head] == "obl" and tags[heads[head]] == PAST_PARTICIPLE:
             shared[head] = "obl:agent"
     return shared
 
@@ -80,7 +69,7 @@ def content_heads(
         promote(complement, "mark" if clausal else "case")
 
     for word, lemma in enumerate(lemmas):
-        if lemma != "be":
+        if lemma != COPULA:
             continue
         ordered = sorted(children[word])
         predicates = [child for child in ordered if relations[child] in ("attr", "acomp")]
@@ -95,7 +84,7 @@ def content_heads(
             later = [child for child in children[head] if child > word and relations[child] == "conj"]
             if later:
                 attach(word, min(later))
-        elif relations[word] == "aux" and lemmas[word] == "to":
+        elif relations[word] == "aux" and lemmas[word] == INFINITIVE_MARKER:
             relations[word] = "mark"
     for word in range(len(heads)):
         while relations[word] == "conj" and relations[heads[word]] == "conj":

@@ -1,4 +1,4 @@
-"""Geometry for the SVG in templates `charts.html` and `explanation.html`.
+"""Geometry for the SVG in the template `charts.html`.
 
 No plotting library is used, as importing one and drawing would double the time of a re-scoring run.
 """
@@ -6,9 +6,6 @@ No plotting library is used, as importing one and drawing would double the time 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
-
-from treesim.explanation import TreeView
 
 
 @dataclass(frozen=True)
@@ -67,23 +64,3 @@ class Scatter:
 
 
 Chart = Lines | Intervals | Scatter
-
-
-class Node(NamedTuple):
-    label: str
-    x: float
-    level: int  # words are at 0
-    children: list[int]
-
-
-def lay_out(tree: TreeView) -> tuple[list[Node], float]:
-    """The tags and phrases of a tree, and its width."""
-    nodes, width = [], 0.0
-    for word, tag in zip(tree.words, tree.tags):
-        own = max(8.0 * len(word), 7.0 * len(tag), 48.0) + 14
-        nodes.append(Node(tag, width + own / 2, 1, []))
-        width += own
-    for label, children in tree.phrases:
-        below = [nodes[child] for child in children]
-        nodes.append(Node(label, (below[0].x + below[-1].x) / 2, 1 + max(node.level for node in below), children))
-    return nodes, width

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from treesim.config.recipe import Recipe
 from treesim.evaluation.experiments import Experiment
 from treesim.evaluation.history import Run
 from treesim.evaluation.results import Results
-from treesim.explanation import Explanation
-from treesim.recipe import Recipe
+from treesim.explain.explanation import Explanation
 from treesim.reporting.charts import Chart
 from treesim.reporting.tables import TextTable
 

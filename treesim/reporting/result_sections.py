@@ -120,7 +120,9 @@ def provenance_section(content: Content) -> Section:
     for label, recipe in content.recipes.items():
         shown = ("kernel", "tree", "weights", "mu", "lam")
         settings = {k: v for k, v in recipe.settings.in_effect().items() if k in shown or v != defaults[k]}
-        described = ", ".join(f"{key} = {value}" for key, value in settings.items() if key != "parser")
+        described = ", ".join(
+            f"{key} = {value}" for key, value in settings.items() if key != "parser" and not key.endswith("_revision")
+        )
         models.append([label, recipe.vectors.identity, described, figure(content.coverage[label], ".1%")])
     used = [catalogue.entry(name) for name in content.results.names(list(content.recipes)) if name in catalogue.names()]
     credits = [list(row) for row in dict.fromkeys((e["collection"], e["citation"], e["licence"]) for e in used)]

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def save_arrays(path: Path, arrays: Any) -> None:
-    np.savez(path, allow_pickle=False, **arrays._asdict())
+    np.savez(path, **arrays._asdict())
 
 
 def load_arrays(path: Path, kind: Callable[..., T]) -> T:

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from treesim.errors import notify
+from treesim.messages import notify
 from treesim.storage.atomic import remove
 
 T = TypeVar("T")

@@ -1,15 +1,16 @@
 """Parses, vectors and weights put together into a forest."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from treesim.english.stop_words import kept_positions
 from treesim.parsing.parse import Parse
 from treesim.trees.forest import SYNTAX, Forest, symbol, tag_symbol
 from treesim.trees.roles import describe_words
 from treesim.trees.shapes import shape
-from treesim.trees.stop_words import kept_positions
 from treesim.vectors.embedding import Embedding, lengths, unit_rows
 from treesim.weights.schemes import Leaves, Weighting
 from treesim.weights.statistics import Statistics
@@ -19,7 +20,6 @@ _TYPES: dict[str, Any] = {
     "row": np.int32,
     "children": np.int32,
     "weight": np.float64,
-    "syntax": SYNTAX,
 }
 
 
@@ -27,6 +27,7 @@ def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statisti
     settings = weighting.settings
     units, norms = unit_rows(embedding.vectors), lengths(embedding.vectors)
     columns: dict[str, list[Any]] = {name: [0] if name.endswith("_start") else [] for name in Forest._fields}
+    syntax: dict[str, list[int]] = defaultdict(list)
     for text, parse in enumerate(parses):
         lowered = parse.forms()
         forms = lowered if settings.lowercase else parse.forms(lowercase=False)
@@ -43,7 +44,8 @@ def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statisti
             # In context, one word has many meanings: only the same place in the same text is identical.
             columns["identity"] += [fingerprint + p for p in kept] if embedding.contextual else symbols
             columns["tag"] += labels
-            columns["syntax"] += describe_words(parse, lowered, kept)
+            for name, values in describe_words(parse, lowered, kept).items():
+                syntax[name] += values
             for name, children in shape(parse, kept, settings.tree):
                 labels.append(symbol(name))
                 columns["label"].append(labels[-1])
@@ -56,4 +58,7 @@ def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statisti
     arrays: dict[str, Any] = {
         name: np.array(items, dtype=_TYPES.get(name, np.int64)) for name, items in columns.items()
     }
+    arrays["syntax"] = np.zeros(len(arrays["position"]), SYNTAX)
+    for name, values in syntax.items():
+        arrays["syntax"][name] = values
     return Forest(**arrays)

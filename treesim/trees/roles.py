@@ -6,10 +6,11 @@ joined to, so that neither change of wording looks like a change of meaning.
 
 from collections.abc import Sequence
 
+from treesim.english.grammar import IMPLIED_PREPOSITIONS, MODALS
+from treesim.english.negation import PHRASE_NEGATIONS, negations
+from treesim.english.quantities import values
 from treesim.parsing.parse import Parse, dependents, top_down
 from treesim.trees.forest import AGENT, NO_ROLE, NONE, OBLIQUE, PATIENT, REMOVED, ROLE_NAMES, TOPIC, symbol
-from treesim.trees.stop_words import NEGATIONS
-from treesim.trees.values import values
 
 _ROLES = {
     "nsubj": AGENT, "csubj": AGENT, "obl:agent": AGENT,
@@ -20,17 +21,16 @@ _SLOTS = {
     **{relation: ROLE_NAMES[role] for relation, role in _ROLES.items()},
     "nmod": "oblique", "nmod:poss": "oblique", "compound": "modifier", "amod": "modifier", "nummod": "modifier",
 }  # fmt: skip
-_IMPLIED_PREPOSITIONS = {"iobj": "to", "nmod:poss": "of"}
 _FUNCTION = frozenset({"det", "case", "mark", "cc", "aux", "aux:pass", "cop", "punct", "expl", "fixed"})
 _JOINED = ("conj", "appos")
 
 
-def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> list[tuple[int, ...]]:
-    """One `SYNTAX` record for each kept word."""
+def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> dict[str, list[int]]:
+    """Each field of `SYNTAX`, for the kept words."""
     heads, relations, size = parse.heads, parse.relations, len(forms)
     below = dependents(heads)
     order = top_down(below)
-    is_verb = [tag.startswith("VB") for tag in parse.tags]
+    is_verb = [pos == "VERB" or (pos == "AUX" and form not in MODALS) for pos, form in zip(parse.pos, forms)]
     prepositions = {heads[word]: forms[word] for word in reversed(range(size)) if relations[word] == "case"}
     governor, slot, marker = list(heads), ["root"] * size, [""] * size
     role, predicate, adverbial = [NO_ROLE] * size, [NONE] * size, [NONE] * size
@@ -38,7 +38,7 @@ def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> l
         head, relation = heads[word], relations[word]
         if head < 0:
             continue
-        preposition = _IMPLIED_PREPOSITIONS.get(relation) or prepositions.get(word, "")
+        preposition = IMPLIED_PREPOSITIONS.get(relation) or prepositions.get(word, "")
         adverbial[word] = word if relation in ("obl", "advcl", "advmod") else adverbial[head]
         if relation in _JOINED:
             governor[word], slot[word] = governor[head], slot[head]
@@ -60,15 +60,21 @@ def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> l
         leaf[word] = index
     conjunct, group, outer = _coordination(parse, below, order, leaf)
     negated, value = _negation_scope(parse, forms, order, is_verb), values(forms, parse.pos)
-    return [
-        (
-            symbol(parse.lemmas[word]), symbol(slot[word]), symbol(marker[word]),
-            symbol(value[word]) if word in value else 0,
-            leaf[governor[word]], leaf[predicate[word]], adverbial[word], conjunct[word], group[word], outer[word],
-            role[word], relations[word] not in _FUNCTION, negated[word],
-        )
-        for word in kept
-    ]  # fmt: skip
+    return {
+        "lemma": [symbol(parse.lemmas[word]) for word in kept],
+        "slot": [symbol(slot[word]) for word in kept],
+        "marker": [symbol(marker[word]) for word in kept],
+        "value": [symbol(value[word]) if word in value else 0 for word in kept],
+        "governor": [leaf[governor[word]] for word in kept],
+        "predicate": [leaf[predicate[word]] for word in kept],
+        "adverbial": [adverbial[word] for word in kept],
+        "conjunct": [conjunct[word] for word in kept],
+        "group": [group[word] for word in kept],
+        "outer": [outer[word] for word in kept],
+        "role": [role[word] for word in kept],
+        "content": [relations[word] not in _FUNCTION for word in kept],
+        "negated": [negated[word] for word in kept],
+    }
 
 
 def _coordination(
@@ -91,14 +97,12 @@ def _coordination(
 def _negation_scope(parse: Parse, forms: Sequence[str], order: Sequence[int], is_verb: Sequence[bool]) -> list[bool]:
     """A negation covers its clause, but not the clauses coordinated with it or added to it."""
     negated = [False] * len(forms)
-    if NEGATIONS.isdisjoint(forms):
+    if not (negators := negations(forms)):
         return negated
     heads, relations = parse.heads, parse.relations
     copular = {heads[word] for word, relation in enumerate(relations) if relation == "cop"}
-    for word, form in enumerate(forms):
-        if form not in NEGATIONS or (form == "not" and forms[word + 1 : word + 2] in (["only"], ["just"])):
-            continue
-        if form == "without" and heads[word] >= 0:
+    for word in negators:
+        if forms[word] in PHRASE_NEGATIONS and heads[word] >= 0:
             word = heads[word]
         else:
             while heads[word] >= 0 and not is_verb[word] and word not in copular:

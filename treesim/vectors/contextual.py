@@ -1,48 +1,17 @@
 """Contextual word vectors: the sum of an encoder's last-layer states over each word's characters."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from treesim.parallel import Workers, progress
-from treesim.parsing.parse import Parse
-from treesim.resources import EMBED_VERSION, Resource
-from treesim.storage.sentence_cache import SentenceCache
+from treesim.config.resources import Resource
 from treesim.vectors.encoder import Encoder, load_encoder
 
 _TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
-_TEXTS_PER_CALL = 64
 Located = tuple[str, Sequence[int], Sequence[int]]  # a text, and where its words start and end
-
-
-def encode_texts(
-    parses: Sequence[Parse], resource: Resource, cache: SentenceCache, workers: Workers
-) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
-    """A vector for every word of every text, and one for each text."""
-    texts: list[Located] = [(parse.text, list(parse.starts), list(parse.ends)) for parse in parses]
-
-    def compute(missing: list[int]) -> Iterator[list[tuple[int, bytes]]]:
-        size, chosen = _TEXTS_PER_CALL, workers
-        if workers.cluster:
-            missing = sorted(missing, key=lambda index: len(texts[index][1]))
-        else:
-            encoder = load_encoder(resource)
-            missing = sorted(missing, key=lambda index: len(encoder.tokenizer.encode(texts[index][0])))
-            if encoder.uses_torch:  # which has threads of its own
-                size, chosen = 16 * size, Workers(1)
-        groups = [missing[start : start + size] for start in range(0, len(missing), size)]
-        calls = [(resource, [texts[index] for index in group]) for group in groups]
-        with progress("Encoding", len(missing)) as bar:
-            for values, group in zip(chosen.map(_encode, calls, threads=True), groups):
-                yield list(zip(group, values))
-                bar.update(len(group))
-
-    values = cache.through(f"encode {EMBED_VERSION} {resource.identity}", list(map(repr, texts)), compute)
-    words, sentences = zip(*map(_unpack, values))
-    return np.concatenate(words), np.stack(sentences)
 
 
 def _pack(words: NDArray[np.float32], sentence: NDArray[np.float32]) -> bytes:
@@ -51,13 +20,13 @@ def _pack(words: NDArray[np.float32], sentence: NDArray[np.float32]) -> bytes:
     return sizes.tobytes() + sentence.astype("<f4").tobytes() + words.clip(-6e4, 6e4).astype("<f2").tobytes()
 
 
-def _unpack(value: bytes) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
+def unpack(value: bytes) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
     word_size, sentence_size = np.frombuffer(value, "<i4", 2)
     words = np.frombuffer(value, "<f2", offset=8 + 4 * sentence_size).reshape(-1, word_size)
     return words, np.frombuffer(value, "<f4", sentence_size, offset=8)
 
 
-def _encode(resource: Resource, texts: Sequence[Located]) -> list[bytes]:
+def encode_batch(resource: Resource, texts: Sequence[Located]) -> list[bytes]:
     encoder = load_encoder(resource)
     encodings = [encoder.tokenizer.encode(text) for text, _, _ in texts]
     windows = [_windows(encoding, encoder.window) for encoding in encodings]

@@ -1,7 +1,6 @@
 """A loaded encoder: ONNX Runtime on a CPU, torch on a GPU or for a model that does not export."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -14,12 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesim import environment
-from treesim.errors import UnavailableError, notify
-from treesim.resources import Resource
+from treesim.config import environment
+from treesim.config.identities import folder_hash
+from treesim.config.resources import Resource
+from treesim.errors import UnavailableError
+from treesim.fetching.hub import local_copy
+from treesim.messages import notify
 from treesim.storage.hashing import digest
 from treesim.storage.manifest import is_whole, sealed_folder
-from treesim.vectors.sources import fetch_encoder
 
 Network = Callable[[NDArray[np.int64]], list[NDArray[np.float32]]]
 _LOADING = threading.Lock()
@@ -38,7 +39,7 @@ def load_encoder(resource: Resource) -> Encoder:
 
 
 def _device() -> str:
-    if chosen := os.environ.get("TREESIM_DEVICE"):
+    if chosen := environment.device():
         return chosen
     if shutil.which("nvidia-smi"):  # asked first, as importing torch takes seconds
         import torch
@@ -52,13 +53,7 @@ def _device() -> str:
 def _load(resource: Resource, device: str) -> Encoder:
     from tokenizers import Tokenizer
 
-    # A cluster's worker has a copy of its own. The path of one from the hub holds its revision.
-    if resource.identity.startswith("folder@"):
-        if not Path(resource.location).is_dir():
-            raise UnavailableError(f"A worker lacks the encoder's folder, {resource.location}. Copy it there.")
-        resource = resource.same_as(fetch_encoder(resource.location))
-    elif not Path(resource.location).exists():
-        resource = resource.same_as(fetch_encoder(resource.identity.rpartition("@")[0]))
+    resource = local_copy(resource)
     folder = exported(resource)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_truncation()
@@ -82,7 +77,7 @@ def _onnx_network(graph: Path) -> Network:
 
 
 def exported(resource: Resource) -> Path:
-    target = environment.cache() / "encoders" / digest(resource.identity)
+    target = environment.cache() / "encoders" / digest([resource.identity, folder_hash(Path(resource.location))])
     if not is_whole(target):
         notify(f"Preparing {resource.identity}, once.")
         with sealed_folder(target, {"encoder": resource.identity}) as (folder, _):

@@ -19,8 +19,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treesim.errors import InputError, notify
-from treesim.resources import Resource
+from treesim.config.resources import Resource
+from treesim.errors import InputError
+from treesim.messages import notify
 from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.vectors.sources import converted_folder, is_pickle
 

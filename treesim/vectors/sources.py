@@ -1,18 +1,18 @@
 """What the `vectors` setting can name, and how each is identified and fetched."""
 
-import os
 from pathlib import Path
 
-from treesim import environment
-from treesim.config import shipped
+from treesim.config import environment
+from treesim.config.identities import content_hash
+from treesim.config.presets import shipped
+from treesim.config.resources import Resource, find_plugin, installed_version
 from treesim.errors import InputError, UnavailableError, unknown
-from treesim.resources import Resource, find_plugin, installed_version
-from treesim.settings import Settings, is_plugin
-from treesim.storage.download import RemoteFile, download, unreachable
-from treesim.storage.hashing import content_hash, digest, folder_hash
+from treesim.fetching.download import RemoteFile, download
+from treesim.fetching.hub import fetch_model
+from treesim.options import is_plugin
+from treesim.settings import Settings
+from treesim.storage.hashing import digest
 from treesim.storage.manifest import is_whole
-
-_ENCODER_FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
 
 
 def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:
@@ -23,7 +23,10 @@ def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:
     if name == "wordllama":
         return Resource("wordllama", f"WordLlama {installed_version('wordllama')}")
     if name == "contextual":
-        return fetch_encoder(settings.encoder, may_download)
+        advice = "Try again online, set `encoder` to a folder that holds it, or use the model `fast`."
+        return fetch_model(
+            "encoder", settings.encoder, settings.encoder_revision, advice=advice, may_download=may_download
+        )
     if name in sources:
         return _fetch_named(name, settings.allow_pickle, may_download)
     if is_plugin(name):
@@ -68,35 +71,3 @@ def _fetch_named(name: str, allow_pickle: bool, may_download: bool) -> Resource:
         if not path.is_file():
             download(RemoteFile(f"vectors/{path.name}", url), path)
     return resource
-
-
-def fetch_encoder(name: str, may_download: bool = True) -> Resource:
-    if Path(name).is_dir():
-        return Resource("encoder", f"folder@{folder_hash(Path(name))}", str(Path(name).resolve()))
-    from huggingface_hub import snapshot_download
-
-    repository = name if "/" in name else f"sentence-transformers/{name}"
-    try:
-        folder = Path(snapshot_download(repository, local_files_only=True, allow_patterns=_ENCODER_FILES))
-    except Exception:  # the hub's errors share no base class
-        folder = None
-    if not folder or not has_encoder(folder):
-        if not may_download:
-            return Resource("encoder", f"{repository}, not fetched yet")
-        advice = "Try again online, set `encoder` to a folder that holds it, or use the model `fast`."
-        if reason := unreachable(os.environ.get("HF_ENDPOINT", "https://huggingface.co"), must_exist=False):
-            raise UnavailableError(f"Cannot get the encoder {name} ({reason}). {advice}")
-        try:
-            folder = Path(snapshot_download(repository, allow_patterns=_ENCODER_FILES))
-            if not has_encoder(folder):
-                folder = Path(snapshot_download(repository, allow_patterns=[*_ENCODER_FILES, "*pytorch_model.bin"]))
-        except Exception as error:
-            raise UnavailableError(
-                f"Cannot get the encoder {name} from the hub ({type(error).__name__}). {advice}"
-            ) from error
-    return Resource("encoder", f"{repository}@{folder.name[:12]}", str(folder))
-
-
-def has_encoder(folder: Path) -> bool:
-    weights = [*folder.glob("*.safetensors"), *folder.glob("pytorch_model.bin")]
-    return (folder / "config.json").is_file() and any(path.is_file() for path in weights)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from treesim.config.resources import Resource, load_plugin
 from treesim.errors import InputError, UnavailableError
-from treesim.resources import Resource, load_plugin
 from treesim.vectors.files import open_vectors
 
 

@@ -9,6 +9,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
+from tokenizers import Tokenizer
+
+from treesim.english.models import PROBE_SENTENCES
 
 
 class TorchEncoder(torch.nn.Module):
@@ -35,6 +38,7 @@ def export(location: str, folder: Path) -> None:
     encoder = TorchEncoder(location, "cpu", attn_implementation="eager")
     encoder.model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     (folder / "encoder.json").write_text(json.dumps({"window": min(encoder.model.max_seq_length or 512, 512)}))
+    _check_tokenizer(encoder, folder / "tokenizer.json")
     graph, probe = folder / "model.onnx", np.arange(5, 38).reshape(3, 11)
     try:
         example = (torch.arange(5, 19).reshape(2, 7),)
@@ -45,6 +49,16 @@ def export(location: str, folder: Path) -> None:
             np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-3)
     except Exception:  # some architectures do not trace; torch then runs them
         graph.unlink(missing_ok=True)
+
+
+def _check_tokenizer(encoder: TorchEncoder, path: Path) -> None:
+    """A tokenizer made from missing files loads without complaint, and then knows no word."""
+    tokenizer, unknown = Tokenizer.from_file(str(path)), encoder.model.tokenizer.unk_token_id
+    tokenizer.no_padding()
+    for sentence in PROBE_SENTENCES:
+        ids = tokenizer.encode(sentence).ids
+        if unknown in ids or ids != encoder.model.tokenizer(sentence)["input_ids"]:
+            sys.exit(f"its tokenizer cannot read {sentence!r}. Delete that folder, or save the whole model there.")
 
 
 if __name__ == "__main__":

@@ -8,16 +8,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from treesim.english.grammar import FULL_FORMS
+from treesim.english.models import LANGUAGE
 from treesim.parsing.parse import Parse
 from treesim.settings import Settings
 
 _RAREST = 1e-8
 _BACKGROUND_DOCUMENTS = 1e8
-# Frequency lists do not split contractions as parsers do.
-_FULL_FORMS = {
-    "n't": "not", "'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would",
-    "ca": "can", "wo": "will",
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ def estimate(parses: Iterable[Parse], settings: Settings, word_counts: Path | No
     frequency = _listed_frequency(word_counts) if word_counts else _wordfreq_frequency
     words = (word for parse in parses for word in parse.forms(settings.lowercase))
     probability = {
-        word: max(frequency(_FULL_FORMS.get(word.lower(), word.lower())), _RAREST) for word in dict.fromkeys(words)
+        word: max(frequency(FULL_FORMS.get(word.lower(), word.lower())), _RAREST) for word in dict.fromkeys(words)
     }
     containing = {
         word: -math.expm1(-settings.document_length * p) * _BACKGROUND_DOCUMENTS for word, p in probability.items()
@@ -69,7 +66,7 @@ def estimate(parses: Iterable[Parse], settings: Settings, word_counts: Path | No
 def _wordfreq_frequency(word: str) -> float:
     from wordfreq import word_frequency
 
-    return float(word_frequency(word, "en"))
+    return float(word_frequency(word, LANGUAGE))
 
 
 @cache

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from treesim.english.stop_words import is_punctuation
 from treesim.parsing.parse import Parse
 from treesim.storage.manifest import read_versioned, write_versioned
-from treesim.trees.stop_words import is_punctuation
 from treesim.vectors.embedding import Embedding, unit_rows
 from treesim.weights.schemes import MIN_POS_WEIGHT, TagVectors
 

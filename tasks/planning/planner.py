@@ -1,0 +1,158 @@
+"""From what the user asked for to a plan: fetching models, and falling back where that is allowed."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from treesim.config import environment
+from treesim.config.dataset import Dataset, ReadOptions
+from treesim.config.presets import anchored, load_settings, preset_names, read_config
+from treesim.config.recipe import Recipe, corpus_path, weighting_identity
+from treesim.config.resources import Resource
+from treesim.datasets import catalogue
+from treesim.errors import TreesimError, UnavailableError, describe
+from treesim.evaluation.experiments import point_label
+from treesim.fetching.hub import revision_of
+from treesim.messages import notify
+from treesim.parsing.models import choose_parser, kept_parser, peek_parser
+from treesim.settings import Settings
+from treesim.vectors.sources import fetch_vectors
+from treesim_tasks.planning.plan import Plan, Trial
+from treesim_tasks.read_pairs import ReadPairs
+from treesim_tasks.stage import Site, Stage, graph
+
+DEFAULT_MODELS = ("default", "encoder", "acvt", "wvd", "tfidf-average")
+OVERRIDE_FLAGS = ("parser", "vectors", "weights", "tree", "kernel", "mu", "lam")
+
+
+def split_names(value: str) -> list[str]:
+    """A comma-separated list, unless the whole is the path of a file."""
+    if "," in value and os.path.isfile(Path(value).expanduser()):  # noqa: PTH113  (Path raises if the list is too long for a name)
+        return [value]
+    return [name.strip() for name in value.split(",") if name.strip()]
+
+
+@dataclass(frozen=True)
+class Request:
+    """A goal's flags."""
+
+    datasets: Sequence[str] = ()
+    models: Sequence[str] = ()
+    config: str = ""
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    reading: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(**self.reading)
+
+    def resolved_models(self, defaults: Sequence[str]) -> dict[str, Settings]:
+        """A config that `extends` a preset, or stands alone, is a model. Any other changes the named ones."""
+        names, changes = list(self.models), {}
+        if self.config:
+            table = read_config(Path(self.config))
+            load_settings(self.config)  # so that a mistake in it is blamed on it
+            if "extends" in table or not names:
+                names.append(self.config)
+            else:
+                changes = table
+        names = list(dict.fromkeys(names or defaults))
+        stems = [*preset_names(), *(Path(name).stem for name in names if name not in preset_names())]
+        labels = [Path(name).stem if stems.count(Path(name).stem) == 1 else name for name in names]
+        kept = "" if "parser" in self.overrides else kept_parser(environment.home())
+        return {
+            label: self.overridden(load_settings(name, kept_parser=kept).changed(**changes))
+            for label, name in zip(labels, names)
+        }
+
+    def overridden(self, settings: Settings) -> Settings:
+        """The baseline `encoder` has no word vectors or kernel of ours to override."""
+        kept = settings.kernel_entry.fixed
+        return settings.changed(**anchored({k: v for k, v in self.overrides.items() if k not in kept}, Path()))
+
+
+class Planner:
+    """With `dry`, nothing is fetched, run or recorded, and every data set is assumed to be obtainable."""
+
+    def __init__(self, site: Site, dry: bool = False) -> None:
+        self.site, self.dry = site, dry
+        self.notes: list[str] = []
+        self.executed: list[Stage] = []
+        self._parsers: dict[str, Resource] = {}
+        self._vectors: dict[object, Resource] = {}
+
+    def note(self, message: str) -> None:
+        notify(message)
+        self.notes.append(message)
+
+    def obstacle(self, datasets: Iterable[Dataset]) -> str | None:
+        """Read data sets now, because what is planned next depends on whether they can be had."""
+        for task in () if self.dry else graph(ReadPairs(site=self.site, dataset=dataset) for dataset in datasets):
+            if not task.complete():
+                try:
+                    task.run()
+                except (TreesimError, PermissionError) as error:
+                    return describe(error)
+                self.executed.append(task)
+        return None
+
+    def recipe(self, settings: Settings) -> Recipe:
+        corpus, weighting, vectors = corpus_path(settings), weighting_identity(settings), self.vectors(settings)
+        parser = self._parser(settings.parser)
+        counted = catalogue.user_file(corpus, ReadOptions(), is_corpus=True) if corpus else None
+        if vectors.kind == "encoder":
+            settings = settings.changed(encoder_revision=revision_of(vectors))
+        return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted)
+
+    def vectors(self, settings: Settings) -> Resource:
+        key = (settings.vectors, settings.encoder, settings.encoder_revision, settings.allow_pickle)
+        if key not in self._vectors:
+            self._vectors[key] = fetch_vectors(settings, may_download=not self.dry)
+        return self._vectors[key]
+
+    def _parser(self, name: str) -> Resource:
+        if name not in self._parsers:
+            record = environment.parser_record(Path(self.site.home))
+            self._parsers[name] = peek_parser(name, record) if self.dry else choose_parser(name, record)
+        return self._parsers[name]
+
+    def trial(self, label: str, settings: Settings, datasets: Sequence[Dataset]) -> Trial:
+        return Trial((label,), self.recipe(settings), tuple(datasets))
+
+    def sweep(
+        self, label: str, settings: Settings, points: Iterable[Mapping[str, Any]], datasets: Sequence[Dataset]
+    ) -> list[Trial]:
+        """Trials for variations of a model. Those that differ only in μ and λ are scored in one pass."""
+        groups: dict[Settings, dict[str, Settings]] = {}
+        for point in points:
+            varied = settings.changed(**anchored(point, Path()))
+            shared = varied.changed(mu=1, lam=1) if varied.kernel_entry.scores_grids else varied
+            groups.setdefault(shared, {})[point_label(label, **point)] = varied
+        trials = []
+        for members in groups.values():
+            first = next(iter(members.values()))
+            if len(members) > 1 and first.kernel_entry.scores_grids:
+                grid = tuple((varied.mu, varied.lam) for varied in members.values())
+                trials.append(Trial(tuple(members), self.recipe(first), tuple(datasets), grid))
+            else:
+                trials += [self.trial(name, varied, datasets) for name, varied in members.items()]
+        return trials
+
+    def evaluation(self, request: Request) -> Plan:
+        """The plan of `EvaluateAll`. Only what was not asked for by name may be left out."""
+        models = request.resolved_models(DEFAULT_MODELS)
+        datasets = catalogue.select(request.datasets or ["sts19"], request.options)
+        if not request.datasets and (reason := self.obstacle(datasets)):
+            self.note(f"Evaluating lee instead of sts19, which the next run will try again. {reason}")
+            datasets = [Dataset("lee")]
+        contextual = [label for label, settings in models.items() if settings.vectors == "contextual"]
+        if contextual and not (request.models or request.config or request.overrides.get("vectors") == "contextual"):
+            try:
+                self.vectors(models[contextual[0]])
+            except UnavailableError as error:
+                self.note(f"Going on without {' and '.join(contextual)}. {error}")
+                models = {label: settings for label, settings in models.items() if label not in contextual}
+        trials = tuple(self.trial(label, settings, datasets) for label, settings in models.items())
+        return Plan("treesim evaluation", trials, tuple(models), tuple(self.notes))

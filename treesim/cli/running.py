@@ -1,0 +1,51 @@
+"""Running a command: its process, its messages and its exit status."""
+
+import argparse
+import atexit
+import gc
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from treesim.errors import describe
+from treesim.messages import notify, show_notices
+
+
+def use_forgiving_stdout() -> None:
+    """Pipes and files get UTF-8, and no character crashes a terminal that lacks it."""
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace", encoding=None if sys.stdout.isatty() else "utf-8")
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Parses and imports make many objects and few cycles: looking for cycles at
+    Python's usual pace, and again at exit, would take a fifth of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
+def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
+    args, extra = parser.parse_known_args(argv)
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}. A text of several words needs quotation marks.")
+    show_notices()
+    use_forgiving_stdout()
+    collect_garbage_seldom()
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")
+            args.action(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        notify("interrupted.")
+        return 130
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        if (message := describe(error)) is None:
+            raise
+        notify(f"error: {message}")
+        return 1
+    return 0

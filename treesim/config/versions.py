@@ -1,0 +1,24 @@
+"""Every stage's version. Raise one whenever a change to the code changes that stage's output.
+
+All cache keys, in the pipeline and in the API, take their versions from here.
+"""
+
+STAGE_VERSIONS = {
+    "Download": 1,
+    "FetchModel": 1,
+    "ReadPairs": 1,
+    "Parse": 1,
+    "CorpusStats": 1,
+    "Embed": 2,
+    "TrainTags": 1,
+    "AssembleTrees": 2,
+    "Score": 2,
+    "Evaluate": 1,
+    "Report": 1,
+}
+
+
+def versions_through(stage: str) -> dict[str, int]:
+    """Those of `stage` and of the stages before it."""
+    names = list(STAGE_VERSIONS)
+    return {name: STAGE_VERSIONS[name] for name in names[: names.index(stage) + 1]}

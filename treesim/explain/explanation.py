@@ -1,0 +1,86 @@
+"""Why a pair got its score."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class WordPair:
+    index_a: int  # among the leaves of the tree
+    index_b: int
+    word_a: str
+    word_b: str
+    similarity: float
+    contribution: float
+
+
+@dataclass(frozen=True)
+class Fragment:
+    label: str
+    text_a: str
+    text_b: str
+    contribution: float
+
+
+@dataclass(frozen=True)
+class Penalty:
+    name: str
+    reason: str
+    leaves_a: list[int]
+    leaves_b: list[int]
+    contribution: float  # negative
+
+
+@dataclass(frozen=True)
+class TreeView:
+    """Node i < len(words) is the tag above word i; the phrases follow, children before parents."""
+
+    text: str
+    words: list[str]
+    tags: list[str]
+    weights: list[float]
+    phrases: list[tuple[str, list[int]]]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The contributions of `alignment`, `fragments` and `penalties`, with `remainder`, add up to `score`."""
+
+    score: float
+    a: TreeView
+    b: TreeView
+    alignment: list[WordPair] = field(default_factory=list)
+    fragments: list[Fragment] = field(default_factory=list)
+    penalties: list[Penalty] = field(default_factory=list)
+    remainder: float = 0.0  # from word pairs and fragments that are not listed
+
+    @property
+    def contributions(self) -> list[tuple[str, str, float]]:
+        """Every term of the score as (kind, description, amount)."""
+        terms = [("word", f"{p.word_a} ~ {p.word_b}", p.contribution) for p in self.alignment]
+        terms += [("fragment", f"{f.label}: {f.text_a} ~ {f.text_b}", f.contribution) for f in self.fragments]
+        terms.append(("rest", "all other word pairs and fragments", self.remainder))
+        return terms + [("penalty", f"{p.name}: {p.reason}", p.contribution) for p in self.penalties]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format_version": 1, **asdict(self)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False, indent=1)
+
+    def to_html(self) -> str:
+        """A whole page, with both trees and the alignment drawn."""
+        from treesim.explain.pages import render
+
+        return render("explanation_page.html", explanation=self)
+
+    def _repr_html_(self) -> str:
+        from treesim.explain.pages import render
+
+        return render("explanation_inline.html", explanation=self)
+
+    def __str__(self) -> str:
+        lines = [f"A: {self.a.text}", f"B: {self.b.text}", ""]
+        lines += [f"{amount:+.3f}  {kind:<8}  {description}" for kind, description, amount in self.contributions]
+        return "\n".join([*lines, f"{self.score:6.3f}  similarity"])

@@ -1,0 +1,1 @@
+"""Files and models that come over the network."""

@@ -1,0 +1,1 @@
+"""The structure-aware scorer of `default` and `fast`."""

@@ -1,0 +1,70 @@
+"""Every kernel and every penalty. Their code is named, not imported, so that planning a run loads no NumPy."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from treesim.options import Option
+
+
+@dataclass(frozen=True)
+class PenaltyEntry:
+    name: str
+    function: str  # `module:function`, from `Alignment` to `Finding`
+    default: float  # of its setting; 0 for a new penalty, so that saved models score as they did
+    wording: str  # of the reason; {a} and {b} are the words that it falls on
+
+    @property
+    def setting(self) -> str:
+        return f"{self.name}_penalty"
+
+
+PENALTIES = (
+    PenaltyEntry("swap", "treesim.kernels.aligned.penalties:swap", 0.3, "{a} changed places"),
+    PenaltyEntry("order", "treesim.kernels.aligned.penalties:order", 0.2, "{a} in another order"),
+    PenaltyEntry("attachment", "treesim.kernels.aligned.penalties:attachment", 0.15, "{a} tied to another verb"),
+    PenaltyEntry("role", "treesim.kernels.aligned.penalties:role", 0.1, "{a} in another role"),
+    PenaltyEntry("replacement", "treesim.kernels.aligned.penalties:replacement", 0.15, "{a} against {b}"),
+    PenaltyEntry("negation", "treesim.kernels.aligned.penalties:negation", 0.2, "{a} negated in only one text"),
+    PenaltyEntry("number", "treesim.kernels.aligned.penalties:number", 0.25, "{a} against {b}"),
+)
+
+
+@dataclass(frozen=True)
+class KernelEntry:
+    code: str  # `module:object`, a `Kernel`
+    settings: Mapping[str, Option] = field(default_factory=dict)  # all that it reads; new ones are thereby declared
+    objection: Callable[[Any], str] = lambda settings: ""  # why it cannot work with these settings
+    scores_grids: bool = False  # many values of μ and λ in one pass
+    has_penalties: bool = False
+    fixed: tuple[str, ...] = ()  # settings of a baseline, which a run's flags leave alone
+
+
+def _needs_decay(settings: Any) -> str:
+    vanishes = settings.leaves == "exact" and not (settings.mu and settings.lam)
+    return "With exact leaves a word scores μλ², so mu and lam must be above 0." if vanishes else ""
+
+
+def _needs_encoder(settings: Any) -> str:
+    advice = 'kernel = "sentence" compares an encoder\'s own vectors: set vectors = "contextual".'
+    return "" if settings.vectors == "contextual" else advice
+
+
+_LEAVES = {"leaves": Option("vector", choices=("vector", "exact"))}
+_PARTIAL_TREE = {**_LEAVES, "clamp": Option(True), "mu": Option(0.2, high=1), "lam": Option(0.1, high=1)}
+_WHOLE_PRODUCTIONS = {name: option for name, option in _PARTIAL_TREE.items() if name != "mu"}
+_ALIGNED = {
+    **_LEAVES,
+    "best_match": Option(0.2, high=1),
+    "min_match": Option(0.5, low=0.01, high=1),
+    **{penalty.setting: Option(penalty.default) for penalty in PENALTIES},
+}
+
+KERNELS = {
+    "ptk": KernelEntry("treesim.kernels.tree.kernel:PTK", _PARTIAL_TREE, _needs_decay, scores_grids=True),
+    "sst": KernelEntry("treesim.kernels.tree.kernel:SST", _WHOLE_PRODUCTIONS, scores_grids=True),
+    "st": KernelEntry("treesim.kernels.tree.kernel:ST", _WHOLE_PRODUCTIONS, scores_grids=True),
+    "aligned": KernelEntry("treesim.kernels.aligned.kernel:ALIGNED", _ALIGNED, has_penalties=True),
+    "average": KernelEntry("treesim.kernels.cosines:AVERAGE", _LEAVES),
+    "sentence": KernelEntry("treesim.kernels.cosines:SENTENCE", {}, _needs_encoder, fixed=("vectors", "kernel")),
+}

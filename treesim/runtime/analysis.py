@@ -1,0 +1,138 @@
+"""The pipeline's stages from Parse to AssembleTrees, run in memory for the API."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from treesim.config import environment
+from treesim.config.dataset import ReadOptions
+from treesim.config.recipe import corpus_path, weighting_identity
+from treesim.config.resources import Resource, installed_version
+from treesim.config.versions import versions_through
+from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
+from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.datasets.user_files import read_texts
+from treesim.fetching.download import download
+from treesim.fetching.hub import revision_of
+from treesim.kernels.corpus import Corpus
+from treesim.parsing.models import choose_parser
+from treesim.parsing.parse import Parse, Text, distinct
+from treesim.runtime.embed import embed
+from treesim.runtime.parse import parse_texts
+from treesim.runtime.score import Shard
+from treesim.runtime.workers import Workers, overlapped
+from treesim.settings import Settings
+from treesim.storage.arrays import load_arrays, save_arrays
+from treesim.storage.hashing import digest
+from treesim.storage.manifest import is_whole, sealed_folder
+from treesim.storage.sentence_cache import SentenceCache
+from treesim.trees.assemble import assemble
+from treesim.trees.forest import Forest
+from treesim.vectors.embedding import Embedding
+from treesim.vectors.sources import fetch_vectors
+from treesim.weights import statistics as word_statistics
+from treesim.weights.schemes import TagVectors, Weighting
+from treesim.weights.statistics import Statistics
+
+# A search corpus of this size is kept on disk as well as in memory.
+_KEEP_FROM_TEXTS = 1000
+
+
+class Analyser:
+    """Loads nothing until it is first used."""
+
+    def __init__(
+        self, settings: Settings, workers: Workers, statistics: Statistics | None, tag_vectors: TagVectors | None
+    ) -> None:
+        self.settings, self.workers = settings, workers
+        self.statistics, self.tag_vectors = statistics, tag_vectors
+        home = environment.home()
+        workspace = home if environment.parser_record(home).exists() else None
+        self._parser_record = environment.parser_record(workspace)
+        self.cache = SentenceCache(environment.sentence_cache(workspace))
+        self._kept: tuple[str, Corpus] | None = None
+
+    @cached_property
+    def parser(self) -> Resource:
+        return choose_parser(self.settings.parser, self._parser_record)
+
+    @cached_property
+    def vectors(self) -> Resource:
+        return fetch_vectors(self.settings)
+
+    def pinned_settings(self) -> Settings:
+        """With the parser that `auto` stood for, and the encoder's revision."""
+        parser = self.parser.kind if self.settings.parser == "auto" else self.settings.parser
+        settings = self.settings.changed(parser=parser)
+        if settings.vectors == "contextual" and not settings.encoder_revision:
+            return settings.changed(encoder_revision=revision_of(self.vectors))
+        return settings
+
+    def parse(self, texts: Sequence[Text]) -> list[Parse]:
+        parsed = [text for text in texts if isinstance(text, Parse)]
+        if len(parsed) == len(texts):  # no parser is needed
+            return parsed
+        return parse_texts(texts, self.parser, self.cache, self.workers)
+
+    def count(self, texts: Sequence[Text]) -> Statistics:
+        shards = (self.parse(texts[start : start + SHARD_PAIRS]) for start in range(0, len(texts), SHARD_PAIRS))
+        return word_statistics.count(parse.forms(self.settings.lowercase) for shard in shards for parse in shard)
+
+    def own_statistics(self) -> Statistics | None:
+        """Those of `fit` or of the corpus file in the settings; None where background frequencies serve."""
+        if self.statistics is None and (path := corpus_path(self.settings)):
+            self.statistics = self.count([text for _, text in read_texts(path, ReadOptions())])
+        return self.statistics
+
+    def analyse(self, parses: Sequence[Parse]) -> tuple[Forest, Embedding]:
+        embedding = embed(parses, self.settings, self.vectors, self.cache, self.workers)
+        statistics = self.own_statistics() or word_statistics.estimate(parses, self.settings, self._word_counts())
+        return assemble(parses, embedding, statistics, Weighting(self.settings, self.tag_vectors)), embedding
+
+    def shards(self, a: Sequence[Text], b: Sequence[Text]) -> Iterator[Shard]:
+        """Pairs of texts, ready to score. While the workers parse one shard, this process finishes the last."""
+
+        def parsed(start: int) -> tuple[list[Parse], list[int]]:
+            texts, places = distinct([*a[start : start + SHARD_PAIRS], *b[start : start + SHARD_PAIRS]])
+            return self.parse(texts), places
+
+        def finished(shard: tuple[list[Parse], list[int]]) -> Shard:
+            return Shard(*self.analyse(shard[0]), np.reshape(shard[1], (2, -1)).T)
+
+        shards = map(parsed, range(0, len(a), SHARD_PAIRS))
+        may_overlap = len(a) > SHARD_PAIRS and self.workers.count > 1 and not self.workers.cluster
+        return overlapped(finished, shards) if may_overlap else map(finished, shards)
+
+    def corpus(self, texts: Sequence[Text]) -> Corpus:
+        return Corpus.of(*self.analyse(self.parse(texts)))
+
+    def kept_corpus(self, texts: Sequence[Text]) -> Corpus:
+        """Like `corpus`, for texts that will be searched again."""
+        own = self.own_statistics()
+        models = [installed_version("wordfreq"), self.parser.identity, self.vectors.identity]
+        settings = self.settings.in_effect("Words", "CorpusStats", "Embed", "AssembleTrees")
+        weighting = [weighting_identity(self.settings), own and own.as_dict(), self.tag_vectors]
+        key = digest([versions_through("AssembleTrees"), models, settings, weighting, list(texts)])
+        if not self._kept or self._kept[0] != key:
+            folder = environment.kept_corpora() / key
+            if is_whole(folder):
+                arrays = (load_arrays(folder / "forest.npz", Forest), load_arrays(folder / "vectors.npz", Embedding))
+            else:
+                arrays = self.analyse(self.parse(texts))
+                if len(texts) >= _KEEP_FROM_TEXTS:
+                    with suppress(OSError), sealed_folder(folder, {"texts": len(texts)}) as (scratch, _):
+                        save_arrays(scratch / "forest.npz", arrays[0])
+                        save_arrays(scratch / "vectors.npz", arrays[1])
+            self._kept = key, Corpus.of(*arrays)
+        return self._kept[1]
+
+    def _word_counts(self) -> Path | None:
+        if self.settings.statistics != "wikipedia":
+            return None
+        path = environment.cache() / "downloads" / Path(WIKIPEDIA_COUNTS).name
+        if not path.exists():
+            download(remote_file(WIKIPEDIA_COUNTS), path)
+        return path

@@ -1,0 +1,1 @@
+"""Finding similar texts in a collection."""
