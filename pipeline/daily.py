@@ -16,6 +16,7 @@ from treesim.storage.hashing import digest
 from treesim_tasks.planning.corpus import DAILY_MODELS, corpus_files
 from treesim_tasks.planning.plan import Plan
 from treesim_tasks.planning.planner import Planner
+from treesim_tasks.read_pairs import ReadPairs
 from treesim_tasks.report import Report
 
 _RUNS_SHOWN = 366
@@ -75,6 +76,7 @@ class DailyEvaluation(FileGoal):
         current = {
             "date": self.date.isoformat(),
             "files": files,
+            "texts": {dataset.name: ReadPairs(site=self.site, dataset=dataset).facts["sketch"] for dataset in datasets},
             "models": {k: digest(v) for k, v in identities.items()},
         }
         runs = json.dumps([*self._earlier_runs()[-_RUNS_SHOWN:], current])

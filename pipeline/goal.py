@@ -24,6 +24,7 @@ from treesim.cli.flags import READING_FLAGS, given
 from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.config.resources import installed_version
+from treesim.messages import printable
 from treesim.runtime.workers import Workers
 from treesim.storage import atomic
 from treesim.storage.hashing import digest
@@ -162,7 +163,7 @@ class Goal(luigi.Task):
             write_versioned(folder / "run.json", record)
 
     def show(self, report: Report) -> None:
-        print((report.path / "summary.txt").read_text("utf-8").rstrip())
+        print(printable((report.path / "summary.txt").read_text("utf-8").rstrip()))
         for parser in dict.fromkeys(trial.recipe.parser.identity for trial in report.plan.trials):
             print(f"Parser: {parser}")
         print(f"Report: {self.site.reports / 'latest' / 'report.html'}", flush=True)
@@ -180,6 +181,7 @@ class FileGoal(Goal):
     quoting: str = _reading("quoting")
     encoding: str = _reading("encoding")
     sheet: str = _reading("sheet")
+    skip_bad_rows = luigi.BoolParameter(positional=False, description="leave out rows whose texts are too long")
 
 
 def _roots(pending: Sequence[Stage]) -> list[Stage]:

@@ -14,6 +14,7 @@ from treesim.config.presets import anchored, shipped, to_toml
 from treesim.datasets import catalogue
 from treesim.errors import InputError
 from treesim.evaluation.experiments import point_label
+from treesim.messages import notify
 from treesim.settings import Settings
 from treesim.storage.atomic import write_bytes
 from treesim_tasks.planning.overlap import overlap_with_tests
@@ -55,7 +56,7 @@ class Tune(FileGoal):
         trial = report.plan.trials[0]
         label, settings = trial.labels[0], trial.recipe.settings  # with the parser and revisions that were used
         if points := self._points(settings):
-            best, lines = _best_point(label, settings, points, trial, report.facts["scores"])
+            best, lines = _best_point(label, settings, points, trial, report)
         else:
             best, lines = _fitted(settings, trial, report)
         names = ", ".join(dataset.name for dataset in trial.datasets)
@@ -84,11 +85,11 @@ class Tune(FileGoal):
 
 
 def _best_point(
-    label: str, settings: Settings, points: Sequence[Mapping[str, Any]], trial: Trial, scores: Mapping[str, Any]
+    label: str, settings: Settings, points: Sequence[Mapping[str, Any]], trial: Trial, report: Report
 ) -> tuple[Settings, list[str]]:
     from treesim.evaluation.tuning import collection_weights
 
-    ranked = []
+    ranked, scores = [], report.facts["scores"]
     for point in points:
         values = [scores[point_label(label, **point)][dataset.name] for dataset in trial.datasets]
         if None not in values:
@@ -96,6 +97,9 @@ def _best_point(
     if not ranked:
         raise InputError("The metric is undefined for every setting. Tuning needs gold scores that differ.")
     ranked.sort(key=lambda item: -item[0])
+    for task in report.evaluations(trial):
+        value = scores[point_label(label, **ranked[0][1])][task.label]
+        _warn_at_chance(task.label, task.parsed.source.facts["metric"], value)
     lines = [f"{value:.4f}  {point_label(label, **point)}" for value, point in ranked[:_SHOWN]]
     return settings.changed(**anchored(ranked[0][1], Path())), [
         f"Mean metric of the best of {len(points)} settings:",
@@ -104,7 +108,14 @@ def _best_point(
 
 
 def _fitted(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
-    from treesim.evaluation.tuning import FOLDS, Labelled, collection_weights, cross_validate, fit_penalties
+    from treesim.evaluation.tuning import (
+        FOLDS,
+        Labelled,
+        collection_weights,
+        cross_validate,
+        fit_penalties,
+        keep_untested,
+    )
 
     datasets = []
     for task, weight in zip(report.evaluations(trial), collection_weights(trial.datasets)):
@@ -112,8 +123,21 @@ def _fitted(settings: Settings, trial: Trial, report: Report) -> tuple[Settings,
         if report.facts["scores"][trial.labels[0]][task.label] is None:
             raise InputError(f"The metric is undefined on {task.label}. Tuning needs gold scores that differ.")
         datasets.append(Labelled.of(task.scored.parts(), source.column("gold"), source.facts["metric"], weight))
-    best = fit_penalties(datasets, settings)
+    best, kept = keep_untested(datasets, fit_penalties(datasets, settings), settings)
     lines = [f"fitted  {FOLDS}-fold cross-validated"]
-    for dataset, named, held_out in zip(datasets, trial.datasets, cross_validate(datasets, settings)):
+    for dataset, named, held_out in zip(datasets, trial.datasets, cross_validate(datasets, settings, kept)):
         lines.append(f"{dataset.measured(best):.4f}  {held_out:.4f}  {dataset.metric} on {named.name}")
+        _warn_at_chance(named.name, dataset.metric, held_out)
+    if kept:
+        lines.append(f"Kept as they were, since this data does not show what they are worth: {', '.join(kept)}.")
     return best, lines
+
+
+def _warn_at_chance(dataset: str, metric: str, value: float) -> None:
+    from treesim.evaluation.tuning import chance
+
+    if not value > chance(metric):
+        notify(
+            f"warning: the tuned model is no better than chance on {dataset} ({metric} {value:.3f}), so do not rely "
+            "on this config. Check that the gold column is the right one, and that higher means more alike."
+        )

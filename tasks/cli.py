@@ -75,7 +75,7 @@ def _clean(args: argparse.Namespace) -> None:
             environment.sentence_cache(None),
             environment.kept_corpora(),
         }
-        paths += sorted(path for path in caches if path.exists())
+        paths += sorted(path for path in caches if path and path.exists())
     for path in paths:
         total += workspace.size(path)
         if args.dry_run:

@@ -10,6 +10,7 @@ from treesim.datasets import catalogue
 from treesim.datasets.dataset import SHARD_PAIRS, Pair
 from treesim.errors import InputError
 from treesim.parsing.parse import Parse, plain
+from treesim.storage.decoding import format_suffix
 from treesim_tasks.download import Download
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
@@ -47,7 +48,7 @@ class ReadPairs(DatasetStage):
             entry = catalogue.entry(self.dataset.name)
             return {key: entry[key] for key in entry.keys() - {"citation", "licence", "use"}} | shards
         options = {name: value for name, value in vars(self.dataset.options).items() if value and name != "gold_file"}
-        suffix = Path(self.dataset.path).suffix.lower()
+        suffix = format_suffix(Path(self.dataset.path))
         return {
             "content": self.dataset.content,
             "suffix": suffix,
@@ -59,7 +60,10 @@ class ReadPairs(DatasetStage):
         import numpy as np
         import pandas as pd
 
+        from treesim.english.detection import language_warning
+        from treesim.evaluation.history import sketch
         from treesim.evaluation.metrics import default_metric
+        from treesim.runtime.cautions import longest
 
         pairs = self._read()
         gold = np.array([pair.gold for pair in pairs])
@@ -75,6 +79,9 @@ class ReadPairs(DatasetStage):
             frame.to_parquet(folder / f"pairs-{shard:05}.parquet", index=False)
         facts["shards"] = len(starts)
         facts["metric"] = default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
+        texts = list(dict.fromkeys(plain(text) for pair in pairs for text in pair[:2]))
+        facts.update(longest=longest(texts), language=language_warning(texts) if self.dataset.path else "")
+        facts["sketch"] = sketch(texts) if self.dataset.path else []
         facts["empty"] = sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
 
     def _read(self) -> list[Pair]:
@@ -87,7 +94,10 @@ class ReadPairs(DatasetStage):
         if dataset.is_corpus:
             pairs = [Pair(text, "", line=line) for line, text in read_texts(path, dataset.options)]
         else:
-            pairs = read_pairs(path, dataset.options)[1]
+            table, pairs = read_pairs(path, dataset.options)
+            pairs = [pair for pair in pairs if pair.line not in table.skipped]
+            if not pairs:
+                raise InputError(f"{path} has no row within the limits.")
         if catalogue.user_file(path, dataset.options, dataset.is_corpus).content != dataset.content:
             raise InputError(f"{path} changed while the run was under way. Run again.")
         return pairs
@@ -96,6 +106,13 @@ class ReadPairs(DatasetStage):
         import pandas as pd
 
         return (pd.read_parquet(self.path / f"pairs-{shard:05}.parquet") for shard in self.shards())
+
+    def texts(self, row: int) -> tuple[str, str]:
+        import pandas as pd
+
+        shard, within = divmod(row, SHARD_PAIRS)
+        a, b = pd.read_parquet(self.path / f"pairs-{shard:05}.parquet", columns=["text_a", "text_b"]).iloc[within]
+        return a, b
 
     def column(self, name: str) -> "Floats":
         """`gold` or `lines`, for the whole data set."""

@@ -105,12 +105,17 @@ class Report(Stage):
 
     def _data_notes(self, trials: Mapping[str, Trial], results: "Results") -> list[str]:
         from treesim.evaluation.results import remarks
+        from treesim.runtime.cautions import length_warning
 
         notes = []
         for label, trial in trials.items():
             for task in self.evaluations(trial):
-                found = remarks(results[label, task.label], label, task.parsed.source.facts["empty"])
-                notes += [f"{task.label}: {remark}" for remark in found]
+                facts = task.parsed.source.facts
+                found = remarks(results[label, task.label], label, facts["empty"])
+                found += [facts["language"], length_warning(facts["longest"], trial.recipe.settings)] * bool(
+                    task.dataset.path
+                )
+                notes += [f"{task.label}: {remark}" for remark in found if remark]
         return list(dict.fromkeys(notes))
 
     def _worst_pairs(self, trial: Trial, results: "Results") -> Iterator["WorstPair"]:
@@ -131,6 +136,7 @@ class Report(Stage):
             shard = task.scored.trees.load(number)
             corpus, (s, t) = Corpus.of(shard.forest, shard.embedding), shard.pairs[within]
             explanation = explain(corpus, task.parsed.parses(number), s, t, trial.recipe.settings)
+            explanation = explanation.showing(*task.parsed.source.texts(row))
             yield WorstPair(label, task.label, int(task.parsed.source.column("lines")[row]), gold, explanation)
 
     def _write_scores(self, path: Path, dataset: Dataset, trials: Mapping[str, Trial]) -> None:

@@ -20,6 +20,7 @@ from treesim.parsing.spacy_parser import parse_batch
 from treesim.storage.manifest import write_versioned
 from treesim.vectors.encoder import exported
 from treesim.vectors.sources import fetch_vectors
+from treesim_tasks.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -61,6 +62,11 @@ def structural(request):
     if request.param == "default":
         request.getfixturevalue("encoder")
     return treesim.load(request.param)
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return treesim.load("fast")
 
 
 @pytest.fixture(scope="session")
@@ -115,3 +121,16 @@ def serve(monkeypatch):
 @pytest.fixture(scope="session")
 def parse():
     return lambda text: parse_batch(fetch_parser("spacy").location, [text])[0]
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "texts.txt").write_text("The dog barked.\n\nShares fell.\nThe dog barked!\n")
+
+    def run(*arguments, status=0, stream=None):
+        assert main([*map(str, arguments), *([] if "--model" in arguments else ["--model", "fast"])]) == status
+        printed = capsys.readouterr()
+        return getattr(printed, stream or ("err" if status else "out"))
+
+    return run

@@ -40,6 +40,16 @@ def shared(path):
     return found
 
 
+def cases(name):
+    """The rows of a file of model-labelled cases."""
+    with (ROOT / "tests" / "cases" / f"{name}.tsv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def penalties(model, a, b):
+    return {penalty.name for penalty in model.explain(a, b).penalties}
+
+
 def sentence_pairs(count, seed=0):
     """Pairs of distinct sentences whose gold score is the number of parts they share."""
     parts = [

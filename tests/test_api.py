@@ -73,6 +73,7 @@ def test_without_fit_statistics_come_from_the_background():
     assert rare > 2 * common
 
 
+@pytest.mark.filterwarnings("ignore:A text has")
 @pytest.mark.parametrize("name", ["fast", "acvt"])
 def test_two_thousand_words_work(name):
     a, b = (" ".join(texts) for texts in list(zip(*sentence_pairs(260)))[:2])

@@ -7,20 +7,6 @@ import pytest
 
 import treesim
 from support import EXAMPLE
-from treesim_tasks.cli import main
-
-
-@pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "texts.txt").write_text("The dog barked.\n\nShares fell.\nThe dog barked!\n")
-
-    def run(*arguments, status=0):
-        assert main([*map(str, arguments), *([] if "--model" in arguments else ["--model", "fast"])]) == status
-        printed = capsys.readouterr()
-        return printed.err if status else printed.out
-
-    return run
 
 
 def test_compare_prints_the_apis_number(command):

@@ -40,7 +40,7 @@ def test_a_file_that_loses_its_gold_scores_fails_the_gates():
     before = {"date": "", "passed": True, "files": {"a": "", "b": ""}, "scores": {"m": {"a": 0.8, "b": 0.8}}}
     now = before | {"scores": {"m": {"a": 0.8}}}
     assert failed_gates(now, [before], None, 0.1) == ["m on b is undefined, so it cannot be checked."]
-    assert failed_gates(now | {"files": {"a": ""}}, [before], None, 0.1) == []
+    assert "b has gone" in failed_gates(now | {"files": {"a": ""}}, [before], None, 0.1)[0]
 
 
 def test_an_unreadable_file_fails_the_run_but_not_the_others(workspace):

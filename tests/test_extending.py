@@ -26,11 +26,11 @@ LENGTHS = Lengths()
 """
 PENALTY = """
 import numpy as np
-from treesim.kernels.aligned.penalties import Finding
 
-def padding(found):
-    extra = found.b.partner < 0, found.a.partner < 0
-    return Finding(found.b.total(extra[0]) + found.a.total(extra[1]), *map(np.flatnonzero, extra[::-1]))
+def padding(found, out):
+    for side, blamed in ((found.a, out.blamed_a), (found.b, out.blamed_b)):
+        blamed[:] = side.partner < 0
+        out.severity[:] += np.add.reduceat(blamed, side.start[:-1])
 """
 ENTRIES = {
     "KERNELS = {": '"lengths": KernelEntry("treesim.kernels.lengths:LENGTHS", {"falloff": Option(0.9, high=1)}),',

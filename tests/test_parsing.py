@@ -82,8 +82,9 @@ def test_projection_nests_whatever_the_dependencies(data):
 
 def test_stanza_gives_every_layer(stanza_models, monkeypatch, tmp_path):
     monkeypatch.setenv("TREESIM_STANZA_DIR", str(stanza_models))
-    texts = ["", *TREEBANK, "The baker sells bread. A horse waits."]
-    empty, *parses, double = parse_texts(texts, fetch_parser("stanza"), SentenceCache(tmp_path / "c"), Workers(1))
+    texts = ["", "The baker sells bread. A horse waits."]
+    empty, double = parse_texts(texts, fetch_parser("stanza"), SentenceCache(tmp_path / "c"), Workers(1))
+    parses = stanza_parser.parse_batch(str(stanza_models), list(TREEBANK))  # not respelt, for the multi-word tokens
     assert not empty.words
     for one, (tree, expected) in zip(parses, TREEBANK.values()):
         wanted = read_trees(f"(ROOT {tree})", "tree")[0][1]

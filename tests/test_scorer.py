@@ -6,12 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import treesim
-from support import sentence_pairs
-from treesim.english.quantities import values
-
-
-def penalties(model, a, b):
-    return {penalty.name for penalty in model.explain(a, b).penalties}
+from support import penalties, sentence_pairs
 
 
 @pytest.mark.parametrize(
@@ -78,22 +73,3 @@ def test_a_score_does_not_depend_on_the_batch(structural, tmp_path, monkeypatch)
         monkeypatch.setenv("TREESIM_SENTENCE_CACHE", str(tmp_path / str(size)))
         scores.append(treesim.Model(structural.settings).score(a[:size], b[:size])[0])
     np.testing.assert_allclose(*scores, atol=1e-5)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("two hundred and twenty - one", ["221"]),
-        ("1.5 million and 1,500,000", ["1500000", "1500000"]),
-        ("two hundred and three hundred", ["200", "300"]),
-        ("five million and six million", ["5000000", "6000000"]),
-        ("thousand two hundred", ["1200"]),
-        ("twenty - first", ["21"]),
-        ("three and four", ["3", "4"]),
-        ("two thousand five hundred", ["2500"]),
-        ("3rd third -3 3.0", ["3", "3", "-3", "3"]),
-        ("05:30 5:30", ["5 30", "5 30"]),
-    ],
-)
-def test_numbers_are_read_by_value(text, expected):
-    assert list(values(text.split(), ["NUM"] * 9).values()) == expected

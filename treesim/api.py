@@ -20,6 +20,7 @@ from treesim.kernels.protocol import kernel_of
 from treesim.parsing.models import kept_parser
 from treesim.parsing.parse import Text, checked, plain
 from treesim.runtime.analysis import Analyser
+from treesim.runtime.cautions import cautions
 from treesim.runtime.score import score_shards
 from treesim.runtime.workers import Workers
 from treesim.search import retrieval
@@ -32,19 +33,25 @@ from treesim.weights.tag_vectors import load_tag_vectors
 
 Texts = str | Iterable[Text]
 _SAVED_NAME = "model.json"
+_TEXTS_SAMPLED = 200  # of a corpus, for warnings, on each search
 
 
-def load(model: str | Path = "default", *, jobs: int = 0, cluster: str = "", **overrides: Any) -> "Model":
+def load(
+    model: str | Path = "default", *, jobs: int = 0, cluster: str = "", cache: bool = True, **overrides: Any
+) -> "Model":
     """A preset, a TOML file or a saved model, with any settings overridden.
 
     `jobs` is the number of cores to use (0: all), `cluster` the address of a Dask scheduler.
+    With `cache=False`, nothing about your texts is written to disk.
     """
     overrides = anchored(overrides, Path())
     path = Path(model).expanduser()
     path = path / _SAVED_NAME if is_saved_model(path / _SAVED_NAME) else path
     if not is_saved_model(path):
         kept = "" if "parser" in overrides else kept_parser(environment.home())
-        return Model(load_settings(model, kept_parser=kept).changed(**overrides), jobs=jobs, cluster=cluster)
+        return Model(
+            load_settings(model, kept_parser=kept).changed(**overrides), jobs=jobs, cluster=cluster, cache=cache
+        )
     saved = read_versioned(path, "a saved model")
     try:
         settings = Settings().changed(**saved["settings"])
@@ -54,7 +61,7 @@ def load(model: str | Path = "default", *, jobs: int = 0, cluster: str = "", **o
         tag_vectors = None if "tag_vectors" in overrides else saved["tag_vectors"]
     except (KeyError, TypeError) as error:
         raise InputError(f"{path} is not a saved model. Write one with model.save(path).") from error
-    return Model(settings.changed(**overrides), statistics, tag_vectors, jobs=jobs, cluster=cluster)
+    return Model(settings.changed(**overrides), statistics, tag_vectors, jobs=jobs, cluster=cluster, cache=cache)
 
 
 class Model:
@@ -68,12 +75,13 @@ class Model:
         *,
         jobs: int = 0,
         cluster: str = "",
+        cache: bool = True,
     ) -> None:
         if statistics is None:
             corpus_path(settings)  # a misspelt name should fail now, not at first use
         if tag_vectors is None and settings.weights == "pos" and weighting_identity(settings):
             tag_vectors = load_tag_vectors(Path(settings.tag_vectors).expanduser())
-        self._analyser = Analyser(settings, Workers(jobs, cluster), statistics, tag_vectors)
+        self._analyser = Analyser(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
 
     @property
     def settings(self) -> Settings:
@@ -84,7 +92,7 @@ class Model:
 
     def score(self, texts_a: Texts, texts_b: Texts) -> Floats:
         """The similarity of each text with the one at the same position."""
-        a, b = _texts(texts_a, "texts_a"), _texts(texts_b, "texts_b")
+        a, b = self._read(texts_a, "texts_a"), self._read(texts_b, "texts_b")
         if len(a) != len(b):
             raise InputError(f"score pairs texts by position, but got {len(a)} and {len(b)}. For all pairs, use gram.")
         if empty := sum(not plain(x) or not plain(y) for x, y in zip(a, b)):
@@ -94,8 +102,10 @@ class Model:
         return np.concatenate([np.empty(0), *(result.scores[0] for result in results)])
 
     def explain(self, a: Text, b: Text) -> Explanation:
-        parses = self._analyser.parse([checked(a, "a"), checked(b, "b")])
-        return explain(Corpus.of(*self._analyser.analyse(parses)), parses, 0, 1, self.settings)
+        texts = self._read([checked(a, "a"), checked(b, "b")], "texts")
+        parses = self._analyser.parse(texts)
+        explanation = explain(Corpus.of(*self._analyser.analyse(parses)), parses, 0, 1, self.settings)
+        return explanation.showing(*map(plain, texts))
 
     def gram(self, texts: Texts, other: Texts | None = None, *, psd: bool = False) -> Floats:
         """A row for each of `texts`, a column for each of `other` (by default, `texts` again).
@@ -105,7 +115,7 @@ class Model:
         """
         definite = kernel_of(self.settings).definite(self.settings)
         settings = definite if psd else self.settings
-        rows, columns = _texts(texts, "texts"), None if other is None else _texts(other, "other")
+        rows, columns = self._read(texts, "texts"), None if other is None else self._read(other, "other")
         if not rows or columns == []:
             return np.zeros((len(rows), len(columns or [])))
         first = self._analyser.corpus(rows)
@@ -123,10 +133,11 @@ class Model:
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
         given = _listed(corpus, "corpus")
-        asked, texts = _texts(queries, "queries"), _texts(given, "corpus")
+        asked, texts = self._read(queries, "queries"), _texts(given, "corpus")
         if not asked or not texts:
             return [[] for _ in asked]
         count = max(k, candidates or max(200, 20 * k))
+        self._read(texts[:: 1 + len(texts) // _TEXTS_SAMPLED], "corpus")
         kept = self._analyser.kept_corpus(texts)
         found = retrieval.nearest(
             self._analyser.corpus(asked), kept, self.settings, k, count, self._analyser.workers.count
@@ -138,7 +149,7 @@ class Model:
         """The pairs of positions whose texts score at least `threshold`, most similar first."""
         if not 0 <= threshold <= 1:
             raise InputError(f"threshold must be from 0 to 1, not {threshold}.")
-        if len(ready := _texts(texts, "texts")) < 2:
+        if len(ready := self._read(texts, "texts")) < 2:
             return []
         return retrieval.near_duplicates(
             self._analyser.kept_corpus(ready), self.settings, threshold, self._analyser.workers.count
@@ -163,6 +174,16 @@ class Model:
         }
         target = Path(path).expanduser()
         write_versioned(target / _SAVED_NAME if target.is_dir() else target, content, indent=None)
+
+    def _read(self, texts: Texts, name: str) -> list[Text]:
+        ready = _texts(texts, name)
+        for caution in cautions(ready, self.settings):
+            warnings.warn(caution, UnreliableScoreWarning, stacklevel=3)
+        return ready
+
+
+class UnreliableScoreWarning(UserWarning):
+    """Some texts are of a kind that the model does not handle."""
 
 
 class EmptyTextWarning(UserWarning):

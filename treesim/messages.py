@@ -1,16 +1,23 @@
 """Notices and progress bars. Notices go to the logger `treesim`, which the commands show on standard error."""
 
 import logging
+import re
 import sys
 from collections.abc import Iterable
 from typing import Any
 
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LOGGER = logging.getLogger("treesim")
+
+
+def printable(text: str) -> str:
+    """With control characters spelt out, so that a text cannot command the terminal that shows it."""
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def notify(message: str) -> None:
     """At level WARNING, which Python shows even where nobody has set up logging."""
-    _LOGGER.warning("%s", message)
+    _LOGGER.warning("%s", printable(message))
 
 
 class _StandardError(logging.Handler):

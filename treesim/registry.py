@@ -10,7 +10,7 @@ from treesim.options import Option
 @dataclass(frozen=True)
 class PenaltyEntry:
     name: str
-    function: str  # `module:function`, from `Alignment` to `Finding`
+    function: str  # `module:function`, which reads an `Alignment` and fills in a `Finding`
     default: float  # of its setting; 0 for a new penalty, so that saved models score as they did
     wording: str  # of the reason; {a} and {b} are the words that it falls on
 
@@ -37,6 +37,7 @@ class KernelEntry:
     objection: Callable[[Any], str] = lambda settings: ""  # why it cannot work with these settings
     scores_grids: bool = False  # many values of μ and λ in one pass
     has_penalties: bool = False
+    longest_text: int = 0  # words past which its scores mislead
     fixed: tuple[str, ...] = ()  # settings of a baseline, which a run's flags leave alone
 
 
@@ -59,11 +60,12 @@ _ALIGNED = {
     "min_match": Option(0.5, low=0.01, high=1),
     **{penalty.setting: Option(penalty.default) for penalty in PENALTIES},
 }
+_TREE_KERNEL: dict[str, Any] = {"scores_grids": True, "longest_text": 100}
 
 KERNELS = {
-    "ptk": KernelEntry("treesim.kernels.tree.kernel:PTK", _PARTIAL_TREE, _needs_decay, scores_grids=True),
-    "sst": KernelEntry("treesim.kernels.tree.kernel:SST", _WHOLE_PRODUCTIONS, scores_grids=True),
-    "st": KernelEntry("treesim.kernels.tree.kernel:ST", _WHOLE_PRODUCTIONS, scores_grids=True),
+    "ptk": KernelEntry("treesim.kernels.tree.kernel:PTK", _PARTIAL_TREE, _needs_decay, **_TREE_KERNEL),
+    "sst": KernelEntry("treesim.kernels.tree.kernel:SST", _WHOLE_PRODUCTIONS, **_TREE_KERNEL),
+    "st": KernelEntry("treesim.kernels.tree.kernel:ST", _WHOLE_PRODUCTIONS, **_TREE_KERNEL),
     "aligned": KernelEntry("treesim.kernels.aligned.kernel:ALIGNED", _ALIGNED, has_penalties=True),
     "average": KernelEntry("treesim.kernels.cosines:AVERAGE", _LEAVES),
     "sentence": KernelEntry("treesim.kernels.cosines:SENTENCE", {}, _needs_encoder, fixed=("vectors", "kernel")),

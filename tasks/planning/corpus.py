@@ -5,6 +5,7 @@ from pathlib import Path
 
 from treesim.config import environment
 from treesim.errors import InputError
+from treesim.storage.decoding import format_suffix
 from treesim_tasks.planning import workspace
 from treesim_tasks.stage import Site
 
@@ -22,7 +23,7 @@ def corpus_files(corpus: str, site: Site) -> dict[str, Path]:
     files = {
         path.relative_to(folder).as_posix(): path
         for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in _SUFFIXES
+        if format_suffix(path) in _SUFFIXES
         and not path.is_dir()
         and not _NOT_DATA.match(path.name)
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)

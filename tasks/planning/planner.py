@@ -42,7 +42,7 @@ class Request:
     models: Sequence[str] = ()
     config: str = ""
     overrides: Mapping[str, Any] = field(default_factory=dict)
-    reading: Mapping[str, str] = field(default_factory=dict)
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def options(self) -> ReadOptions:

@@ -3,11 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-from treesim.cli.shared import load_model
+from treesim.cli.shared import load_model, warn_about_paths
 from treesim.storage.atomic import write_bytes
 
 
 def run(args: Namespace) -> None:
+    warn_about_paths(args)
     explanation = load_model(args).explain(args.a, args.b)
     if args.html:
         write_bytes(Path(args.html), explanation.to_html().encode())

@@ -11,7 +11,7 @@ from treesim import __version__
 from treesim.config.dataset import ReadOptions
 
 READING_FLAGS = tuple(option.name for option in fields(ReadOptions))
-_LAYOUT_FLAGS = ("header", "delimiter", "quoting", "encoding", "sheet")
+_LAYOUT_FLAGS = ("header", "delimiter", "quoting", "encoding", "sheet", "skip_bad_rows")
 _TEXTS = "a file with one text a line, or a table with a column of texts"
 
 
@@ -104,6 +104,7 @@ def _model_command(commands: Any, name: str, purpose: str) -> argparse.ArgumentP
     )
     group.add_argument("--jobs", type=int, default=0, help="cores to use (default: all)")
     group.add_argument("--cluster", default="", metavar="ADDRESS", help="a Dask scheduler to work on")
+    group.add_argument("--no-cache", action="store_true", help="write nothing about the texts to the cache")
     return command
 
 
@@ -111,9 +112,12 @@ def add_reading_flags(command: argparse.ArgumentParser, names: Iterable[str] = R
     group = command.add_argument_group("reading", "Needed only where a file is ambiguous.")
     for option in fields(ReadOptions):
         if option.name in names:
-            group.add_argument(f"--{option.name.replace('_', '-')}", help=option.metadata["help"])
+            action = "store_true" if option.default is False else "store"
+            group.add_argument(f"--{option.name.replace('_', '-')}", action=action, help=option.metadata["help"])
 
 
 def given(args: object, names: Iterable[str]) -> dict[str, Any]:
     """Those of the named flags that were set."""
-    return {name: value for name in names if (value := getattr(args, name, None)) not in (None, "")}
+    return {
+        name: value for name in names if (value := getattr(args, name, None)) not in (None, "") and value is not False
+    }

@@ -34,6 +34,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     collect_garbage_seldom()
     try:
         with warnings.catch_warnings():
+            warnings.simplefilter("once", UserWarning)
             warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")
             args.action(args)
         sys.stdout.flush()

@@ -1,5 +1,7 @@
 """The steps that commands share: load the model, read, write."""
 
+import io
+import os
 import sys
 import tomllib
 from argparse import Namespace
@@ -13,22 +15,50 @@ from treesim.config.dataset import ReadOptions
 from treesim.datasets.user_files import read_texts
 from treesim.datasets.writing import check_format, write_delimited, write_table
 from treesim.errors import InputError
+from treesim.messages import notify, printable
 from treesim.parsing.parse import Text
 
+_INPUTS = ("file", "other", "queries", "model", "old", "new", "against")
+_OUTPUTS = ("output", "html", "groups")
 
-def load_model(args: Namespace, writes_table: bool = False) -> api.Model:
+
+def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = "") -> api.Model:
     if writes_table and args.output:
         check_format(Path(args.output))  # before the work, not after it
+    protect_inputs(args, kept_whole)
     overrides = given(args, ["parser"])
     for setting in args.set:
         key, equals, value = (part.strip() for part in setting.partition("="))
-        if not equals or key in ("model", "jobs", "cluster"):
+        if not equals or key in ("model", "jobs", "cluster", "cache"):
             raise InputError(f"--set takes a model setting as KEY=VALUE, such as mu=0.3, not {setting!r}.")
         try:
             overrides[key] = tomllib.loads(f"value = {value}")["value"]
-        except tomllib.TOMLDecodeError:
+        except (ValueError, RecursionError):
             overrides[key] = value
-    return api.load(args.model, jobs=args.jobs, cluster=args.cluster, **overrides)
+    return api.load(args.model, jobs=args.jobs, cluster=args.cluster, cache=not args.no_cache, **overrides)
+
+
+def protect_inputs(args: Namespace, kept_whole: str = "") -> None:
+    """Refuse to write over a file that the command reads, unless the output holds all of that one."""
+    inputs = given(args, (name for name in _INPUTS if name != kept_whole)).values()
+    outputs = list(given(args, _OUTPUTS).values())
+    for index, output in enumerate(map(Path, outputs)):
+        if output.is_file() and any(Path(name).is_file() and output.samefile(name) for name in inputs):
+            raise InputError(f"{output} is an input, and writing there would lose some of it. Choose another name.")
+        if output.resolve() in [Path(other).resolve() for other in outputs[:index]]:
+            raise InputError(f"{output} is named for two outputs. Choose another name for one.")
+
+
+def warn_about_paths(args: Namespace) -> None:
+    if os.path.isfile(args.a) and os.path.isfile(args.b):  # noqa: PTH113  (Path raises if a text is too long for a name)
+        notify(f"warning: comparing the names {args.a!r} and {args.b!r}. To compare those files, use `treesim diff`.")
+
+
+class Terminal(io.StringIO):
+    """Standard output. A pipe gets texts as they are, and a terminal with their control characters spelt out."""
+
+    def write(self, text: str) -> int:
+        return sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
 
 
 def read_options(args: Namespace) -> ReadOptions:
@@ -44,4 +74,4 @@ def write_rows(args: Namespace, columns: Sequence[str], rows: Sequence[Sequence[
     if args.output:
         write_table(Path(args.output), columns, rows, args.verbatim)
     else:
-        write_delimited(sys.stdout, [columns, *rows], "\t", verbatim=True)
+        write_delimited(Terminal(), [columns, *rows], "\t", verbatim=True)

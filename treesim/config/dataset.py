@@ -16,6 +16,9 @@ class ReadOptions:
     quoting: str = field(default="", metadata={"help": "'none' if quotation marks are ordinary characters"})
     encoding: str = field(default="", metadata={"help": "such as utf-8, utf-16 or cp1252"})
     sheet: str = field(default="", metadata={"help": "name of the xlsx sheet"})
+    skip_bad_rows: bool = field(
+        default=False, metadata={"help": "leave rows whose texts are too long without a result"}
+    )
 
 
 @dataclass(frozen=True)

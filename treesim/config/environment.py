@@ -24,8 +24,10 @@ def cache() -> Path:
     return _folder("TREESIM_CACHE") or platformdirs.user_cache_path("treesim")
 
 
-def sentence_cache(workspace: Path | None) -> Path:
-    """The per-sentence SQLite file: in the workspace's data/, or for the API in the user's cache."""
+def sentence_cache(workspace: Path | None) -> Path | None:
+    """The per-sentence SQLite file, unless it is off: in the workspace's data/, or for the API in the user's cache."""
+    if os.environ.get("TREESIM_SENTENCE_CACHE", "").lower() == "off":
+        return None
     default = workspace / "data" if workspace else cache()
     return (_folder("TREESIM_SENTENCE_CACHE") or default) / "sentences-v1.sqlite"
 
@@ -63,6 +65,11 @@ def device() -> str:
 def timeout() -> float:
     """Seconds that a server may stay silent."""
     return _positive("TREESIM_TIMEOUT", 15)
+
+
+def cache_limit() -> int:
+    """The bytes that the API may keep of sentences, and again of search corpora."""
+    return int(_positive("TREESIM_CACHE_MB", 1000) * 1e6)
 
 
 def shard_pairs() -> int:

@@ -5,16 +5,16 @@ All cache keys, in the pipeline and in the API, take their versions from here.
 
 STAGE_VERSIONS = {
     "Download": 1,
-    "FetchModel": 1,
-    "ReadPairs": 1,
-    "Parse": 1,
+    "FetchModel": 2,
+    "ReadPairs": 2,
+    "Parse": 2,
     "CorpusStats": 1,
-    "Embed": 2,
+    "Embed": 3,
     "TrainTags": 1,
-    "AssembleTrees": 2,
-    "Score": 2,
+    "AssembleTrees": 3,
+    "Score": 3,
     "Evaluate": 1,
-    "Report": 1,
+    "Report": 2,
 }
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from treesim.datasets.dataset import Pair
+from treesim.english.spelling import tidy
 from treesim.errors import UnavailableError
-from treesim.parsing.parse import tidy
 from treesim.storage.decoding import decode, read_text, split_lines
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from treesim.config.dataset import ReadOptions
-from treesim.datasets.table import GOLD_COLUMNS, Table, is_blank, known_text_columns, plain_name
+from treesim.datasets.table import GOLD_COLUMNS, Table, filled_width, is_blank, known_text_columns, plain_name
 from treesim.errors import InputError, unknown
 from treesim.messages import notify
 from treesim.parsing.parse import Parse
@@ -38,19 +38,16 @@ def split_header(table: Table, options: ReadOptions, recognise: Callable[[list[A
     if header is None:
         start, has_header = _start(table, options, recognise)
         header = table.rows[start][1] if has_header else None
+        table.is_whole_file &= start == 0
         # Files that were joined repeat their header.
         table.rows = [row for row in table.rows[start:] if row[1] != header]
         if not table.rows:
             raise InputError(f"{table.name} has a header but no rows.")
     names = ["" if is_blank(cell) else str(cell).strip() for cell in header or []]
-    width = max(_filled_width(cells) for cells in [names, *(cells for _, cells in table.rows)])
+    width = max(filled_width(cells) for cells in [names, *(cells for _, cells in table.rows)])
     table.columns = [(names[i] if i < len(names) else "") or f"column_{i + 1}" for i in range(width)]
     table.rows = [(line, (cells + [None] * width)[:width]) for line, cells in table.rows]
     return header is not None
-
-
-def _filled_width(cells: Sequence[Any]) -> int:
-    return next((index + 1 for index in reversed(range(len(cells))) if not is_blank(cells[index])), 0)
 
 
 def _start(table: Table, options: ReadOptions, recognise: Callable[[list[Any]], object]) -> tuple[int, bool]:
@@ -128,11 +125,25 @@ def text_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
     if known := known_text_columns(columns):
         names = list(map(plain_name, columns))
         if all(names.count(names[column]) == 1 for column in known):
-            return known
+            return _announced(table, known, guessed=False)
     elif len(found := wordy_columns(table, 2)) == 2:
-        return found[0], found[1]
+        return _announced(table, (found[0], found[1]), guessed=True)
     fix = "Give --delimiter if it has more." if len(columns) < 2 else "Name them with --text-a and --text-b."
     raise InputError(f"{table.name}: cannot tell which two columns hold the texts; it has {columns}. {fix}")
+
+
+def _announced(table: Table, taken: tuple[int, int], guessed: bool) -> tuple[int, int]:
+    """Say which columns were taken, if others could have been meant."""
+    columns = table.columns or []
+    others = [column for column in wordy_columns(table, len(columns)) if column not in taken]
+    others = [c for c in others if guessed or any(isinstance(x, list) or _has_spaces(x) for x in _sample(table, c))]
+    if others:
+        chosen, passed_over = (" and ".join(repr(columns[column]) for column in own) for own in (taken, others))
+        notify(
+            f"{table.name}: comparing {chosen}, and passing over {passed_over}. --text-a and --text-b choose other "
+            "columns; for answers and their references, use `treesim grade`."
+        )
+    return taken
 
 
 def gold_column(table: Table, options: ReadOptions, texts: Sequence[int], has_header: bool) -> int | None:

@@ -11,7 +11,8 @@ from typing import Any
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Row, Table, known_text_columns, plain_name
 from treesim.errors import InputError
-from treesim.storage.decoding import split_lines
+from treesim.parsing.parse import MAX_CELL, TooLongError
+from treesim.storage.decoding import format_suffix, split_lines
 
 _DELIMITERS = "\t,;|"
 _SAMPLE_LINES = 200
@@ -19,8 +20,8 @@ _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "
 
 
 def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), 1 << 30))  # a long text is refused later, by its row
     lines = split_lines(text)
+    check_line_lengths(lines, name)
     delimiter = _NAMED_DELIMITERS.get(options.delimiter.lower(), options.delimiter)
     if len(delimiter) > 1 or delimiter in ('"', "\n", "\r"):
         raise InputError(f"--delimiter must be one character or 'tab', not {options.delimiter!r}.")
@@ -38,8 +39,19 @@ def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
     return Table(name, rows, comma_separated=delimiter == ",")
 
 
+def check_line_lengths(lines: Sequence[str], name: str, first: int = 1) -> None:
+    # The module's own limit would refuse a long cell before we can say which one it is.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+    if number := next((number for number, line in enumerate(lines, first) if len(line) > MAX_CELL), 0):
+        raise _too_long(name, number)
+
+
+def _too_long(name: str, line: int) -> InputError:
+    return TooLongError(f"{name}, line {line}: over {MAX_CELL:,} characters in one line or cell. Shorten or remove it.")
+
+
 def _find_delimiter(lines: Sequence[str], name: str, options: ReadOptions) -> str:
-    sample = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
+    sample = [line[: MAX_CELL // _SAMPLE_LINES - 1] for line in lines[:_SAMPLE_LINES] if line.strip()]
     split = {d: [row for row in csv.reader(sample, **_dialect(d, strict=False)) if row] for d in _DELIMITERS}
     split["\t"] = [line.split("\t") for line in sample]
     wanted = {plain_name(column) for column in (options.text_a, options.text_b) if column and not column.isdigit()}
@@ -53,7 +65,7 @@ def _find_delimiter(lines: Sequence[str], name: str, options: ReadOptions) -> st
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         if widths and widths.total() * 2 >= len(rows):
             regularity[delimiter] = max(widths.values()) / len(rows)
-    if "\t" in regularity or PurePath(name).suffix.lower() in (".tsv", ".tab"):
+    if "\t" in regularity or format_suffix(PurePath(name)) in (".tsv", ".tab"):
         return "\t"
     if sample and plain_name(sample[0]) in SINGLE_TEXT_COLUMNS:
         return ","
@@ -83,6 +95,8 @@ def _quoted(lines: Sequence[str], delimiter: str, name: str) -> list[Row]:
                 start += _height(cells)
             break
         except csv.Error as error:
+            if "field limit" in str(error):
+                raise _too_long(name, start) from error
             repaired = _typed_by_hand(lines[start - 1], delimiter) if delimiter != "\t" else None
             if repaired is None:
                 raise InputError(

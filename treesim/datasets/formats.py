@@ -2,17 +2,17 @@
 
 import json
 import re
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.delimited import read_delimited
-from treesim.datasets.table import Row, Table, is_blank, known_text_columns
+from treesim.datasets.table import Table, is_blank
 from treesim.datasets.treebanks import read_treebank
-from treesim.errors import InputError, unknown
-from treesim.storage.decoding import read_text, split_lines
+from treesim.datasets.xlsx import read_xlsx
+from treesim.errors import InputError
+from treesim.storage.decoding import format_suffix, read_text, split_lines
 
 
 def read_table(path: Path, options: ReadOptions, in_pairs: bool = True) -> Table:
@@ -22,14 +22,14 @@ def read_table(path: Path, options: ReadOptions, in_pairs: bool = True) -> Table
         with path.open("rb") as file:
             magic = file.read(4)
     if magic == b"PK\x03\x04":
-        table = _xlsx(path, options)
+        table = read_xlsx(path, options)
     elif magic == b"PAR1":
         table = _parquet(path)
     elif magic == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{path} is an old or password-protected Excel file. Save it as .xlsx or CSV.")
     else:
         text, name = _without_fence(read_text(path, options.encoding)), str(path)
-        if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text):
+        if format_suffix(path) in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text):
             table = _json(text, name)
         else:
             table = read_treebank(text, name, in_pairs) or read_delimited(text, name, options)
@@ -83,28 +83,3 @@ def _parquet(path: Path) -> Table:
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a readable Parquet file ({error}). Write it again.") from error
     return _from_records(str(path), list(enumerate(records, 1)), "row")
-
-
-def _xlsx(path: Path, options: ReadOptions) -> Table:
-    import openpyxl
-
-    sheets: dict[str, list[Row]] = {}
-    try:
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()  # some writers record a wrong size
-                rows = [(n, list(cells)) for n, cells in enumerate(sheet.iter_rows(values_only=True), 1)]
-                if (sheet.sheet_state == "visible" or options.sheet) and any(
-                    not is_blank(c) for _, r in rows for c in r
-                ):
-                    sheets[sheet.title] = rows
-    except Exception as error:  # openpyxl lets zip and XML errors through
-        raise InputError(f"{path} is not a readable xlsx file ({error}). Save it again as .xlsx or CSV.") from error
-    if options.sheet and options.sheet not in sheets:
-        raise unknown(f"sheet of {path}", options.sheet, sheets)
-    with_pairs = [title for title, rows in sheets.items() if any(known_text_columns(cells) for _, cells in rows[:30])]
-    candidates = [options.sheet] if options.sheet else with_pairs or list(sheets)
-    if len(candidates) > 1:
-        raise InputError(f"{path} has several sheets ({', '.join(candidates)}). Choose one with --sheet.")
-    return Table(str(path), sheets[candidates[0]] if candidates else [], unit="row")

@@ -1,7 +1,8 @@
 """A user's file as rows of cells, and the usual names of its columns."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 Row = tuple[int, list[Any]]  # its line in the file, and its cells
@@ -42,6 +43,8 @@ class Table:
     columns: list[str] | None = None  # where the format names them itself
     unit: str = "line"
     comma_separated: bool = False
+    is_whole_file: bool = True  # no title, other sheet, formula or tree was left behind
+    skipped: set[int] = field(default_factory=set)  # the lines of rows that are past the limits
 
     def where(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}"
@@ -59,3 +62,7 @@ def is_blank(cell: Any) -> bool:
 def known_text_columns(cells: list[Any]) -> tuple[int, int] | None:
     names = [plain_name(cell) for cell in cells]
     return next(((names.index(a), names.index(b)) for a, b in TEXT_COLUMNS if a in names and b in names), None)
+
+
+def filled_width(cells: Sequence[Any]) -> int:
+    return next((index + 1 for index in reversed(range(len(cells))) if not is_blank(cells[index])), 0)

@@ -10,7 +10,7 @@ from treesim.errors import InputError
 from treesim.parsing.brackets import read_trees
 from treesim.parsing.conllu import read_conllu
 from treesim.parsing.parse import Parse
-from treesim.storage.decoding import split_lines
+from treesim.storage.decoding import format_suffix, split_lines
 
 _TREE_START = re.compile(r"\s*\(\s*(?:[A-Z][A-Z$-]*\s*)?\([A-Z]")
 _CONLLU_WORD = re.compile(r"^1\t(?:[^\t\n]*\t){5}\d+\t[^\t\n]+\t[^\t\n]*\t[^\t\n]*$", re.MULTILINE)
@@ -19,10 +19,10 @@ _PAIR_COLUMNS = ["text_a", "text_b", "gold"]
 
 def read_treebank(text: str, name: str, in_pairs: bool) -> Table | None:
     """The table of a parsed file, or None if the file is not one. Consecutive trees make a pair."""
-    suffix, lines = PurePath(name).suffix.lower(), split_lines(text)
+    suffix, lines = format_suffix(PurePath(name)), split_lines(text)
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     if "|BT|" in first:
-        return Table(name, list(_svm_light(lines, name)), _PAIR_COLUMNS)
+        return Table(name, list(_svm_light(lines, name)), _PAIR_COLUMNS, is_whole_file=False)
     if suffix in (".conllu", ".conll") or (suffix not in (".tsv", ".csv") and _CONLLU_WORD.match(first)):
         found = read_conllu(lines, name)
     elif suffix in (".mrg", ".ptb") or (_TREE_START.match(text) and suffix != ".csv" and "\t" not in first.strip()):
@@ -34,7 +34,7 @@ def read_treebank(text: str, name: str, in_pairs: bool) -> Table | None:
     if len(found) % 2:
         raise InputError(f"{name}, line {found[-1][0]}: the last tree has no partner. Give two trees for each pair.")
     rows = [(a[0], [a[1], b[1], a[2] or b[2]]) for a, b in zip(found[::2], found[1::2])]
-    return Table(name, rows, _PAIR_COLUMNS)
+    return Table(name, rows, _PAIR_COLUMNS, is_whole_file=False)
 
 
 def _svm_light(lines: list[str], name: str) -> Iterator[Row]:

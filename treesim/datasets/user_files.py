@@ -1,6 +1,8 @@
 """Users' files as pairs of texts, or as a list of texts."""
 
 import math
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +15,8 @@ from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Table, is_blank, known_t
 from treesim.datasets.treebanks import parse_tree_cells, read_treebank
 from treesim.errors import InputError
 from treesim.messages import notify
-from treesim.parsing.parse import Parse, Text, checked, plain
-from treesim.storage.decoding import read_text, split_lines
+from treesim.parsing.parse import Parse, Text, TooLongError, checked, plain
+from treesim.storage.decoding import format_suffix, read_text, split_lines
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 
@@ -35,13 +37,16 @@ def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tupl
         golds = [_gold(cells[gold], table.where(line)) for line, cells in table.rows]
     if has_header and table.comma_separated:
         _check_overflow(table, gold)
-    firsts, seconds = _texts(table, a), _texts(table, b)
+    firsts, seconds = column_texts(table, (a, b), options.skip_bad_rows)
+    golds = [math.nan if line in table.skipped else gold for (line, _), gold in zip(table.rows, golds)]
     line, last = table.rows[-1]
     if not firsts[-1] and not seconds[-1] and _TOTALS.intersection(map(plain_name, last)):
         notify(f"{table.where(line)}: taken for a row of totals, and not evaluated.")
         golds[-1] = math.nan
     pairs = list(map(Pair, firsts, seconds, golds, [line for line, _ in table.rows]))
-    if empty := [pair.line for pair in pairs if not plain(pair.a) or not plain(pair.b)]:
+    if empty := [
+        pair.line for pair in pairs if not (plain(pair.a) and plain(pair.b)) and pair.line not in table.skipped
+    ]:
         notify(f"{table.where(empty[0])}: {len(empty)} of {len(pairs)} pairs have an empty text and score 0.")
     return table, pairs
 
@@ -49,7 +54,7 @@ def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tupl
 def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
     """Each text with its line: the lines of a plain file, or a table's column, which `text_a` may name."""
     tabular = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
-    if path.suffix.lower() not in tabular and not options.text_a and not options.delimiter:
+    if format_suffix(path) not in tabular and not options.text_a and not options.delimiter:
         content = read_text(path, options.encoding)
         lines = [(n, [line]) for n, line in enumerate(split_lines(content), 1) if line.strip()]
         table, column = read_treebank(content, str(path), in_pairs=False) or Table(str(path), lines), 0
@@ -60,7 +65,9 @@ def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
         column = _single_text_column(table, options)
     if not table.rows:
         raise InputError(f"{path} has no texts.")
-    return [(line, text) for (line, _), text in zip(table.rows, _texts(table, column))]
+    return [
+        (line, text) for (line, _), text in zip(table.rows, column_texts(table, [column], options.skip_bad_rows)[0])
+    ]
 
 
 def _rejoin_single_column(table: Table) -> None:
@@ -83,17 +90,33 @@ def _single_text_column(table: Table, options: ReadOptions) -> int:
     return found[0]
 
 
-def _texts(table: Table, column: int) -> list[Text]:
-    texts = []
-    for line, cell in parse_tree_cells(table, column):
-        if isinstance(cell, list | dict):
-            raise InputError(
-                f"{table.where(line)}: expected a text, found a {type(cell).__name__}. Write it as a string."
-            )
-        texts.append(
-            checked(cell if isinstance(cell, Parse) else "" if is_blank(cell) else str(cell), table.where(line))
-        )
-    return texts
+def column_texts(table: Table, chosen: Sequence[int], skip_bad_rows: bool = False) -> list[list[Text]]:
+    """The texts of each chosen column. Rows with one that is too long are all listed; skipped, they become empty."""
+    found: list[list[Text]] = [[] for _ in chosen]
+    too_long: dict[int, str] = {}
+    for column, texts in zip(chosen, found):
+        for row, (line, cell) in enumerate(parse_tree_cells(table, column)):
+            try:
+                texts.append(cell_text(cell, table.where(line)))
+            except TooLongError as error:
+                texts.append("")
+                too_long.setdefault(row, str(error))
+    if too_long:
+        lines = [table.rows[row][0] for row in sorted(too_long)]
+        listed = f"Too long: {table.unit}{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}."
+        if not skip_bad_rows:
+            raise TooLongError(f"{too_long[min(too_long)]} {listed} --skip-bad-rows leaves such rows without a result.")
+        notify(f"{table.name}: skipping {len(lines)} rows. {listed}")
+        table.skipped.update(lines)
+        for row, texts in product(too_long, found):
+            texts[row] = ""
+    return found
+
+
+def cell_text(cell: Any, where: str) -> Text:
+    if isinstance(cell, list | dict):
+        raise InputError(f"{where}: expected a text, found a {type(cell).__name__}. Write it as a string.")
+    return checked(cell if isinstance(cell, Parse) else "" if is_blank(cell) else str(cell), where)
 
 
 def _gold(cell: Any, where: str) -> float:

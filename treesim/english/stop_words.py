@@ -19,8 +19,8 @@ _PREPOSITIONS = """
 """
 _CONNECTIVES = "and as because but how if or so than when where while why"
 _ADVERBS = "again further here just now once only then there too very"
-_ENGLISH = frozenset(" ".join([_PRONOUNS, _DETERMINERS, _AUXILIARIES, _PREPOSITIONS, _CONNECTIVES, _ADVERBS]).split())
-_LISTS = {"none": frozenset[str](), "english": _ENGLISH, "paper": _ENGLISH | {"no", "nor", "not", "n't"}}
+ENGLISH = frozenset(" ".join([_PRONOUNS, _DETERMINERS, _AUXILIARIES, _PREPOSITIONS, _CONNECTIVES, _ADVERBS]).split())
+_LISTS = {"none": frozenset[str](), "english": ENGLISH, "paper": ENGLISH | {"no", "nor", "not", "n't"}}
 
 
 @lru_cache(maxsize=1 << 16)

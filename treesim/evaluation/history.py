@@ -1,6 +1,9 @@
 """The kept runs of a corpus: what changed between them, and whether a run passes its gates."""
 
-from collections.abc import Mapping, Sequence
+import heapq
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +12,9 @@ from treesim.messages import notify
 from treesim.storage.manifest import read_versioned
 
 # A run is {"date", "passed", "files": {name: hash}, "models": {label: settings}, "scores": {label: {name: value}}}.
+# It may also have "texts": {name: sketch}.
 Run = Mapping[str, Any]
+_SKETCH_SIZE, _SAME_FILE = 32, 0.4
 
 
 def read_runs(folder: Path) -> list[Run]:
@@ -23,8 +28,34 @@ def read_runs(folder: Path) -> list[Run]:
     return runs
 
 
+def sketch(texts: Iterable[str]) -> list[int]:
+    """The smallest hashes of a file's texts, by which it is recognised under another name."""
+    return heapq.nsmallest(_SKETCH_SIZE, {zlib.crc32(text.encode()) for text in texts})
+
+
+def _renamed(earlier: Run, current: Run) -> dict[str, str]:
+    """The present name of each file that has lost its own. Runs without sketches are matched by their bytes."""
+
+    def shared(old: str, new: str) -> float:
+        before, now = (set(run.get("texts", {}).get(name, ())) for run, name in ((earlier, old), (current, new)))
+        return 1.0 if earlier["files"][old] == current["files"][new] else len(before & now) / max(1, len(before))
+
+    gone, added = earlier["files"].keys() - current["files"], current["files"].keys() - earlier["files"]
+    best = {old: max(sorted(added), key=partial(shared, old)) for old in gone if added}
+    return {old: new for old, new in best.items() if shared(old, new) >= _SAME_FILE}
+
+
+def _under_present_names(runs: Sequence[Run], current: Run) -> list[Run]:
+    followed: list[Run] = []
+    for run in runs:
+        names = _renamed(run, current)
+        scores = {model: {names.get(name, name): v for name, v in own.items()} for model, own in run["scores"].items()}
+        followed.append({**run, "scores": scores})
+    return followed
+
+
 def changes(previous: Run, current: Run) -> list[str]:
-    found = []
+    found = [f"File renamed: {old} → {new}" for old, new in _renamed(previous, current).items()]
     for kind, key in (("File", "files"), ("Model", "models")):
         before, now = previous[key], current[key]
         found += [f"{kind} added: {name}" for name in now if name not in before]
@@ -42,10 +73,13 @@ def failed_gates(current: Run, earlier: Sequence[Run], fail_below: float | None,
     """A drop is measured from the last run that passed, so that running again does not clear an alarm."""
     if fail_below is None and max_drop is None:
         return []
-    failures = []
+    failures, passed = [], _under_present_names([run for run in earlier if run["passed"]], current)
     for model, scores in current["scores"].items():
-        passed = [run for run in earlier if run["passed"]]
         baselines = {name: (run["date"], old) for run in passed for name, old in run["scores"].get(model, {}).items()}
+        if max_drop is not None and passed:
+            gone = [name for name in passed[-1]["scores"].get(model, {}) if name not in current["files"]]
+            advice = "so --max-drop cannot check it. Restore it, or accept that with one run without the flag."
+            failures += [f"{name} has gone since {passed[-1]['date']}, {advice}" for name in gone]
         # A file that has lost its gold scores must not slip past the gates.
         for name, value in (dict.fromkeys(name for name in baselines if name in current["files"]) | scores).items():
             date, old = baselines.get(name, ("", None))
@@ -59,4 +93,4 @@ def failed_gates(current: Run, earlier: Sequence[Run], fail_below: float | None,
                 failures.append(f"{model} on {name} {fall}, more than --max-drop {max_drop:g}.")
     if not any(current["scores"].values()):
         failures.append("No file has gold scores, so --fail-below and --max-drop have nothing to check.")
-    return failures
+    return list(dict.fromkeys(failures))

@@ -8,13 +8,14 @@ import numpy as np
 from treesim.config.dataset import Dataset
 from treesim.config.presets import shipped
 from treesim.datasets import catalogue
-from treesim.evaluation.metrics import Floats, labelled, measure
+from treesim.evaluation.metrics import REPLICATES, Floats, evaluate, interval, labelled, measure
 from treesim.kernels.aligned.parts import combine
 from treesim.kernels.protocol import Parts
 from treesim.registry import PENALTIES
 from treesim.settings import Settings
 
 FOLDS = 5
+_CLEAR_GAIN = 0.005
 
 
 class Labelled(NamedTuple):
@@ -63,12 +64,41 @@ def fit_penalties(datasets: Sequence[Labelled], settings: Settings) -> Settings:
     return best
 
 
-def cross_validate(datasets: Sequence[Labelled], settings: Settings) -> list[float]:
+def keep_untested(datasets: Sequence[Labelled], fitted: Settings, start: Settings) -> tuple[Settings, list[str]]:
+    """Put back each penalty that the fit more than halved without clear evidence against it, and name those.
+
+    Data that seldom swaps roles cannot show what a swap is worth, and would turn its penalty off.
+    """
+    kept = []
+    for penalty in PENALTIES:
+        before = getattr(start, penalty.setting)
+        restored = fitted.changed(**{penalty.setting: before})
+        if getattr(fitted, penalty.setting) < before / 2 and not _clearly_better(datasets, fitted, restored):
+            fitted = restored
+            kept.append(penalty.setting)
+    return fitted, kept
+
+
+def _clearly_better(datasets: Sequence[Labelled], first: Settings, second: Settings) -> bool:
+    gain = np.zeros(REPLICATES)
+    for dataset in datasets:
+        scores = np.stack([combine(dataset.parts, settings) for settings in (first, second)])
+        replicates = evaluate(scores, dataset.gold, dataset.metric, seed=0).replicates
+        gain += dataset.weight * (replicates[0] - replicates[1])
+    return interval(gain)[0] > _CLEAR_GAIN
+
+
+def chance(metric: str) -> float:
+    return 0.5 if metric == "roc_auc" else 0.0
+
+
+def cross_validate(datasets: Sequence[Labelled], settings: Settings, kept: Sequence[str] = ()) -> list[float]:
     """Each data set's metric when every pair is scored with penalties fitted without its fold."""
     folds = [np.random.default_rng(0).permutation(len(dataset.gold)) % FOLDS for dataset in datasets]
     scores = [np.empty(len(dataset.gold)) for dataset in datasets]
     for fold in range(FOLDS):
         fitted = fit_penalties([dataset.rows(own != fold) for dataset, own in zip(datasets, folds)], settings)
+        fitted = fitted.changed(**{name: getattr(settings, name) for name in kept})
         for dataset, own, out in zip(datasets, folds, scores):
             out[own == fold] = combine(dataset.rows(own == fold).parts, fitted)
     return [measure(dataset.metric, own, dataset.gold) for dataset, own in zip(datasets, scores)]

@@ -1,8 +1,10 @@
 """Why a pair got its score."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
+
+from treesim.messages import printable
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,10 @@ class Explanation:
         terms.append(("rest", "all other word pairs and fragments", self.remainder))
         return terms + [("penalty", f"{p.name}: {p.reason}", p.contribution) for p in self.penalties]
 
+    def showing(self, a: str, b: str) -> "Explanation":
+        """With the texts as they were written, and not as they were respelt."""
+        return replace(self, a=replace(self.a, text=a), b=replace(self.b, text=b))
+
     def to_dict(self) -> dict[str, Any]:
         return {"format_version": 1, **asdict(self)}
 
@@ -83,4 +89,4 @@ class Explanation:
     def __str__(self) -> str:
         lines = [f"A: {self.a.text}", f"B: {self.b.text}", ""]
         lines += [f"{amount:+.3f}  {kind:<8}  {description}" for kind, description, amount in self.contributions]
-        return "\n".join([*lines, f"{self.score:6.3f}  similarity"])
+        return "\n".join(map(printable, [*lines, f"{self.score:6.3f}  similarity"]))

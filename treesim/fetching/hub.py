@@ -45,6 +45,15 @@ def revision_of(model: Resource) -> str:
     return "" if model.identity.startswith("folder@") else Path(model.location).name
 
 
+def is_classifier(model: Resource) -> bool:
+    """Whether it maps a text or a pair to labels, and was not made into an encoder afterwards."""
+    folder = Path(model.location)
+    architectures = json.loads((folder / "config.json").read_bytes()).get("architectures") or []
+    return any(name.endswith("ForSequenceClassification") for name in architectures) and not any(
+        folder.glob("*Pooling")
+    )
+
+
 def local_copy(model: Resource) -> Resource:
     """A cluster's worker has a copy of its own, which must be the client's revision."""
     if revision := revision_of(model):

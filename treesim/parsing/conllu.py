@@ -8,7 +8,7 @@ from treesim.english.tags import TAG_OF_POS
 from treesim.errors import InputError
 from treesim.parsing.parse import Parse, checked, dependents, joined, top_down
 from treesim.parsing.projection import project
-from treesim.parsing.universal import content_heads, shared_relations
+from treesim.parsing.universal import content_heads, names_headed_last, shared_relations
 
 _SCORE = re.compile(r"#\s*(?:score|gold|label)\s*=\s*(.*)")
 
@@ -47,5 +47,6 @@ def _sentence(rows: Sequence[tuple[int, list[str]]], name: str) -> Parse:
     checked(parse, where)
     if "ROOT" in relations or "pobj" in relations:  # exported from spaCy
         heads, relations = content_heads(lemmas, pos, heads, relations)
+    heads, relations = names_headed_last(heads, relations)
     relations = shared_relations(words, tags, heads, relations)
     return parse._replace(heads=heads, relations=relations, phrases=project(tags, pos, heads, relations))

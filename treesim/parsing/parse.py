@@ -1,21 +1,25 @@
 """The record that every parser produces."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import orjson
 
+from treesim.english.spelling import tidy
 from treesim.errors import InputError
 
 MAX_CHARACTERS = 50_000
 MAX_WORDS = 5_000
 MAX_DEPTH = 5_000
+MAX_CELL = 1_000_000  # characters in any cell of a table, a text or not
 
 Span = tuple[str, int, int]
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
-_TOKEN = re.compile(r"\w+|[^\w\s]")
+_TOKEN = re.compile(r"[^\W_]+|\S")
+
+
+class TooLongError(InputError):
+    """A text is past the limits."""
 
 
 class Parse(NamedTuple):
@@ -53,17 +57,12 @@ def plain(text: Text) -> str:
     return text if isinstance(text, str) else text.text
 
 
-def tidy(text: str) -> str:
-    """One spelling for texts that differ only in white space, invisible characters or composition."""
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
-
-
 def checked(text: Any, where: str) -> Text:
     """A text ready to parse. `where` names it in errors. None and NaN are empty texts."""
     if isinstance(text, Parse):
         words, characters = len(text.words), len(text.text)
     elif isinstance(text, str):
-        text = tidy(text)
+        text = tidy(text) if len(text) <= MAX_CELL else text
         characters = len(text)
         words = len(_TOKEN.findall(text)) if MAX_WORDS < characters <= MAX_CHARACTERS else 0
     elif text is None or str(text) in ("nan", "<NA>"):
@@ -72,7 +71,7 @@ def checked(text: Any, where: str) -> Text:
         raise InputError(f"{where}: expected a text, got {type(text).__name__} {text!r:.40}.")
     if characters > MAX_CHARACTERS or words > MAX_WORDS:
         size = f"{words:,} words" if words > MAX_WORDS else f"{characters:,} characters"
-        raise InputError(
+        raise TooLongError(
             f"{where}: the text has {size}; the limits are {MAX_WORDS:,} words (punctuation counts) "
             f"and {MAX_CHARACTERS:,} characters. Split it into shorter passages."
         )

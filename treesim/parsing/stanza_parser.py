@@ -8,7 +8,7 @@ from treesim.config import environment
 from treesim.english.models import LANGUAGE
 from treesim.errors import UnavailableError
 from treesim.parsing.parse import Parse, Span
-from treesim.parsing.universal import shared_relations
+from treesim.parsing.universal import names_headed_last, shared_relations
 
 STANZA_PROCESSORS = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituency")
 
@@ -48,6 +48,7 @@ def _from_document(text: str, document: Any) -> Parse:
         phrases += _spans(sentence.constituency, offset)
     words = [word.text for word in found]
     tags = [word.xpos or word.upos or "X" for word in found]
+    heads, relations = names_headed_last(heads, [word.deprel or "dep" for word in found])
     # The parts of a multi-word token may have no offsets of their own.
     located = [word.parent if word.start_char is None else word for word in found]
     return Parse(
@@ -57,7 +58,7 @@ def _from_document(text: str, document: Any) -> Parse:
         tags=tags,
         pos=[word.upos or "X" for word in found],
         heads=heads,
-        relations=shared_relations(words, tags, heads, [word.deprel or "dep" for word in found]),
+        relations=shared_relations(words, tags, heads, relations),
         starts=[word.start_char for word in located],
         ends=[word.end_char for word in located],
         phrases=[("ROOT", 0, len(words)), *phrases] if words else [],

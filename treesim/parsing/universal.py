@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from treesim.english.grammar import AGENT_MARKER, COPULA, INFINITIVE_MARKER
+from treesim.english.grammar import AGENT_MARKER, COPULA, FORMS_OF_HAVE, INFINITIVE_MARKER
 from treesim.english.tags import PAST_PARTICIPLE
 from treesim.parsing.parse import dependents
 
@@ -12,7 +12,7 @@ _RENAMED = {
     "dative": "iobj", "dobj": "obj", "flat": "compound", "intj": "discourse", "meta": "dep", "neg": "advmod",
     "npadvmod": "obl", "nsubjpass": "nsubj:pass", "oprd": "xcomp", "pcomp": "advcl", "pobj": "obl",
     "poss": "nmod:poss", "preconj": "cc", "predet": "det", "prep": "obl", "prt": "compound:prt",
-    "quantmod": "advmod", "relcl": "acl:relcl",
+    "quantmod": "advmod", "relcl": "acl:relcl", "nmod:desc": "compound",
 }  # fmt: skip
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X"})
 
@@ -25,14 +25,33 @@ def shared_relations(
     for head, relation in zip(heads, relations):
         if relation not in _KEPT_SUBTYPES:
             base = relation.partition(":")[0]
-            relation = _RENAMED.get(base, base)
+            relation = _RENAMED.get(relation) or _RENAMED.get(base, base)
         shared.append("root" if head < 0 else relation)
+    # Not every treebank marks the agent of a passive, and parsers find one in "has travelled by train".
+    passive = {head for head, relation in zip(heads, shared) if relation.endswith(":pass")}
+    perfect = {
+        heads[word] for word, form in enumerate(words) if shared[word] == "aux" and form.lower() in FORMS_OF_HAVE
+    }
     for word, head in enumerate(heads):
-        # Not every treebank marks the agent of a passive.
-        is_by = shared[word] == "case" and words[word].lower() == AGENT_MARKER
-        if is_by and shared[head] == "obl" and tags[heads[head]] == PAST_PARTICIPLE:
-            shared[head] = "obl:agent"
+        if shared[word] == "case" and words[word].lower() == AGENT_MARKER and shared[head] in ("obl", "obl:agent"):
+            verb = heads[head]
+            lender = heads[verb] if shared[verb] == "conj" and verb not in passive | perfect else verb
+            if lender in perfect - passive:
+                shared[head] = "obl"
+            elif tags[verb] == PAST_PARTICIPLE:
+                shared[head] = "obl:agent"
     return shared
+
+
+def names_headed_last(heads: Sequence[int], relations: Sequence[str]) -> tuple[list[int], list[str]]:
+    """Universal Dependencies heads a name on its first word. The last, as in spaCy, is the one that stands for it."""
+    last = {head: word for word, head in enumerate(heads) if relations[word].startswith("flat") and 0 <= head < word}
+    last = {first: word for first, word in last.items() if not relations[first].startswith("flat")}
+    new_heads, new_relations = [last.get(head, head) for head in heads], list(relations)
+    for first, word in last.items():
+        new_heads[word], new_relations[word] = last.get(heads[first], heads[first]), relations[first]
+        new_heads[first], new_relations[first] = word, "compound"
+    return new_heads, new_relations
 
 
 def content_heads(

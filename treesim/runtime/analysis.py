@@ -1,7 +1,6 @@
 """The pipeline's stages from Parse to AssembleTrees, run in memory for the API."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -20,14 +19,13 @@ from treesim.fetching.hub import revision_of
 from treesim.kernels.corpus import Corpus
 from treesim.parsing.models import choose_parser
 from treesim.parsing.parse import Parse, Text, distinct
+from treesim.runtime import kept_corpora
 from treesim.runtime.embed import embed
 from treesim.runtime.parse import parse_texts
 from treesim.runtime.score import Shard
 from treesim.runtime.workers import Workers, overlapped
 from treesim.settings import Settings
-from treesim.storage.arrays import load_arrays, save_arrays
 from treesim.storage.hashing import digest
-from treesim.storage.manifest import is_whole, sealed_folder
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.trees.assemble import assemble
 from treesim.trees.forest import Forest
@@ -45,14 +43,20 @@ class Analyser:
     """Loads nothing until it is first used."""
 
     def __init__(
-        self, settings: Settings, workers: Workers, statistics: Statistics | None, tag_vectors: TagVectors | None
+        self,
+        settings: Settings,
+        workers: Workers,
+        statistics: Statistics | None,
+        tag_vectors: TagVectors | None,
+        cache: bool = True,
     ) -> None:
         self.settings, self.workers = settings, workers
         self.statistics, self.tag_vectors = statistics, tag_vectors
         home = environment.home()
         workspace = home if environment.parser_record(home).exists() else None
         self._parser_record = environment.parser_record(workspace)
-        self.cache = SentenceCache(environment.sentence_cache(workspace))
+        path = environment.sentence_cache(workspace) if cache else None
+        self.cache = SentenceCache(path, environment.cache_limit(), private=workspace is None)
         self._kept: tuple[str, Corpus] | None = None
 
     @cached_property
@@ -117,15 +121,11 @@ class Analyser:
         weighting = [weighting_identity(self.settings), own and own.as_dict(), self.tag_vectors]
         key = digest([versions_through("AssembleTrees"), models, settings, weighting, list(texts)])
         if not self._kept or self._kept[0] != key:
-            folder = environment.kept_corpora() / key
-            if is_whole(folder):
-                arrays = (load_arrays(folder / "forest.npz", Forest), load_arrays(folder / "vectors.npz", Embedding))
-            else:
+            arrays = kept_corpora.load(key) if self.cache.path else None
+            if not arrays:
                 arrays = self.analyse(self.parse(texts))
-                if len(texts) >= _KEEP_FROM_TEXTS:
-                    with suppress(OSError), sealed_folder(folder, {"texts": len(texts)}) as (scratch, _):
-                        save_arrays(scratch / "forest.npz", arrays[0])
-                        save_arrays(scratch / "vectors.npz", arrays[1])
+                if self.cache.path and len(texts) >= _KEEP_FROM_TEXTS:
+                    kept_corpora.keep(key, *arrays)
             self._kept = key, Corpus.of(*arrays)
         return self._kept[1]
 

@@ -8,6 +8,7 @@ import orjson
 
 from treesim.config.resources import Resource
 from treesim.config.versions import STAGE_VERSIONS
+from treesim.english.spelling import respell
 from treesim.messages import progress
 from treesim.parsing import spacy_parser, stanza_parser
 from treesim.parsing.models import fetch_parser, find_parser
@@ -21,7 +22,8 @@ _WORTH_PROCESSES = 300
 
 
 def parse_texts(texts: Sequence[Text], parser: Resource, cache: SentenceCache, workers: Workers) -> list[Parse]:
-    """Parse tidied texts. Those that are parsed already pass through."""
+    """Respell and parse tidy texts. Those that are parsed already pass through."""
+    texts = [respell(text) if isinstance(text, str) else text for text in texts]
     raw = [text for text in texts if isinstance(text, str) and text]
 
     def compute(missing: list[int]) -> Iterator[list[tuple[int, bytes]]]:

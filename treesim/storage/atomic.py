@@ -78,8 +78,17 @@ def scratch_beside(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def new_file(target: Path) -> Iterator[Path]:
+    """A file that is replaced keeps its mode, and a link goes on pointing at it."""
+    if target.is_char_device() or target.is_fifo():  # such as /dev/stdout
+        yield target
+        return
+    target = target.resolve() if target.is_symlink() else target
     with scratch_beside(target) as scratch:
+        if target.is_file():
+            scratch.touch(0o600)
         yield scratch
+        if target.is_file():
+            shutil.copymode(target, scratch)
         scratch.replace(target)
 
 

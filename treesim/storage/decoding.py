@@ -1,19 +1,36 @@
 """Bytes to text, however the file was saved."""
 
+import gzip
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import IO, cast
 
 from treesim.errors import InputError
 from treesim.messages import notify
+from treesim.storage.unpacking import check_gzip
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _LINE_END = re.compile(r"\r*\n|\r")
 
 
 def read_text(path: Path, encoding: str = "") -> str:
+    with open_bytes(path) as file:
+        return decode(file.read(), str(path), encoding)
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    """A file's content, unpacked if its name ends in .gz."""
     if not path.is_file():
         raise InputError(f"{path}: {'a folder, not a file' if path.is_dir() else 'no such file'}.")
-    return decode(path.read_bytes(), str(path), encoding)
+    if path.suffix.lower() != ".gz":
+        return path.open("rb")
+    check_gzip(path)
+    return cast(IO[bytes], gzip.open(path))
+
+
+def format_suffix(path: PurePath) -> str:
+    """That of pairs.csv.gz is .csv."""
+    return PurePath(path.name.lower().removesuffix(".gz")).suffix
 
 
 def decode(data: bytes, name: str, encoding: str = "") -> str:
@@ -47,5 +64,5 @@ def encoding_of(data: bytes, name: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this leaves form feeds and Unicode separators inside their line."""
-    lines = _LINE_END.split(text)
+    lines = _LINE_END.split(text) if "\r" in text else text.split("\n")
     return lines[:-1] if not lines[-1] else lines

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from treesim.english.quantities import read_quantities
 from treesim.english.stop_words import kept_positions
 from treesim.parsing.parse import Parse
-from treesim.trees.forest import SYNTAX, Forest, symbol, tag_symbol
+from treesim.trees.forest import QUANTITY, SYNTAX, Forest, symbol, tag_symbol
+from treesim.trees.quantities import describe_quantities
 from treesim.trees.roles import describe_words
 from treesim.trees.shapes import shape
 from treesim.vectors.embedding import Embedding, lengths, unit_rows
@@ -20,6 +22,7 @@ _TYPES: dict[str, Any] = {
     "row": np.int32,
     "children": np.int32,
     "weight": np.float64,
+    "quantity": QUANTITY,
 }
 
 
@@ -32,7 +35,8 @@ def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statisti
         lowered = parse.forms()
         forms = lowered if settings.lowercase else parse.forms(lowercase=False)
         kept = kept_positions(lowered, settings.stop_words, settings.keep_punctuation)
-        fingerprint = symbol.__wrapped__(parse.text)  # whole texts would flood the cache
+        # Past the cache, which whole texts would flood.
+        fingerprint = symbol.__wrapped__(parse.text.lower() if settings.lowercase else parse.text)
         if kept:
             words, rows = [forms[position] for position in kept], embedding.rows_of(text)[kept]
             symbols = [symbol(word) for word in words]
@@ -44,7 +48,9 @@ def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statisti
             # In context, one word has many meanings: only the same place in the same text is identical.
             columns["identity"] += [fingerprint + p for p in kept] if embedding.contextual else symbols
             columns["tag"] += labels
-            for name, values in describe_words(parse, lowered, kept).items():
+            described = describe_words(parse, lowered, kept)
+            columns["quantity"] += describe_quantities(read_quantities(parse), parse, kept, described)
+            for name, values in described.items():
                 syntax[name] += values
             for name, children in shape(parse, kept, settings.tree):
                 labels.append(symbol(name))
@@ -52,6 +58,7 @@ def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statisti
                 columns["production"].append(symbol(repr([labels[-1], *[labels[child] for child in children]])))
                 columns["children"] += children
                 columns["child_start"].append(len(columns["children"]))
+        columns["quantity_start"].append(len(columns["quantity"]))
         columns["fingerprint"].append(fingerprint)
         columns["leaf_start"].append(len(columns["position"]))
         columns["phrase_start"].append(len(columns["label"]))

@@ -22,7 +22,7 @@ SYNTAX = np.dtype(
         ("lemma", "i8"),
         ("slot", "i8"),  # how the word attaches to its governor
         ("marker", "i8"),  # the preposition of its phrase
-        ("value", "i8"),  # of a number or date; 0 for other words
+        ("value", "i8"),  # of the quantity that it is part of, or 0
         ("governor", "i4"),
         ("predicate", "i4"),  # the verb that gives its phrase a role
         ("adverbial", "i4"),  # the head of the movable phrase that it lies in
@@ -36,12 +36,30 @@ SYNTAX = np.dtype(
     align=True,
 )
 
+# The fields of `english.quantity.Quantity`, with strings as hashes and 0 for none.
+QUANTITY = np.dtype(
+    [
+        ("value", "i8"),
+        ("other_value", "i8"),  # its second reading
+        ("dimension", "i8"),
+        ("written", "i8"),
+        ("system", "i8"),
+        ("counted", "i8"),
+        ("magnitude", "f8"),
+        ("first", "i4"),  # its leaves
+        ("end", "i4"),
+        ("bound", "i4"),
+        ("vague", "i4"),
+    ]
+)
+
 
 class Forest(NamedTuple):
     # One item a tree; the starts have one more.
     fingerprint: NDArray[np.int64]
     leaf_start: NDArray[np.int64]
     phrase_start: NDArray[np.int64]
+    quantity_start: NDArray[np.int64]
     # One item a leaf.
     position: NDArray[np.int32]  # in the parse
     row: NDArray[np.int32]  # of the vector table
@@ -55,6 +73,8 @@ class Forest(NamedTuple):
     production: NDArray[np.int64]
     child_start: NDArray[np.int64]
     children: NDArray[np.int32]
+    # One item a quantity.
+    quantity: NDArray[np.void]
 
     @property
     def size(self) -> int:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from treesim.english.grammar import IMPLIED_PREPOSITIONS, MODALS
 from treesim.english.negation import PHRASE_NEGATIONS, negations
-from treesim.english.quantities import values
 from treesim.parsing.parse import Parse, dependents, top_down
 from treesim.trees.forest import AGENT, NO_ROLE, NONE, OBLIQUE, PATIENT, REMOVED, ROLE_NAMES, TOPIC, symbol
 
@@ -26,7 +25,7 @@ _JOINED = ("conj", "appos")
 
 
 def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> dict[str, list[int]]:
-    """Each field of `SYNTAX`, for the kept words."""
+    """The fields of `SYNTAX` but for `value`, for the kept words."""
     heads, relations, size = parse.heads, parse.relations, len(forms)
     below = dependents(heads)
     order = top_down(below)
@@ -59,12 +58,11 @@ def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> d
     for index, word in enumerate(kept):
         leaf[word] = index
     conjunct, group, outer = _coordination(parse, below, order, leaf)
-    negated, value = _negation_scope(parse, forms, order, is_verb), values(forms, parse.pos)
+    negated = _negation_scope(parse, forms, order, is_verb)
     return {
         "lemma": [symbol(parse.lemmas[word]) for word in kept],
         "slot": [symbol(slot[word]) for word in kept],
         "marker": [symbol(marker[word]) for word in kept],
-        "value": [symbol(value[word]) if word in value else 0 for word in kept],
         "governor": [leaf[governor[word]] for word in kept],
         "predicate": [leaf[predicate[word]] for word in kept],
         "adverbial": [adverbial[word] for word in kept],

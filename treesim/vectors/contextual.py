@@ -33,15 +33,24 @@ def encode_batch(resource: Resource, texts: Sequence[Located]) -> list[bytes]:
     inputs = [np.array(encoding.ids)[window] for encoding, own in zip(encodings, windows) for window in own]
     outputs = iter(_run_unpadded(encoder, inputs))
     values = []
-    for (_, starts, ends), encoding, own in zip(texts, encodings, windows):
+    for (text, starts, ends), encoding, own in zip(texts, encodings, windows):
         states, sentence = _merge(own, [next(outputs) for _ in own], len(encoding))
         offsets = np.array(encoding.offsets).reshape(-1, 2)
         overlaps = (offsets[:, 0] < np.array(ends)[:, None]) & (offsets[:, 1] > np.array(starts)[:, None])
         words = np.zeros((len(starts), states.shape[1]), np.float32)
         for word, token in zip(*overlaps.nonzero()):
             words[word] += states[token]
+        known = np.array(encoding.ids) != encoder.unknown
+        for word in np.flatnonzero(overlaps[:, ~known].any(axis=1)).tolist():
+            words[word] = _own_direction(text[starts[word] : ends[word]], words[word])
         values.append(_pack(words, sentence))
     return values
+
+
+def _own_direction(word: str, vector: NDArray[np.float32]) -> NDArray[np.float64]:
+    """To the encoder all unknown words are one. Each gets a direction of its own, unlike any other word's."""
+    direction = np.random.default_rng(list(word.lower().encode())).standard_normal(len(vector))
+    return direction * float(np.linalg.norm(vector) / np.linalg.norm(direction))
 
 
 def _windows(encoding: Any, size: int) -> list[NDArray[np.int64]]:

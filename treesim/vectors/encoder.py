@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from treesim.config import environment
 from treesim.config.identities import folder_hash
 from treesim.config.resources import Resource
+from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import UnavailableError
 from treesim.fetching.hub import local_copy
 from treesim.messages import notify
@@ -29,6 +30,7 @@ _LOADING = threading.Lock()
 class Encoder(NamedTuple):
     tokenizer: Any
     window: int  # tokens, the special ones included
+    unknown: int | None  # the id of the token for what the tokenizer cannot read
     run: Network  # (texts, tokens) ids to [states, sentence vectors]
     uses_torch: bool
 
@@ -58,12 +60,13 @@ def _load(resource: Resource, device: str) -> Encoder:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_truncation()
     tokenizer.no_padding()
-    window = json.loads((folder / "encoder.json").read_bytes())["window"]
+    facts = json.loads((folder / "encoder.json").read_bytes())
+    window, unknown = facts["window"], facts["unknown"]
     if device == "onnx" and (folder / "model.onnx").exists():
-        return Encoder(tokenizer, window, _onnx_network(folder / "model.onnx"), False)
+        return Encoder(tokenizer, window, unknown, _onnx_network(folder / "model.onnx"), False)
     from treesim.vectors.torch_encoder import TorchEncoder
 
-    return Encoder(tokenizer, window, TorchEncoder(resource.location, device.replace("onnx", "cpu")).run, True)
+    return Encoder(tokenizer, window, unknown, TorchEncoder(resource.location, device.replace("onnx", "cpu")).run, True)
 
 
 def _onnx_network(graph: Path) -> Network:
@@ -77,7 +80,11 @@ def _onnx_network(graph: Path) -> Network:
 
 
 def exported(resource: Resource) -> Path:
-    target = environment.cache() / "encoders" / digest([resource.identity, folder_hash(Path(resource.location))])
+    target = (
+        environment.cache()
+        / "encoders"
+        / digest([STAGE_VERSIONS["FetchModel"], resource.identity, folder_hash(Path(resource.location))])
+    )
     if not is_whole(target):
         notify(f"Preparing {resource.identity}, once.")
         with sealed_folder(target, {"encoder": resource.identity}) as (folder, _):

@@ -26,6 +26,7 @@ from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.vectors.sources import converted_folder, is_pickle
 
 Row = tuple[str, NDArray[np.float32]]
+_LONGEST_LINE = 1_000_000
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
@@ -106,8 +107,15 @@ def _header(line: bytes) -> tuple[int, int] | None:
     return (int(fields[0]), int(fields[1])) if len(fields) == 2 and all(map(bytes.isdigit, fields)) else None
 
 
+def _lines(path: Path, file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
+        if len(line) == _LONGEST_LINE:
+            raise InputError(f"{path}, line {number}: over {_LONGEST_LINE:,} bytes long. Write one word a line.")
+        yield number, line
+
+
 def _text_rows(path: Path, file: IO[bytes]) -> Iterator[Row]:
-    lines = ((number, line.removeprefix(b"\xef\xbb\xbf")) for number, line in enumerate(file, 1) if line.strip())
+    lines = ((number, line.removeprefix(b"\xef\xbb\xbf")) for number, line in _lines(path, file) if line.strip())
     start = list(islice(lines, 20))
     header = _header(start[0][1]) if start else None
     if header:

@@ -8,7 +8,7 @@ from treesim.config.presets import shipped
 from treesim.config.resources import Resource, find_plugin, installed_version
 from treesim.errors import InputError, UnavailableError, unknown
 from treesim.fetching.download import RemoteFile, download
-from treesim.fetching.hub import fetch_model
+from treesim.fetching.hub import fetch_model, is_classifier
 from treesim.options import is_plugin
 from treesim.settings import Settings
 from treesim.storage.hashing import digest
@@ -23,10 +23,7 @@ def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:
     if name == "wordllama":
         return Resource("wordllama", f"WordLlama {installed_version('wordllama')}")
     if name == "contextual":
-        advice = "Try again online, set `encoder` to a folder that holds it, or use the model `fast`."
-        return fetch_model(
-            "encoder", settings.encoder, settings.encoder_revision, advice=advice, may_download=may_download
-        )
+        return _fetch_encoder(settings, may_download)
     if name in sources:
         return _fetch_named(name, settings.allow_pickle, may_download)
     if is_plugin(name):
@@ -39,6 +36,19 @@ def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:
         raise InputError(f"{path} is a pickle, which can run code. If you trust it, set allow_pickle = true.")
     parts = [path, *sorted(path.parent.glob(f"{path.name}.*.npy"))]
     return Resource("file", f"file {digest([content_hash(part) for part in parts])}", str(path.resolve()))
+
+
+def _fetch_encoder(settings: Settings, may_download: bool) -> Resource:
+    advice = "Try again online, set `encoder` to a folder that holds it, or use the model `fast`."
+    encoder = fetch_model(
+        "encoder", settings.encoder, settings.encoder_revision, advice=advice, may_download=may_download
+    )
+    if encoder.location and is_classifier(encoder):
+        raise InputError(
+            f"{settings.encoder} is a cross-encoder or classifier, whose states are no word vectors. As `encoder`, "
+            "name a sentence-transformers model."
+        )
+    return encoder
 
 
 def is_pickle(path: Path) -> bool:

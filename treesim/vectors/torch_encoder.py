@@ -37,7 +37,8 @@ def export(location: str, folder: Path) -> None:
 
     encoder = TorchEncoder(location, "cpu", attn_implementation="eager")
     encoder.model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
-    (folder / "encoder.json").write_text(json.dumps({"window": min(encoder.model.max_seq_length or 512, 512)}))
+    facts = {"window": min(encoder.model.max_seq_length or 512, 512), "unknown": encoder.model.tokenizer.unk_token_id}
+    (folder / "encoder.json").write_text(json.dumps(facts))
     _check_tokenizer(encoder, folder / "tokenizer.json")
     graph, probe = folder / "model.onnx", np.arange(5, 38).reshape(3, 11)
     try:

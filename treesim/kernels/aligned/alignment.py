@@ -1,93 +1,93 @@
 """A run of pairs with their words aligned one to one, as flat arrays. This is what a penalty reads."""
 
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from treesim.kernels.aligned import matching
-from treesim.kernels.aligned.displacement import find_displaced
 from treesim.kernels.corpus import Corpus, Pairs
-from treesim.kernels.leaves import Flags, Floats, Integers
+from treesim.kernels.leaves import Floats, Integers, Rows, Vectors
 from treesim.settings import Settings
 from treesim.trees.forest import NONE
 
+Records = Any  # an array of `forest.SYNTAX` or `forest.QUANTITY`
 
-def runs(starts: Integers, chosen: Integers) -> tuple[Integers, Integers, Integers]:
-    """Of items that `starts` cuts into runs, those of the chosen runs: their new starts, runs and old places."""
+
+class Side(NamedTuple):
+    """The first texts, or the second, one after another. The words of pair k are `start[k]` to `start[k + 1]`."""
+
+    start: Integers
+    row: Rows
+    weight: Floats
+    word: Integers
+    form: Integers
+    syntax: Records  # whose references count from the start of the text
+    vectors: Vectors
+    quantity_start: Integers
+    quantity: Records
+    # For each word, filled by `match`.
+    share: Floats  # of the pair's weight, of which each text holds half
+    best: Floats  # its similarity to the closest word of the other text
+    partner: Integers  # its place in the other text, or NONE
+
+
+class Alignment(NamedTuple):
+    a: Side
+    b: Side
+    # For each word of `a`, filled by `match` and `find_displaced`.
+    link: Integers  # its partner among all the words of `b`, if both are content words; or NONE
+    mass: Floats  # its share and its partner's, times their similarity
+    swapped: Floats  # how far it took the slot of another displaced word
+    crossed: Floats  # whether its order with another is reversed
+    # For each pair.
+    kernel: Floats  # the weighted sum of the similarities of all its words
+    best_match: Floats
+    covered: Floats  # the mass that aligns
+    verbatim: Floats  # the mass that aligns with the same word
+
+
+class Tables(NamedTuple):
+    """Room for one pair, with a cell for each pair of words. Afterwards it holds the last pair's values."""
+
+    similarity: Floats
+    equal: Rows  # 1 for the same form, lemma or value
+    merit: Floats
+    chain: Integers
+
+
+def side_of(corpus: Corpus, trees: Integers, settings: Settings) -> Side:
+    forest, (word, vectors) = corpus.forest, corpus.leaf_columns(settings)
+    start, leaves = _runs(forest.leaf_start, trees)
+    quantity_start, quantities = _runs(forest.quantity_start, trees)
+    return Side(
+        start=start,
+        row=forest.row.take(leaves),
+        weight=forest.weight.take(leaves),
+        word=word.take(leaves),
+        form=forest.form.take(leaves),
+        syntax=forest.syntax.take(leaves),
+        vectors=vectors,
+        quantity_start=quantity_start,
+        quantity=forest.quantity.take(quantities),
+        share=np.empty(len(leaves)),
+        best=np.zeros(len(leaves)),
+        partner=np.full(len(leaves), NONE),
+    )
+
+
+def _runs(starts: Integers, chosen: Integers) -> tuple[Integers, Integers]:
+    """Of items that `starts` cuts into runs, those of the chosen runs: their new starts, and their old places."""
     sizes = starts[chosen + 1] - starts[chosen]
-    start, run = np.concatenate([[0], np.cumsum(sizes)]), np.repeat(np.arange(len(chosen)), sizes)
-    return start, run, np.arange(start[-1]) + (starts[chosen] - start[:-1])[run]
+    start = np.concatenate([[0], np.cumsum(sizes)])
+    return start, np.arange(start[-1]) + np.repeat(starts[chosen] - start[:-1], sizes)
 
 
-class Side:
-    """The words of the first texts, or of the second, one text after another."""
-
-    def __init__(self, corpus: Corpus, trees: Integers, settings: Settings) -> None:
-        forest, (word, vectors) = corpus.forest, corpus.leaf_columns(settings)
-        self.forest, self.trees = forest, trees
-        self.start, self.pair, leaves = runs(forest.leaf_start, trees)
-        self.syntax, self.weight = forest.syntax.take(leaves), forest.weight[leaves]
-        self.best, self.partner = np.zeros(len(leaves)), np.full(len(leaves), NONE)
-        self.words = matching.Words(
-            start=self.start,
-            row=forest.row[leaves],
-            weight=self.weight,
-            word=word[leaves],
-            form=forest.form[leaves],
-            syntax=self.syntax,
-            vectors=vectors,
-            best=self.best,
-            partner=self.partner,
-            strength=np.zeros(len(leaves)),
-            verbatim=np.zeros(len(leaves), dtype=bool),
-        )
-
-    def total(self, values: Any) -> Floats:
-        """A value of each word, summed for each text."""
-        return np.bincount(self.pair, values, len(self.trees)).astype(float)
-
-    @cached_property
-    def share(self) -> Floats:
-        """Of the pair's weight, of which each text holds half."""
-        return self.weight / (2 * self.total(self.weight)[self.pair])
-
-    def self_kernels(self) -> Floats:
-        out = np.empty(len(self.trees))
-        matching.self_kernels(self.words, np.empty(np.diff(self.start).max(initial=0) ** 2), out)
-        return out
-
-
-class Alignment:
-    """Link k joins word `i[k]` of `a`, whose syntax is `x[k]`, with word `j[k]` of `b`, whose syntax is `y[k]`."""
-
-    def __init__(self, pairs: Pairs, settings: Settings) -> None:
-        a, b = self.a, self.b = Side(pairs.a, pairs.left, settings), Side(pairs.b, pairs.right, settings)
-        cells = (np.diff(a.start) * np.diff(b.start)).max(initial=0)
-        # Afterwards these hold the last pair's values, which is all that an explanation needs.
-        self.tables = matching.Tables(
-            np.empty(cells), np.empty(cells, bool), np.empty(cells), np.empty(cells, np.int64)
-        )
-        self.kernel = np.empty(len(pairs.left))
-        matching.match(a.words, b.words, settings.min_match, self.tables, self.kernel)
-
-        self.i = np.flatnonzero(a.partner != NONE)
-        self.pair = a.pair[self.i]
-        self.j = b.start[self.pair] + a.partner[self.i]
-        self.x, self.y = a.syntax.take(self.i), b.syntax.take(self.j)
-        self.content: Flags = (self.x["content"] & self.y["content"]).astype(bool)
-        self.verbatim = a.words.verbatim[self.i]
-        self.mass = (a.share[self.i] + b.share[self.j]) * a.words.strength[self.i]
-        self.covered = self.weight_of(1)
-
-    def weight_of(self, values: Any) -> Floats:
-        """For each pair, the share of its weight that lies on links with a value of 1."""
-        return np.bincount(self.pair, self.mass * values, len(self.kernel)).astype(float)
-
-    @cached_property
-    def displacements(self) -> tuple[Floats, Flags]:
-        """For each link: how far its word took another's slot, and whether it crossed another."""
-        linked, crossed, swapped = (np.zeros(len(self.a.pair), kind) for kind in (bool, bool, float))
-        linked[self.i] = self.content
-        find_displaced(self.a.words, self.b.words, linked, swapped, crossed)
-        return swapped[self.i], crossed[self.i]
+def unaligned(pairs: Pairs, settings: Settings) -> tuple[Alignment, Tables]:
+    """What `match` fills."""
+    a, b = side_of(pairs.a, pairs.left, settings), side_of(pairs.b, pairs.right, settings)
+    n, m = np.diff(a.start), np.diff(b.start)
+    # Texts that differ only in their capitals have one structure, whatever the parser made of each.
+    if (alike := pairs.are_identical() & (n == m)).any():
+        b.syntax[np.repeat(alike, m)] = a.syntax[np.repeat(alike, n)]
+    cells = (n * m).max(initial=0)
+    tables = Tables(np.empty(cells), np.empty(cells, np.int32), np.empty(cells), np.empty(cells, np.int64))
+    return Alignment(a, b, np.full(len(a.row), NONE), *np.zeros((3, len(a.row))), *np.zeros((4, len(n)))), tables

@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.explain.explanation import Explanation, Fragment, Penalty
-from treesim.kernels.aligned.alignment import Alignment
-from treesim.kernels.aligned.parts import aligned_parts, exponents, findings, is_flipped
+from treesim.kernels.aligned.parts import align, aligned_parts, exponents, findings, is_flipped
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.explaining import FRAGMENTS_LISTED, quote, with_words
 from treesim.kernels.leaves import Floats
 from treesim.registry import PENALTIES
 from treesim.settings import Settings
-from treesim.trees.forest import AGENT, OBLIQUE, PATIENT, ROLE_NAMES
+from treesim.trees.forest import AGENT, NONE, OBLIQUE, PATIENT, ROLE_NAMES
 
 
 class Comparison(NamedTuple):
@@ -29,12 +28,13 @@ class Comparison(NamedTuple):
 
 def compare(pair: Pairs, settings: Settings) -> Comparison:
     flipped = bool(is_flipped(pair)[0])
-    found = Alignment(pair.flipped() if flipped else pair, settings)
-    similarity = found.tables.similarity.reshape(len(found.a.pair), len(found.b.pair))
-    matching = np.where(found.tables.equal.reshape(similarity.shape), 1.0, similarity)
-    links = list(zip(found.i.tolist(), found.j.tolist()))
+    found, tables = align(pair.flipped() if flipped else pair, settings)
+    similarity = tables.similarity.reshape(len(found.a.row), len(found.b.row))
+    matching = np.where(tables.equal.reshape(similarity.shape), 1.0, similarity)
+    links = [(i, j) for i, j in enumerate(found.a.partner.tolist()) if j != NONE]
     blamed = {
-        name: (sorted(own.blamed_a.tolist()), sorted(own.blamed_b.tolist())) for name, own in findings(found).items()
+        name: (np.flatnonzero(own.blamed_a).tolist(), np.flatnonzero(own.blamed_b).tolist())
+        for name, own in findings(found).items()
     }
     if not flipped:
         return Comparison(links, similarity, matching, blamed)

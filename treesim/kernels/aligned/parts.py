@@ -4,22 +4,35 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from treesim.kernels.aligned.alignment import Alignment, Side
+from treesim.kernels.aligned.alignment import Alignment, Tables, side_of, unaligned
+from treesim.kernels.aligned.displacement import find_displaced
+from treesim.kernels.aligned.matching import match, self_kernels
 from treesim.kernels.aligned.penalties import Finding
-from treesim.kernels.corpus import Corpus, Pairs
+from treesim.kernels.corpus import Pairs, self_pairs
 from treesim.kernels.leaves import Flags, Floats, Integers
 from treesim.kernels.protocol import Parts
 from treesim.kernels.threads import fan_out
 from treesim.registry import PENALTIES
 from treesim.settings import Settings
 
-# Runs of this many words stay in the processor's cache.
-_WORDS_PER_RUN = 1 << 14
+# Pairs are aligned in runs of this many words, which bounds memory.
+_WORDS_PER_RUN = 1 << 16
 _NAMES = ("soft_cosine", "best_match", *(penalty.name for penalty in PENALTIES))
 
 
-def findings(alignment: Alignment) -> dict[str, Finding]:
-    return {penalty.name: resolve_name(penalty.function)(alignment) for penalty in PENALTIES}
+def align(pairs: Pairs, settings: Settings) -> tuple[Alignment, Tables]:
+    found, tables = unaligned(pairs, settings)
+    match(found, settings.min_match, tables)
+    find_displaced(found)
+    return found, tables
+
+
+def findings(found: Alignment) -> dict[str, Finding]:
+    results = {}
+    for penalty in PENALTIES:
+        results[penalty.name] = Finding(*(np.zeros(len(own)) for own in (found.kernel, found.a.row, found.b.row)))
+        resolve_name(penalty.function)(found, results[penalty.name])
+    return results
 
 
 def is_flipped(pairs: Pairs) -> Flags:
@@ -29,20 +42,27 @@ def is_flipped(pairs: Pairs) -> Flags:
 
 def aligned_parts(pairs: Pairs, settings: Settings, jobs: int = 1) -> Parts:
     """Two measures of shared content, and the severity of each penalty. Fitting the penalties needs only these."""
-    table = fan_out(lambda chunk, _: _measure(chunk, settings), [(pairs, False)], jobs, cost=8)[0]
-    return dict(zip(_NAMES, table.T))
+    selves, left, right = self_pairs(pairs)
+
+    def measure(chunk: Pairs, mirrored: bool) -> Floats:
+        return _self_kernels(chunk, settings) if mirrored else _measure(chunk, settings)
+
+    *own, table = fan_out(measure, [*((group, True) for group in selves), (pairs, False)], jobs, cost=8)
+    roots, parts = np.sqrt(np.concatenate(own)), dict(zip(_NAMES, table.T))
+    norms = roots[left] * roots[right]
+    parts["soft_cosine"] = np.minimum(parts["soft_cosine"] / np.where(norms > 0, norms, 1), 1)
+    return parts
 
 
 def _measure(pairs: Pairs, settings: Settings) -> Floats:
+    """A column for each of `_NAMES`. The soft cosine is not yet normalised."""
     table = np.zeros((len(pairs.left), len(_NAMES)))
-    norms = _roots(pairs.a, pairs.left, settings) * _roots(pairs.b, pairs.right, settings)
     flipped, words = is_flipped(pairs), pairs.a.sizes(pairs.left) + pairs.b.sizes(pairs.right)
     for ordered, chosen in ((pairs, ~flipped), (pairs.flipped(), flipped)):
-        for run in _in_runs(np.flatnonzero(chosen & (norms > 0)), words):
-            found = Alignment(ordered.chosen(run), settings)
+        for run in _in_runs(np.flatnonzero(chosen & pairs.have_words()), words):
+            found, _ = align(ordered.chosen(run), settings)
             parts = {name: finding.severity for name, finding in findings(found).items()}
-            parts["soft_cosine"] = np.minimum(found.kernel / norms[run], 1)
-            parts["best_match"] = np.add(*(side.total(side.share * side.best) for side in (found.a, found.b)))
+            parts.update(soft_cosine=found.kernel, best_match=found.best_match)
             table[run] = np.column_stack([parts[name] for name in _NAMES])
     return table
 
@@ -52,11 +72,10 @@ def _in_runs(rows: Integers, words: Integers) -> list[Integers]:
     return np.split(rows, np.flatnonzero(np.diff(run)) + 1) if len(rows) else []
 
 
-def _roots(corpus: Corpus, trees: Integers, settings: Settings) -> Floats:
-    """The root of each tree's kernel with itself."""
-    used, places = np.unique(trees, return_inverse=True)
-    roots: Floats = np.sqrt(Side(corpus, used, settings).self_kernels())[places]
-    return roots
+def _self_kernels(selves: Pairs, settings: Settings) -> Floats:
+    out, cells = np.empty(len(selves.left)), np.empty(selves.a.sizes(selves.left).max(initial=0) ** 2)
+    self_kernels(side_of(selves.a, selves.left, settings), cells, out)
+    return out
 
 
 def exponents(parts: Parts, settings: Settings) -> dict[str, Floats]:

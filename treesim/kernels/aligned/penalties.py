@@ -1,85 +1,128 @@
 """The conflicts that the aligned scorer takes off for. Each is one function here and one row of
 `treesim.registry.PENALTIES`; docs/methods.md defines them."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
+import math
+from typing import NamedTuple
 
 from treesim.kernels.aligned.alignment import Alignment, Side
-from treesim.kernels.leaves import Flags, Floats, Integers
-from treesim.trees.forest import AGENT, NO_ROLE, NONE, OBLIQUE, PATIENT, TOPIC
+from treesim.kernels.aligned.quantities import counterpart
+from treesim.kernels.compiling import compiled
+from treesim.kernels.leaves import Floats
+from treesim.trees.forest import AGENT, NONE, OBLIQUE, PATIENT, TOPIC
 
 
 class Finding(NamedTuple):
+    """What a penalty fills in. It starts as zeros."""
+
     severity: Floats  # for each pair
-    blamed_a: Integers  # the words that it falls on
-    blamed_b: Integers
+    blamed_a: Floats  # for each word, how far it is involved
+    blamed_b: Floats
 
 
-def _structural(found: Alignment, involved: Any) -> Finding:
+@compiled()
+def _blamed_mass(found: Alignment, pair: int, out: Finding) -> float:
+    """The mass of the links whose word of `a` is blamed. Their partners are blamed with them."""
+    mass = 0.0
+    for i in range(found.a.start[pair], found.a.start[pair + 1]):
+        if out.blamed_a[i]:
+            mass += found.mass[i] * out.blamed_a[i]
+            out.blamed_b[found.link[i]] = out.blamed_a[i]
+    return mass
+
+
+@compiled()
+def _weigh_structure(found: Alignment, out: Finding) -> None:
     """Structure only matters between texts that mostly align. The root keeps one swap in a long text visible."""
-    involved = involved * found.content
-    severity = np.sqrt(found.weight_of(involved)) * found.covered**3
-    return Finding(severity, found.i[involved > 0], found.j[involved > 0])
+    for pair in range(len(out.severity)):
+        out.severity[pair] = math.sqrt(_blamed_mass(found, pair, out)) * found.covered[pair] ** 3
 
 
-def swap(found: Alignment) -> Finding:
-    swapped, _ = found.displacements
-    return _structural(found, swapped)
+def swap(found: Alignment, out: Finding) -> None:
+    out.blamed_a[:] = found.swapped
+    _weigh_structure(found, out)
 
 
-def order(found: Alignment) -> Finding:
-    _, crossed = found.displacements
-    return _structural(found, crossed)
+def order(found: Alignment, out: Finding) -> None:
+    out.blamed_a[:] = found.crossed
+    _weigh_structure(found, out)
 
 
-def attachment(found: Alignment) -> Finding:
+@compiled()
+def attachment(found: Alignment, out: Finding) -> None:
     """A phrase under another verb, when both verbs are in both texts."""
-    verb_a, verb_b = found.x["predicate"], found.y["predicate"]
-    partner_a = found.a.partner[found.a.start[found.pair] + np.maximum(verb_a, 0)]
-    partner_b = found.b.partner[found.b.start[found.pair] + np.maximum(verb_b, 0)]
-    shared = (verb_a >= 0) & (verb_b >= 0) & (partner_a != NONE) & (partner_b != NONE)
-    return _structural(found, shared & (partner_a != verb_b))
+    a, b = found.a, found.b
+    for pair in range(len(out.severity)):
+        for i in range(a.start[pair], a.start[pair + 1]):
+            if found.link[i] != NONE:
+                verb, other_verb = a.syntax[i].predicate, b.syntax[found.link[i]].predicate
+                if verb >= 0 and other_verb >= 0 and b.partner[b.start[pair] + other_verb] != NONE:
+                    partner = a.partner[a.start[pair] + verb]
+                    out.blamed_a[i] = partner != NONE and partner != other_verb
+    _weigh_structure(found, out)
 
 
-def role(found: Alignment) -> Finding:
+@compiled()
+def role(found: Alignment, out: Finding) -> None:
     """What is said to be something (a topic) may also act or be acted on."""
-    x, y = found.x["role"], found.y["role"]
-    other_role = (x != y) & (((x != TOPIC) & (y != TOPIC)) | (x == OBLIQUE) | (y == OBLIQUE))
-    other_preposition = (x == OBLIQUE) & (y == OBLIQUE) & (found.x["marker"] != found.y["marker"])
-    return _structural(found, (x != NO_ROLE) & (y != NO_ROLE) & (other_role | other_preposition))
+    for i in range(len(found.link)):
+        if found.link[i] != NONE:
+            x, y = found.a.syntax[i], found.b.syntax[found.link[i]]
+            if x.role == OBLIQUE and y.role == OBLIQUE:
+                out.blamed_a[i] = x.marker != y.marker
+            elif x.role and y.role and x.role != y.role:
+                out.blamed_a[i] = x.role == OBLIQUE or y.role == OBLIQUE or (x.role != TOPIC and y.role != TOPIC)
+    _weigh_structure(found, out)
 
 
-def replacement(found: Alignment) -> Finding:
+@compiled()
+def _lacking_core(side: Side, pair: int, blamed: Floats) -> float:
+    lacking = 0.0
+    for i in range(side.start[pair], side.start[pair + 1]):
+        word = side.syntax[i]
+        is_argument = word.governor == word.predicate and (word.role == AGENT or word.role == PATIENT)
+        if is_argument or word.governor == NONE:
+            blamed[i] = 1 - side.best[i]
+            lacking += side.share[i] * blamed[i]
+    return lacking
+
+
+@compiled()
+def replacement(found: Alignment, out: Finding) -> None:
     """A main predicate, agent or patient that the other text lacks, in texts that otherwise have the same words."""
-    replaced = [(side, _is_core(side) & (side.best < 1)) for side in (found.a, found.b)]
-    lacking = sum(side.total(words * side.share * (1 - side.best)) for side, words in replaced)
-    blamed = (np.flatnonzero(words) for _, words in replaced)
-    return Finding(np.sqrt(lacking) * found.weight_of(found.verbatim) ** 4, *blamed)
+    for pair in range(len(out.severity)):
+        lacking = _lacking_core(found.a, pair, out.blamed_a) + _lacking_core(found.b, pair, out.blamed_b)
+        out.severity[pair] = math.sqrt(lacking) * found.verbatim[pair] ** 4
 
 
-def _is_core(side: Side) -> Flags:
-    governor, own_role = side.syntax["governor"], side.syntax["role"]
-    is_argument = (governor == side.syntax["predicate"]) & ((own_role == AGENT) | (own_role == PATIENT))
-    core: Flags = is_argument | (governor == NONE)
-    return core
+@compiled()
+def negation(found: Alignment, out: Finding) -> None:
+    for pair in range(len(out.severity)):
+        content = 0.0
+        for i in range(found.a.start[pair], found.a.start[pair + 1]):
+            if found.link[i] != NONE:
+                content += found.mass[i]
+                out.blamed_a[i] = found.a.syntax[i].negated != found.b.syntax[found.link[i]].negated
+        out.severity[pair] = _blamed_mass(found, pair, out) / max(content, 1e-12) * found.covered[pair] ** 3
 
 
-def negation(found: Alignment) -> Finding:
-    involved = found.content & (found.x["negated"] != found.y["negated"])
-    share = found.weight_of(involved) / np.maximum(found.weight_of(found.content), 1e-12)
-    return Finding(share * found.covered**3, found.i[involved], found.j[involved])
+@compiled()
+def _lacking_quantities(side: Side, other: Side, pair: int, blamed: Floats) -> tuple[int, int]:
+    """The number of distinct quantities in one text, and how many of them the other lacks."""
+    own = side.quantity[side.quantity_start[pair] : side.quantity_start[pair + 1]]
+    others = other.quantity[other.quantity_start[pair] : other.quantity_start[pair + 1]]
+    distinct = lacking = 0
+    for index in range(len(own)):
+        is_new, is_lacking = counterpart(own, index, own) == index, counterpart(own, index, others) < 0
+        distinct, lacking = distinct + is_new, lacking + (is_new and is_lacking)
+        for leaf in range(own[index].first, own[index].end):
+            blamed[side.start[pair] + leaf] = is_lacking
+    return distinct, lacking
 
 
-def number(found: Alignment) -> Finding:
+@compiled()
+def number(found: Alignment, out: Finding) -> None:
     """A detail that only one text gives is no conflict, hence the minimum."""
-    words = [np.flatnonzero(side.syntax["value"]) for side in (found.a, found.b)]
-    keys = [side.syntax["value"][own] + side.pair[own] for side, own in zip((found.a, found.b), words)]
-    counts, blamed = [], []
-    for side, own, key, other in zip((found.a, found.b), words, keys, keys[::-1]):
-        lacking, first = ~np.isin(key, other), np.unique(key, return_index=True)[1]
-        pair, size = side.pair[own[first]], len(found.kernel)
-        counts.append((np.bincount(pair, lacking[first], size), np.bincount(pair, None, size)))
-        blamed.append(own[lacking])
-    lacking, values = np.min(counts, axis=0)
-    return Finding(lacking / np.maximum(1, values), *blamed)
+    for pair in range(len(out.severity)):
+        values_a, lacking_a = _lacking_quantities(found.a, found.b, pair, out.blamed_a)
+        values_b, lacking_b = _lacking_quantities(found.b, found.a, pair, out.blamed_b)
+        out.severity[pair] = min(lacking_a, lacking_b) / max(1, min(values_a, values_b))

@@ -1,0 +1,21 @@
+"""A quantity, date or identifier that was read in a text."""
+
+from typing import NamedTuple
+
+# A bound is one of these, positive for a lower bound and negative for an upper one.
+LOOSE, STRICT, INCLUSIVE = 1, 2, 3  # "under", "less than", "at most"
+
+
+class Quantity(NamedTuple):
+    start: int  # its characters
+    end: int
+    kind: str  # "quantity", "date" or "identifier"
+    values: tuple[str, ...]  # exact, in base units; two if it can be read in two ways
+    dimension: str = ""  # empty for a bare number
+    written: str = ""  # the number without its unit, which a bare number may equal
+    magnitude: float = 0.0  # in base units
+    system: str = ""  # units of one system convert exactly
+    bound: int = 0
+    counted: str = ""  # the lemma of the word that it counts
+    bound_start: int = -1  # where its bound's words start, if they come first
+    is_vague: bool = False  # "a day", "second", "one": words that often count nothing
