@@ -29,10 +29,8 @@ def pairs_of(suite: str) -> tuple[list[str], list[str]]:
         datasets = [Dataset(name) for name in catalogue.members(suite)]
         if reason := Planner(Site(home)).obstacle(datasets):
             sys.exit(reason)
-        frames = [frame for dataset in datasets for frame in ReadPairs(site=Site(home), dataset=dataset).frames()]
-    return [text for frame in frames for text in frame["text_a"]], [
-        text for frame in frames for text in frame["text_b"]
-    ]
+        pairs = [pair for own in datasets for pair in ReadPairs(site=Site(home), dataset=own).every_pair()]
+    return [a for a, _ in pairs], [b for _, b in pairs]
 
 
 def medians(rounds: int, **contenders: Callable[[], object]) -> dict[str, float]:

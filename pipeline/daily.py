@@ -68,7 +68,7 @@ class DailyEvaluation(FileGoal):
                 failures.append(f"Not evaluated: {reason}")
             else:
                 datasets.append(dataset)
-        trials = tuple(planner.trial(label, settings, datasets) for label, settings in models.items() if datasets)
+        trials = planner.trials(models, datasets, self.request.check)
         identities = {
             t.labels[0]: [t.recipe.settings.in_effect(), t.recipe.parser.identity, t.recipe.vectors.identity]
             for t in trials
@@ -81,7 +81,7 @@ class DailyEvaluation(FileGoal):
         }
         runs = json.dumps([*self._earlier_runs()[-_RUNS_SHOWN:], current])
         title = f"treesim: {Path(self.corpus).resolve().name} on {self.date}"
-        return Plan(title, trials, tuple(models), history=runs, failures=tuple(failures))
+        return Plan(title, trials, tuple(identities), history=runs, failures=tuple(failures))
 
     def finish(self, report: Report, record: RunRecord) -> None:
         current = {**json.loads(report.plan.history)[-1], "scores": report.facts["scores"]}

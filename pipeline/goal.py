@@ -51,6 +51,8 @@ class Goal(luigi.Task):
     config: str = parameters.text("a model's TOML file")
     parser: str = parameters.text("auto, stanza or spacy")
     vectors: str = parameters.text("override every model's word vectors")
+    encoder: str = parameters.text("override every model's encoder")
+    nli: str = parameters.text("override every model's entailment model")
     weights: str = parameters.text("override every model's weighting")
     tree: str = parameters.text("override every model's tree: constituency or dependency")
     kernel: str = parameters.text("override every model's kernel")
@@ -81,7 +83,8 @@ class Goal(luigi.Task):
     @property
     def request(self) -> Request:
         datasets, models = (split_names(getattr(self, flag, "")) for flag in ("datasets", "models"))
-        return Request(datasets, models, self.config, given(self, OVERRIDE_FLAGS), given(self, READING_FLAGS))
+        flags = given(self, OVERRIDE_FLAGS), given(self, READING_FLAGS)
+        return Request(datasets, models, self.config, *flags, getattr(self, "check", False))
 
     @property
     def _scratch(self) -> Path:
@@ -126,15 +129,18 @@ class Goal(luigi.Task):
         self, report: Report, tasks: Sequence[Stage], executed: Sequence[Sequence[str]], started: float
     ) -> RunRecord:
         timings, sentences = dict[str, float](), Counter({"parsed": 0, "encoded": 0})
+        judged = 0
         for stage, path in executed:
             manifest = read_manifest(Path(path))
             timings[stage] = round(timings.get(stage, 0) + manifest["seconds"], 3)
+            judged += manifest["facts"].get("judged", 0)
             sentences.update({name: manifest["facts"].get(name, 0) for name in sentences})
         models = {
             trial.labels[0]: {
                 **trial.recipe.settings.in_effect(),
                 "parser_model": trial.recipe.parser.identity,
                 "vectors_model": trial.recipe.vectors.identity,
+                **({"judge_model": trial.recipe.judge.identity} if trial.recipe.judge else {}),
             }
             for trial in report.plan.trials
             if not trial.grid
@@ -151,6 +157,7 @@ class Goal(luigi.Task):
             "versions": versions | {package: installed_version(package) for package in _PACKAGES},
             "timings": {**timings, "total": round(time.time() - started, 3)},
             "sentences": sentences,
+            "judged": judged,
             "executed": [stage for stage, _ in executed],
             "outputs": [task.path.relative_to(self.site.data).as_posix() for task in tasks],
         }
@@ -181,6 +188,7 @@ class FileGoal(Goal):
     quoting: str = _reading("quoting")
     encoding: str = _reading("encoding")
     sheet: str = _reading("sheet")
+    check = luigi.BoolParameter(positional=False, description="evaluate or tune verdicts too")
     skip_bad_rows = luigi.BoolParameter(positional=False, description="leave out rows whose texts are too long")
 
 

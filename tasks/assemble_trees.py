@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.messages import progress
+from treesim.runtime.parse import load_parses
 from treesim_tasks.corpus_stats import CorpusStats
 from treesim_tasks.embed import Embed
 from treesim_tasks.model_stage import ModelStage
@@ -14,6 +14,8 @@ from treesim_tasks.train_tags import TrainTags
 
 if TYPE_CHECKING:
     from treesim.runtime.score import Shard
+    from treesim.trees.forest import Forest
+    from treesim.vectors.embedding import Embedding
 
 
 class AssembleTrees(ModelStage):
@@ -44,22 +46,23 @@ class AssembleTrees(ModelStage):
         return settings | ({"weighting": self.recipe.weighting} if self.recipe.weighting else {})
 
     def build(self, folder: Path, facts: Facts) -> None:
+        from treesim.runtime.assemble import assembly_workers
         from treesim.storage.arrays import save_arrays
-        from treesim.trees.assemble import assemble
-        from treesim.vectors.embedding import lengths
-        from treesim.weights.schemes import Weighting
         from treesim.weights.tag_vectors import load_tag_vectors
 
         settings, statistics = self.recipe.settings, self.statistics.load()
-        tags = self.tags.trained if self.tags else Path(settings.tag_vectors)
-        weighting = Weighting(settings, load_tag_vectors(tags) if settings.weights == "pos" else None)
-        facts.update(leaves=0, leaves_with_vector=0)
-        for shard in progress("Assembling", None, "shard", self.parsed.shards()):
-            embedding = self.embedded.load(shard)
-            forest = assemble(self.parsed.parses(shard), embedding, statistics, weighting)
+        path = self.tags.trained if self.tags else Path(settings.tag_vectors).expanduser()
+        tags = load_tag_vectors(path) if settings.weights == "pos" else None
+
+        def assemble_shard(shard: int) -> tuple[int, int]:
+            inputs = self.parsed.serialised(shard), self.embedded.load(shard), statistics, settings, tags
+            forest, with_vector = assembly_workers(settings, self.site.workers).call(_assemble, *inputs)
             save_arrays(folder / f"trees-{shard:05}.npz", forest)
-            facts["leaves"] += len(forest.row)
-            facts["leaves_with_vector"] += int((lengths(embedding.vectors)[forest.row] > 0).sum())
+            return len(forest.row), with_vector
+
+        facts["leaves"], facts["leaves_with_vector"] = map(
+            sum, zip(*self.each_shard(assemble_shard, self.parsed.shards()))
+        )
 
     def load(self, shard: int) -> "Shard":
         from treesim.runtime.score import Shard
@@ -68,3 +71,12 @@ class AssembleTrees(ModelStage):
 
         forest = load_arrays(self.path / f"trees-{shard:05}.npz", Forest)
         return Shard(forest, self.embedded.load(shard), self.parsed.pairs(shard))
+
+
+def _assemble(parses: bytes, embedding: "Embedding", *weighting: Any) -> tuple["Forest", int]:
+    """The trees, and how many of their leaves have a vector."""
+    from treesim.runtime.assemble import assemble_with
+    from treesim.vectors.embedding import lengths
+
+    forest = assemble_with(load_parses(parses), embedding, *weighting)
+    return forest, int((lengths(embedding.vectors)[forest.row] > 0).sum())

@@ -15,7 +15,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser, commands = cli.build_parser()
     status = cli.add_command(commands, "status", _status, "show what is cached, what would run, and why")
     status.epilog = "The flags are EvaluateAll's, or with --corpus DailyEvaluation's. Others are as last run."
-    for flag in ("datasets", "corpus", "models", "config", "parser", "vectors", "weights", "tree", "kernel"):
+    for flag in (
+        "datasets",
+        "corpus",
+        "models",
+        "config",
+        "parser",
+        "vectors",
+        "encoder",
+        "nli",
+        "weights",
+        "tree",
+        "kernel",
+    ):
         status.add_argument(f"--{flag}")
     status.add_argument("--model", dest="models", help="the same as --models")
     for flag in ("mu", "lam"):

@@ -9,7 +9,8 @@ import orjson
 
 from treesim.config.resources import installed_version
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
-from treesim.weights.statistics import Statistics, count, estimate
+from treesim.runtime.parse import load_parses
+from treesim.weights.statistics import Statistics, Tally, estimate
 from treesim_tasks.download import Download
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.stage import Facts, Stage
@@ -34,12 +35,29 @@ class CorpusStats(ModelStage):
         return settings | ({"statistics": "corpus"} if self.recipe.corpus else {})
 
     def build(self, folder: Path, facts: Facts) -> None:
-        settings, texts = self.recipe.settings, self.parsed.every_text()
+        settings, parsed = self.recipe.settings, self.parsed
+
+        def tally_shard(shard: int) -> Tally:
+            return self.site.workers.call(
+                _tally, parsed.serialised(shard), parsed.pairs(shard).ravel().tolist(), settings.lowercase
+            )
+
+        total = Tally()
+        for own in self.site.workers.each_shard(tally_shard, parsed.shards(), repr(self)):
+            total.add(own)
         if settings.statistics in ("wordfreq", "wikipedia"):
-            statistics = estimate(texts, settings, self.word_counts.downloaded if self.word_counts else None)
+            statistics = estimate(
+                total.occurrences, settings, self.word_counts.downloaded if self.word_counts else None
+            )
         else:
-            statistics = count(parse.forms(settings.lowercase) for parse in texts)
+            statistics = total.statistics()
         (folder / "statistics.json").write_bytes(orjson.dumps(statistics.as_dict()))
 
     def load(self) -> Statistics:
         return Statistics(**orjson.loads((self.path / "statistics.json").read_bytes()))
+
+
+def _tally(parses: bytes, places: list[int], lowercase: bool) -> Tally:
+    """Both texts of every pair count, repeats included."""
+    forms = [parse.forms(lowercase) for parse in load_parses(parses)]
+    return Tally.of(forms[place] for place in places)

@@ -31,13 +31,17 @@ class Embed(ModelStage):
         }
 
     def build(self, folder: Path, facts: Facts) -> None:
-        from treesim.runtime.embed import embed
+        from treesim.runtime.embed import embed_serialised
         from treesim.storage.arrays import save_arrays
 
         cache, recipe = self.site.sentence_cache(), self.recipe
-        for shard in self.parsed.shards():
-            embedding = embed(self.parsed.parses(shard), recipe.settings, recipe.vectors, cache, self.site.workers)
+
+        def embed_shard(shard: int) -> None:
+            parses = self.parsed.serialised(shard).split(b"\n")
+            embedding = embed_serialised(parses, recipe.settings, recipe.vectors, cache, self.site.workers)
             save_arrays(folder / f"vectors-{shard:05}.npz", embedding)
+
+        self.each_shard(embed_shard, self.parsed.shards())
         facts["encoded"] = cache.computed
 
     def load(self, shard: int) -> "Embedding":

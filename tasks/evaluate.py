@@ -8,21 +8,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from treesim_tasks.check import Check
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.records import record
-from treesim_tasks.score import Grid, Score
+from treesim_tasks.score import Grid, Score, ScoringStage
 from treesim_tasks.stage import Facts, Stage
 
 if TYPE_CHECKING:
     from treesim.evaluation.results import Result
 
+_STAGE_OF_JOB: dict[str, type[ScoringStage]] = {"score": Score, "check": Check}
+
 
 class Evaluate(ModelStage):
     grid: Grid = record(Grid, default=())
+    job: str = record(str, default="score")
 
     @cached_property
-    def scored(self) -> Score:
-        return Score(site=self.site, dataset=self.dataset, recipe=self.recipe, grid=self.grid)
+    def scored(self) -> ScoringStage:
+        return _STAGE_OF_JOB[self.job](site=self.site, dataset=self.dataset, recipe=self.recipe, grid=self.grid)
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
@@ -32,10 +36,15 @@ class Evaluate(ModelStage):
         import numpy as np
 
         from treesim.evaluation.metrics import evaluate
+        from treesim.evaluation.verdicts import verdict_metrics
 
         source = self.parsed.source
         gold = source.column("gold")
         evaluation = evaluate(self.scored.load(), gold, source.facts["metric"], seed=zlib.crc32(gold.tobytes()))
+        if self.job != "score":
+            evaluation.metrics[0].update(
+                verdict_metrics(self.scored.load()[0], gold, *self.recipe.settings.thresholds(self.job))
+            )
         metrics = [{name: None if math.isnan(v) else v for name, v in row.items()} for row in evaluation.metrics]
         (folder / "metrics.json").write_text(json.dumps(metrics))
         np.save(folder / "replicates.npy", evaluation.replicates)

@@ -1,4 +1,4 @@
-"""FetchModel: a parser or encoder made ready, once, before any worker needs it.
+"""FetchModel: a parser or a neural model made ready, once, before any worker needs it.
 
 Models live in the user's cache. A key needs the model's identity, so a first download happens earlier,
 while the goal plans; this stage checks the model, prepares it and records what was used.
@@ -10,6 +10,7 @@ from typing import Any
 
 from treesim.config.resources import Resource
 from treesim.parsing.models import fetch_parser
+from treesim.settings import PARSERS
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 
@@ -25,8 +26,8 @@ class FetchModel(Stage):
         return {"model": self.model.identity}
 
     def build(self, folder: Path, facts: Facts) -> None:
-        if self.model.kind == "encoder":
-            from treesim.vectors.encoder import exported
+        if self.model.kind not in PARSERS:
+            from treesim.fetching.exports import exported
 
             exported(self.model)
         else:

@@ -1,6 +1,6 @@
 """Parse: each shard's distinct texts, parsed through the sentence cache."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from treesim.config.resources import Resource
 from treesim.parsing.parse import Parse as ParsedText
 from treesim.parsing.parse import distinct
-from treesim.runtime import parse as batches
+from treesim.runtime.parse import load_parses, serialised_parses
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.read_pairs import DatasetStage, ReadPairs
 from treesim_tasks.records import record
@@ -36,16 +36,24 @@ class Parse(DatasetStage):
         import numpy as np
 
         cache = self.site.sentence_cache()
-        for shard, frame in enumerate(self.source.frames()):
-            cells = zip([*frame["text_a"], *frame["text_b"]], [*frame["parse_a"], *frame["parse_b"]])
+
+        def parse_shard(shard: int) -> None:
+            columns = self.source.shard(shard)
+            cells = zip(columns["text_a"] + columns["text_b"], columns["parse_a"] + columns["parse_b"])
             texts, places = distinct(ParsedText.loads(parsed) if parsed else text for text, parsed in cells)
-            parses = batches.parse_texts(texts, self.parser, cache, self.site.workers)
-            batches.save_parses(folder / f"parses-{shard:05}.json", parses)
+            parses = serialised_parses(texts, self.parser, cache, self.site.workers)
+            (folder / f"parses-{shard:05}.jsonl").write_bytes(b"\n".join(parses))
             np.save(folder / f"pairs-{shard:05}.npy", np.reshape(places, (2, -1)).T)
+
+        self.each_shard(parse_shard, self.source.shards())
         facts.update(shards=len(self.source.shards()), parsed=cache.computed)
 
+    def serialised(self, shard: int) -> bytes:
+        """A line for each parse. Workers read it, so that a cluster's client need not."""
+        return (self.path / f"parses-{shard:05}.jsonl").read_bytes()
+
     def parses(self, shard: int) -> list[ParsedText]:
-        return batches.load_parses(self.path / f"parses-{shard:05}.json")
+        return load_parses(self.serialised(shard))
 
     def pairs(self, shard: int) -> "Integers":
         """For each pair of the shard, where its two texts are in `parses`."""
@@ -53,9 +61,3 @@ class Parse(DatasetStage):
 
         pairs: Integers = np.load(self.path / f"pairs-{shard:05}.npy")
         return pairs
-
-    def every_text(self) -> Iterator[ParsedText]:
-        """Both texts of every pair, repeats included."""
-        for shard in self.shards():
-            parses = self.parses(shard)
-            yield from (parses[place] for place in self.pairs(shard).ravel())

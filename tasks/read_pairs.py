@@ -1,14 +1,15 @@
 """ReadPairs: a data set in one form, cut into shards."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from treesim.config.dataset import Dataset
 from treesim.datasets import catalogue
 from treesim.datasets.dataset import SHARD_PAIRS, Pair
 from treesim.errors import InputError
+from treesim.messages import progress
 from treesim.parsing.parse import Parse, plain
 from treesim.storage.decoding import format_suffix
 from treesim_tasks.download import Download
@@ -16,9 +17,9 @@ from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from treesim.evaluation.metrics import Floats
+
+T = TypeVar("T")
 
 
 class DatasetStage(Stage):
@@ -30,6 +31,11 @@ class DatasetStage(Stage):
 
     def shards(self) -> range:
         return range(self.facts["shards"])
+
+    def each_shard(self, function: Callable[[int], T], shards: range) -> list[T]:
+        """One after another; with a cluster, several at once."""
+        results = self.site.workers.each_shard(function, shards, repr(self))
+        return list(progress(self.stage, len(shards), "shard", results))
 
 
 class ReadPairs(DatasetStage):
@@ -72,16 +78,23 @@ class ReadPairs(DatasetStage):
         starts = range(0, len(pairs), SHARD_PAIRS)
         for shard, start in enumerate(starts):
             rows = [
-                (plain(a), plain(b), *(text.dumps() if isinstance(text, Parse) else b"" for text in (a, b)))
-                for a, b, _, _ in pairs[start : start + SHARD_PAIRS]
+                (
+                    plain(a),
+                    plain(b),
+                    *(text.dumps() if isinstance(text, Parse) else b"" for text in (a, b)),
+                    list(references),
+                    question,
+                )
+                for a, b, _, _, references, question in pairs[start : start + SHARD_PAIRS]
             ]
-            frame = pd.DataFrame(rows, columns=["text_a", "text_b", "parse_a", "parse_b"])
+            frame = pd.DataFrame(rows, columns=["text_a", "text_b", "parse_a", "parse_b", "references", "question"])
             frame.to_parquet(folder / f"pairs-{shard:05}.parquet", index=False)
         facts["shards"] = len(starts)
         facts["metric"] = default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
         texts = list(dict.fromkeys(plain(text) for pair in pairs for text in pair[:2]))
         facts.update(longest=longest(texts), language=language_warning(texts) if self.dataset.path else "")
         facts["sketch"] = sketch(texts) if self.dataset.path else []
+        facts["answers"] = any(pair.references for pair in pairs)
         facts["empty"] = sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
 
     def _read(self) -> list[Pair]:
@@ -102,17 +115,21 @@ class ReadPairs(DatasetStage):
             raise InputError(f"{path} changed while the run was under way. Run again.")
         return pairs
 
-    def frames(self) -> Iterator["pd.DataFrame"]:
-        import pandas as pd
+    def shard(self, number: int) -> dict[str, list[Any]]:
+        """Its columns."""
+        from pyarrow.parquet import ParquetFile
 
-        return (pd.read_parquet(self.path / f"pairs-{shard:05}.parquet") for shard in self.shards())
+        columns: dict[str, list[Any]] = ParquetFile(self.path / f"pairs-{number:05}.parquet").read().to_pydict()
+        return columns
+
+    def every_pair(self) -> Iterator[tuple[str, str]]:
+        for columns in map(self.shard, self.shards()):
+            yield from zip(columns["text_a"], columns["text_b"])
 
     def texts(self, row: int) -> tuple[str, str]:
-        import pandas as pd
-
         shard, within = divmod(row, SHARD_PAIRS)
-        a, b = pd.read_parquet(self.path / f"pairs-{shard:05}.parquet", columns=["text_a", "text_b"]).iloc[within]
-        return a, b
+        columns = self.shard(shard)
+        return columns["text_a"][within], columns["text_b"][within]
 
     def column(self, name: str) -> "Floats":
         """`gold` or `lines`, for the whole data set."""

@@ -14,9 +14,11 @@ from treesim.config.dataset import Dataset
 from treesim.config.presets import shipped
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.storage.hashing import digest
+from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.evaluate import Evaluate
 from treesim_tasks.planning.plan import Plan, Trial
 from treesim_tasks.records import record
+from treesim_tasks.score import Score
 from treesim_tasks.stage import Facts, Stage
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ class Report(Stage):
 
     def evaluations(self, trial: Trial) -> list[Evaluate]:
         return [
-            Evaluate(site=self.site, dataset=dataset, recipe=trial.recipe, grid=trial.grid)
+            Evaluate(site=self.site, dataset=dataset, recipe=trial.recipe, grid=trial.grid, job=trial.job)
             for dataset in trial.datasets
         ]
 
@@ -89,19 +91,27 @@ class Report(Stage):
             notes=facts["notes"],
             not_run=dict(plan.not_run),
             experiments=choose(plan.experiments) if plan.experiments else [],
-            worst=[pair for trial in featured.values() for pair in self._worst_pairs(trial, results)],
+            worst=[
+                pair
+                for trial in featured.values()
+                if trial.job == "score"
+                for pair in self._worst_pairs(trial, results)
+            ],
             history=history,
         )
         write_report(folder, content)
         for dataset in dict.fromkeys(d for trial in featured.values() for d in trial.datasets if d.path):
             self._write_scores(folder / "scores" / f"{_file_name(dataset.name)}.csv", dataset, featured)
         for label, trial in models.items():
-            if tags := self.evaluations(trial)[0].scored.trees.tags:
+            if tags := next((own.tags for own in self._trees(trial)), None):
                 shutil.copyfile(tags.trained, folder / f"tag-vectors-{_file_name(label)}.json")
 
+    def _trees(self, trial: Trial) -> list[AssembleTrees]:
+        return [task.scored.trees for task in self.evaluations(trial) if isinstance(task.scored, Score)]
+
     def _coverage(self, trial: Trial) -> float:
-        counts = [task.scored.trees.facts for task in self.evaluations(trial)]
-        return float(sum(c["leaves_with_vector"] for c in counts) / max(1, sum(c["leaves"] for c in counts)))
+        counts = [trees.facts for trees in self._trees(trial)]
+        return float(sum(c["leaves_with_vector"] for c in counts) / (sum(c["leaves"] for c in counts) or math.nan))
 
     def _data_notes(self, trials: Mapping[str, Trial], results: "Results") -> list[str]:
         from treesim.evaluation.results import remarks
@@ -120,7 +130,6 @@ class Report(Stage):
 
     def _worst_pairs(self, trial: Trial, results: "Results") -> Iterator["WorstPair"]:
         from treesim.evaluation.metrics import disagreement
-        from treesim.kernels.corpus import Corpus
         from treesim.kernels.explaining import explain
         from treesim.reporting.content import WorstPair
 
@@ -133,9 +142,11 @@ class Report(Stage):
             ]
         for _, task, row, gold in sorted(candidates, key=lambda candidate: -candidate[0])[:_WORST_PAIRS]:
             number, within = divmod(row, SHARD_PAIRS)
-            shard = task.scored.trees.load(number)
-            corpus, (s, t) = Corpus.of(shard.forest, shard.embedding), shard.pairs[within]
-            explanation = explain(corpus, task.parsed.parses(number), s, t, trial.recipe.settings)
+            assert isinstance(task.scored, Score)
+            shard = task.scored.shard(number)
+            explanation = explain(
+                shard.pairs().chosen(slice(within, within + 1)), task.parsed.parses(number), trial.recipe.settings
+            )
             explanation = explanation.showing(*task.parsed.source.texts(row))
             yield WorstPair(label, task.label, int(task.parsed.source.column("lines")[row]), gold, explanation)
 
@@ -143,9 +154,10 @@ class Report(Stage):
         """Every pair of a user's file, labelled or not, with each model's score."""
         from treesim.datasets.writing import write_delimited
 
-        tasks = [Evaluate(site=self.site, dataset=dataset, recipe=trial.recipe) for trial in trials.values()]
+        trials = {label: trial for label, trial in trials.items() if dataset in trial.datasets}
+        tasks = [self.evaluations(trial)[trial.datasets.index(dataset)] for trial in trials.values()]
         source = tasks[0].parsed.source
-        texts = (pair for frame in source.frames() for pair in zip(frame["text_a"], frame["text_b"]))
+        texts = source.every_pair()
         columns = zip(source.column("lines"), texts, source.column("gold"), *(task.scored.load()[0] for task in tasks))
         rows = ([line, *pair, None if math.isnan(gold) else gold, *scores] for line, pair, gold, *scores in columns)
         path.parent.mkdir(exist_ok=True)

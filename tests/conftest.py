@@ -15,10 +15,10 @@ from support import Workspace
 from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
+from treesim.fetching.exports import exported
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.spacy_parser import parse_batch
 from treesim.storage.manifest import write_versioned
-from treesim.vectors.encoder import exported
 from treesim.vectors.sources import fetch_vectors
 from treesim_tasks.cli import main
 

@@ -119,7 +119,12 @@ def test_a_grid_equals_its_points(kernel, leaves, first, second):
 @given(st.lists(TREES, min_size=2, max_size=6))
 def test_without_clamping_it_is_positive_semi_definite(trees):
     corpus = corpus_of(trees, VECTORS)
-    assert np.linalg.eigvalsh(all_pairs(corpus, corpus, AS_GIVEN.changed(clamp=False, mu=0.7), 1)).min() > -1e-6
+    assert (
+        np.linalg.eigvalsh(
+            all_pairs(corpus, corpus, lambda pairs: score(pairs, AS_GIVEN.changed(clamp=False, mu=0.7)))
+        ).min()
+        > -1e-6
+    )
 
 
 @pytest.mark.parametrize("kernel", ["ptk", "aligned"])

@@ -11,7 +11,7 @@ from gensim.models.fasttext import save_facebook_model
 import treesim
 from treesim.config.presets import shipped
 from treesim.errors import InputError, UnavailableError
-from treesim.runtime.embed import encode_texts
+from treesim.runtime.embed import embed
 from treesim.runtime.workers import Workers
 from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
@@ -127,7 +127,7 @@ def test_encoder_matches_sentence_transformers(device, encoder, parse, monkeypat
     theirs = SentenceTransformer(encoder.location, device="cpu")
     vectors = theirs.encode(TEXTS, normalize_embeddings=True)
     np.testing.assert_allclose(treesim.load("encoder").gram(TEXTS), vectors @ vectors.T, atol=1e-4)
-    words, _ = encode_texts([parse(TEXTS[1])], encoder, SentenceCache(tmp_path / "c"), Workers(1))
+    words = embed([parse(TEXTS[1])], Settings(), encoder, SentenceCache(None), Workers(1)).vectors
     states = theirs.encode(TEXTS[1], output_value="token_embeddings").numpy()
     pieces = len(theirs.tokenizer.tokenize("strums"))
     assert pieces > 1
@@ -137,7 +137,7 @@ def test_encoder_matches_sentence_transformers(device, encoder, parse, monkeypat
 def test_a_long_text_is_windowed_and_not_cut(encoder, parse, tmp_path):
     opening = "The committee met again and talked for hours. " * 80
     first, second = (
-        encode_texts([parse(opening + ending)], encoder, SentenceCache(tmp_path / "c"), Workers(1))
+        embed([parse(opening + ending)], Settings(), encoder, SentenceCache(None), Workers(1))[2:]
         for ending in ("Dogs bark.", "Taxes rose.")
     )
     assert first[0].any(axis=1).all()

@@ -1,9 +1,9 @@
 """The Python interface: `treesim.load(...)` and what a model can do."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -11,17 +11,19 @@ from treesim import __version__
 from treesim.config import environment
 from treesim.config.presets import anchored, is_saved_model, load_settings
 from treesim.config.recipe import corpus_path, weighting_identity
+from treesim.datasets.columns import number
 from treesim.errors import InputError
+from treesim.evaluation.calibration import Calibration, calibrate, threshold_for
 from treesim.explain.explanation import Explanation
-from treesim.kernels.corpus import Corpus
-from treesim.kernels.explaining import explain
+from treesim.explain.verdict import Verdict
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
 from treesim.parsing.models import kept_parser
 from treesim.parsing.parse import Text, checked, plain
 from treesim.runtime.analysis import Analyser
+from treesim.runtime.arguments import Texts, given_texts, listed, ready_texts
 from treesim.runtime.cautions import cautions
-from treesim.runtime.score import score_shards
+from treesim.runtime.check import check_pairs
 from treesim.runtime.workers import Workers
 from treesim.search import retrieval
 from treesim.search.retrieval import Duplicate, Hit
@@ -31,8 +33,8 @@ from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
 from treesim.weights.tag_vectors import load_tag_vectors
 
-Texts = str | Iterable[Text]
 _SAVED_NAME = "model.json"
+_EXACT_EIGENVALUES = 500
 _TEXTS_SAMPLED = 200  # of a corpus, for warnings, on each search
 
 
@@ -93,19 +95,39 @@ class Model:
     def score(self, texts_a: Texts, texts_b: Texts) -> Floats:
         """The similarity of each text with the one at the same position."""
         a, b = self._read(texts_a, "texts_a"), self._read(texts_b, "texts_b")
-        if len(a) != len(b):
-            raise InputError(f"score pairs texts by position, but got {len(a)} and {len(b)}. For all pairs, use gram.")
-        if empty := sum(not plain(x) or not plain(y) for x, y in zip(a, b)):
-            warnings.warn(f"{empty} of {len(a)} pairs have an empty text and score 0.", EmptyTextWarning, stacklevel=2)
+        _check_pairing("score", a, b)
+        return self._analyser.score(a, b)
 
-        results = score_shards(self._analyser.shards(a, b), self.settings, (), self._analyser.workers)
-        return np.concatenate([np.empty(0), *(result.scores[0] for result in results)])
+    @overload
+    def check(self, a: str, b: str) -> Verdict: ...  # type: ignore[overload-overlap]
+    @overload
+    def check(self, a: Iterable[Text], b: Iterable[Text]) -> list[Verdict]: ...
+    def check(self, a: Texts, b: Texts) -> Verdict | list[Verdict]:
+        """Whether two texts mean the same. Two lists give a verdict for each position."""
+        first, second = given_texts(a, "a"), given_texts(b, "b")
+        _check_pairing("check", self._read(first, "a"), self._read(second, "b"))
+        verdicts = check_pairs(self._analyser, first, second)
+        return verdicts[0] if isinstance(a, Text) and isinstance(b, Text) else verdicts
+
+    def calibrate(self, a: Texts, b: Texts, labels: Iterable[Any], precision: float = 0.95) -> Calibration:
+        """Set the thresholds so that this share of the pairs called `same` are, going by your labels."""
+        if not 0.5 <= precision < 1:
+            raise InputError(f"precision must be at least 0.5 and below 1, not {precision}.")
+        truth = _truths(labels)
+        chances = np.array([verdict.probability for verdict in self.check(listed(a, "a"), listed(b, "b"))])
+        if len(truth) != len(chances):
+            raise InputError(f"There are {len(truth)} labels for {len(chances)} pairs. Give one for each.")
+        found = calibrate(chances, truth, precision)
+        if found.threshold is None:
+            warnings.warn(found.message, stacklevel=2)
+            return found
+        threshold, surely_not = max(found.threshold, 1e-3), threshold_for(1 - chances, 1 - truth, precision)
+        below = self.settings.different_below if surely_not is None else 1 - surely_not
+        self._analyser.settings = self.settings.changed(same_from=threshold, different_below=min(below, threshold))
+        return found
 
     def explain(self, a: Text, b: Text) -> Explanation:
-        texts = self._read([checked(a, "a"), checked(b, "b")], "texts")
-        parses = self._analyser.parse(texts)
-        explanation = explain(Corpus.of(*self._analyser.analyse(parses)), parses, 0, 1, self.settings)
-        return explanation.showing(*map(plain, texts))
+        return self._analyser.explain(*self._read([checked(a, "a"), checked(b, "b")], "texts"))
 
     def gram(self, texts: Texts, other: Texts | None = None, *, psd: bool = False) -> Floats:
         """A row for each of `texts`, a column for each of `other` (by default, `texts` again).
@@ -120,7 +142,7 @@ class Model:
             return np.zeros((len(rows), len(columns or [])))
         first = self._analyser.corpus(rows)
         second = first if columns is None else self._analyser.corpus(columns)
-        matrix = retrieval.all_pairs(first, second, settings, self._analyser.workers.count)
+        matrix = retrieval.all_pairs(first, second, self._analyser.scorer(settings, rows, columns or rows))
         if other is None and settings != definite:
             _warn_not_psd(matrix)
         return matrix
@@ -132,15 +154,20 @@ class Model:
         """
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
-        given = _listed(corpus, "corpus")
-        asked, texts = self._read(queries, "queries"), _texts(given, "corpus")
+        given = listed(corpus, "corpus")
+        asked, texts = self._read(queries, "queries"), ready_texts(given, "corpus")
         if not asked or not texts:
             return [[] for _ in asked]
         count = max(k, candidates or max(200, 20 * k))
         self._read(texts[:: 1 + len(texts) // _TEXTS_SAMPLED], "corpus")
         kept = self._analyser.kept_corpus(texts)
         found = retrieval.nearest(
-            self._analyser.corpus(asked), kept, self.settings, k, count, self._analyser.workers.count
+            self._analyser.corpus(asked),
+            kept,
+            self.settings,
+            k,
+            count,
+            self._analyser.scorer(self.settings, asked, texts),
         )
         shown = [original if isinstance(original, str) else plain(text) for original, text in zip(given, texts)]
         return [[Hit(position, shown[position], score) for position, score in hits] for hits in found]
@@ -152,12 +179,15 @@ class Model:
         if len(ready := self._read(texts, "texts")) < 2:
             return []
         return retrieval.near_duplicates(
-            self._analyser.kept_corpus(ready), self.settings, threshold, self._analyser.workers.count
+            self._analyser.kept_corpus(ready),
+            self.settings,
+            threshold,
+            self._analyser.scorer(self.settings, ready, ready),
         )
 
     def fit(self, corpus: Texts) -> "Model":
         """Take word statistics from `corpus`, each text being one document. Returns this model."""
-        texts = _texts(corpus, "corpus")
+        texts = ready_texts(corpus, "corpus")
         if not any(map(plain, texts)):
             raise InputError("fit needs at least one text that is not empty.")
         self._analyser.statistics = self._analyser.count(texts)
@@ -176,7 +206,7 @@ class Model:
         write_versioned(target / _SAVED_NAME if target.is_dir() else target, content, indent=None)
 
     def _read(self, texts: Texts, name: str) -> list[Text]:
-        ready = _texts(texts, name)
+        ready = ready_texts(texts, name)
         for caution in cautions(ready, self.settings):
             warnings.warn(caution, UnreliableScoreWarning, stacklevel=3)
         return ready
@@ -190,27 +220,35 @@ class EmptyTextWarning(UserWarning):
     """Some pairs have an empty text."""
 
 
-def _listed(texts: Any, name: str) -> list[Any]:
-    if name == "corpus" and isinstance(texts, str):
-        raise InputError("corpus must be a list of texts. For a file, pass open(path).read().splitlines().")
-    if isinstance(texts, Text):
-        return [texts]
-    if not isinstance(texts, Iterable) or isinstance(texts, bytes) or getattr(texts, "ndim", 1) != 1:
-        raise InputError(f"{name} must be a text or a list of texts, not {type(texts).__name__}.")
-    return list(texts)
+def _check_pairing(method: str, a: Sequence[Text], b: Sequence[Text]) -> None:
+    if len(a) != len(b):
+        raise InputError(f"{method} pairs texts by position, but got {len(a)} and {len(b)}. For all pairs, use gram.")
+    if empty := sum(not plain(x) or not plain(y) for x, y in zip(a, b)):
+        warnings.warn(f"{empty} of {len(a)} pairs have an empty text and score 0.", EmptyTextWarning, stacklevel=3)
 
 
-def _texts(texts: Texts, name: str) -> list[Text]:
-    return [checked(text, f"{name}[{index}]") for index, text in enumerate(_listed(texts, name))]
+def _truths(labels: Iterable[Any]) -> Floats:
+    truths = []
+    for index, label in enumerate(labels):
+        if (truth := {"same": 1, "different": 0}.get(label, number(label))) not in (0, 1):
+            raise InputError(f"labels[{index}] is {label!r}. Give True or False, 1 or 0, or 'same' or 'different'.")
+        truths.append(truth)
+    return np.array(truths, dtype=float)
 
 
 def _warn_not_psd(matrix: Floats) -> None:
-    from scipy.linalg import eigvalsh
+    """A few dozen products with a vector find a negative eigenvalue; proving that there is none takes cubic time."""
+    from scipy.sparse.linalg import lobpcg
 
-    smallest = eigvalsh(matrix, subset_by_index=(0, 0))[0]
+    if len(matrix) <= _EXACT_EIGENVALUES:
+        smallest, at_most = np.linalg.eigvalsh(matrix)[0], ""
+    else:
+        with warnings.catch_warnings(action="ignore"):  # that it has not converged
+            start = np.random.default_rng(0).standard_normal((len(matrix), 1))
+            smallest, at_most = lobpcg(matrix, start, largest=False, maxiter=60)[0][0], " or less"
     if smallest < -1e-6:
         warnings.warn(
-            f"This Gram matrix is not positive semi-definite: its smallest eigenvalue is {smallest:.3g}. "
+            f"This Gram matrix is not positive semi-definite: its smallest eigenvalue is {smallest:.3g}{at_most}. "
             "Use psd=True (--psd) for a kernel that always is.",
             stacklevel=3,
         )

@@ -17,6 +17,10 @@ class UnavailableError(TreesimError):
     """A data set or model cannot be had."""
 
 
+class WorkerLostError(TreesimError):
+    """A cluster gave up on a piece of work."""
+
+
 def unknown(what: str, value: object, choices: Iterable[str]) -> InputError:
     valid = list(choices)
     close = difflib.get_close_matches(str(value), valid, n=1)

@@ -37,6 +37,7 @@ class KernelEntry:
     objection: Callable[[Any], str] = lambda settings: ""  # why it cannot work with these settings
     scores_grids: bool = False  # many values of μ and λ in one pass
     has_penalties: bool = False
+    judge: Callable[[Any], str] = lambda settings: ""  # the setting that names the cross-encoder it reads, if any
     longest_text: int = 0  # words past which its scores mislead
     fixed: tuple[str, ...] = ()  # settings of a baseline, which a run's flags leave alone
 
@@ -59,14 +60,43 @@ _ALIGNED = {
     "best_match": Option(0.2, high=1),
     "min_match": Option(0.5, low=0.01, high=1),
     **{penalty.setting: Option(penalty.default) for penalty in PENALTIES},
+    "entailment": Option(0.0, high=1),
+    "entailment_scale": Option(12.0, low=0.01, when=lambda settings: settings.entailment > 0),
 }
+_BASELINE = ("vectors", "kernel")
 _TREE_KERNEL: dict[str, Any] = {"scores_grids": True, "longest_text": 100}
 
 KERNELS = {
     "ptk": KernelEntry("treesim.kernels.tree.kernel:PTK", _PARTIAL_TREE, _needs_decay, **_TREE_KERNEL),
     "sst": KernelEntry("treesim.kernels.tree.kernel:SST", _WHOLE_PRODUCTIONS, **_TREE_KERNEL),
     "st": KernelEntry("treesim.kernels.tree.kernel:ST", _WHOLE_PRODUCTIONS, **_TREE_KERNEL),
-    "aligned": KernelEntry("treesim.kernels.aligned.kernel:ALIGNED", _ALIGNED, has_penalties=True),
+    "aligned": KernelEntry(
+        "treesim.kernels.aligned.kernel:ALIGNED",
+        _ALIGNED,
+        has_penalties=True,
+        judge=lambda s: "nli" if s.entailment else "",
+    ),
     "average": KernelEntry("treesim.kernels.cosines:AVERAGE", _LEAVES),
-    "sentence": KernelEntry("treesim.kernels.cosines:SENTENCE", {}, _needs_encoder, fixed=("vectors", "kernel")),
+    "sentence": KernelEntry("treesim.kernels.cosines:SENTENCE", {}, _needs_encoder, fixed=_BASELINE),
+    "nli": KernelEntry("treesim.kernels.judged:JUDGED", judge=lambda settings: "nli", fixed=_BASELINE),
+    "cross-encoder": KernelEntry("treesim.kernels.judged:JUDGED", judge=lambda s: "cross_encoder", fixed=_BASELINE),
+}
+
+# The weight of each piece of evidence in the log-odds of a verdict. `Tune --check` reproduces them.
+CHECK_WEIGHTS = {
+    "shared": 1.0,
+    "shared_if_long": 1.0,
+    "shared_if_question": 1.0,
+    "structure": 1.0,
+    "entailment": 1.0,
+    "weaker_way": 1.0,
+    "weaker_way_if_reworded": 1.0,
+    "contradiction": 1.0,
+    "contradiction_if_question": 1.0,
+}
+VERDICT_SETTINGS = {
+    **{f"check_{name}": Option(weight, "Check") for name, weight in CHECK_WEIGHTS.items()},
+    "check_bias": Option(0.0, "Check", low=-100),
+    "same_from": Option(0.7, "Check", low=1e-3, high=1),
+    "different_below": Option(0.3, "Check", high=1),
 }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from treesim.errors import InputError, unknown
 from treesim.options import Option
-from treesim.registry import KERNELS, PENALTIES, KernelEntry
+from treesim.registry import KERNELS, PENALTIES, VERDICT_SETTINGS, KernelEntry
 
 T = TypeVar("T")
 
@@ -20,9 +20,9 @@ def _setting(default: T, stage: str, *choices: str, **limits: Any) -> T:
     return field(default=default, metadata={"option": Option(default, stage, choices, **limits)})
 
 
-def _with_kernel_settings(cls: type[T]) -> type[T]:
+def _with_declared_settings(cls: type[T]) -> type[T]:
     """Add a field for each setting that the registry declares."""
-    for name, option in _OF_KERNELS.items():
+    for name, option in (_OF_KERNELS | VERDICT_SETTINGS).items():
         cls.__annotations__[name] = type(option.default)
         setattr(cls, name, field(default=option.default, metadata={"option": option}))
     return cls
@@ -33,7 +33,7 @@ def _is(name: str, *values: str) -> Any:
 
 
 @dataclass(frozen=True)
-@_with_kernel_settings
+@_with_declared_settings
 class Settings:
     """Each setting names the first stage that it affects; docs/configuration.md describes them."""
 
@@ -61,10 +61,16 @@ class Settings:
     kernel: str = _setting("ptk", "Score", *KERNELS)
 
     encoder_revision: str = _setting("", "Embed", when=_is("vectors", "contextual"))
+    nli: str = _setting("cross-encoder/nli-deberta-v3-xsmall", "Entail", when=_is("judge", "nli"))
+    nli_revision: str = _setting("a150876415327c80daeff35ca6f68f5ed8cf5c24", "Entail", when=_is("judge", "nli"))
+    cross_encoder: str = _setting("cross-encoder/stsb-distilroberta-base", "Entail", when=_is("judge", "cross_encoder"))
+    cross_encoder_revision: str = _setting(
+        "6b71347df6e2b34246b53e06d6bce70ef67de368", "Entail", when=_is("judge", "cross_encoder")
+    )
 
     if TYPE_CHECKING:
 
-        def __getattr__(self, name: str) -> Any: ...  # the kernels' settings
+        def __getattr__(self, name: str) -> Any: ...  # those that the registry declares
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -90,15 +96,24 @@ class Settings:
         return KERNELS[self.kernel]
 
     @property
+    def judge(self) -> str:
+        """The setting that names the cross-encoder on which the score depends, if it does."""
+        return self.kernel_entry.judge(self)
+
+    @property
     def penalties(self) -> tuple[float, ...]:
         return tuple(getattr(self, penalty.setting) for penalty in PENALTIES)
 
+    def thresholds(self, job: str) -> tuple[float, float]:
+        """The probability from which a `check` or a `grade` says yes, and that below which it says no."""
+        return (self.same_from, min(self.different_below, self.same_from)) if job == "check" else (self.pass_from,) * 2
+
     def in_effect(self, *stages: str) -> dict[str, Any]:
-        """The settings of these stages (or of all) that make a difference, given the others."""
+        """The settings of these stages (or of all behind a score) that make a difference, given the others."""
         return {
             name: getattr(self, name)
             for name, option in OPTIONS.items()
-            if (not stages or option.stage in stages)
+            if (option.stage in stages if stages else name not in VERDICT_SETTINGS)
             and (name not in _OF_KERNELS or name in self.kernel_entry.settings)
             and option.when(self)
         }

@@ -15,8 +15,7 @@ def overlap_with_tests(planner: Planner, datasets: Sequence[Dataset]) -> str:
     """A note with the counts. A file that is a test set under another name is refused."""
 
     def pairs(dataset: Dataset) -> list[frozenset[str]]:
-        frames = ReadPairs(site=planner.site, dataset=dataset).frames()
-        texts = (pair for frame in frames for pair in zip(frame["text_a"], frame["text_b"]))
+        texts = ReadPairs(site=planner.site, dataset=dataset).every_pair()
         return [frozenset(re.sub(r"\W+", "", text.lower()) for text in pair) for pair in texts]
 
     tests = [Dataset(name) for name in catalogue.names() if catalogue.entry(name)["use"] != "tune"]

@@ -15,6 +15,7 @@ class Trial:
     recipe: Recipe
     datasets: tuple[Dataset, ...]
     grid: Grid = ()
+    job: str = "score"  # or "check" for its verdicts, or "grade"
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from treesim.datasets import catalogue
 from treesim.errors import TreesimError, UnavailableError, describe
 from treesim.evaluation.experiments import point_label
 from treesim.fetching.hub import revision_of
+from treesim.meaning.models import fetch_judge, require_roles
 from treesim.messages import notify
 from treesim.parsing.models import choose_parser, kept_parser, peek_parser
 from treesim.settings import Settings
@@ -24,7 +26,11 @@ from treesim_tasks.read_pairs import ReadPairs
 from treesim_tasks.stage import Site, Stage, graph
 
 DEFAULT_MODELS = ("default", "encoder", "acvt", "wvd", "tfidf-average")
-OVERRIDE_FLAGS = ("parser", "vectors", "weights", "tree", "kernel", "mu", "lam")
+MEANING_MODELS = ("default", "careful", "encoder", "nli")
+_TRAINED_ON_STS = (
+    "The cross-encoder was trained on STS-B, which is drawn from the STS sets, so its figures there flatter it."
+)
+OVERRIDE_FLAGS = ("parser", "vectors", "encoder", "nli", "weights", "tree", "kernel", "mu", "lam")
 
 
 def split_names(value: str) -> list[str]:
@@ -43,6 +49,7 @@ class Request:
     config: str = ""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     reading: Mapping[str, Any] = field(default_factory=dict)
+    check: bool = False
 
     @property
     def options(self) -> ReadOptions:
@@ -68,7 +75,7 @@ class Request:
         }
 
     def overridden(self, settings: Settings) -> Settings:
-        """The baseline `encoder` has no word vectors or kernel of ours to override."""
+        """A baseline has no word vectors or kernel of ours to override."""
         kept = settings.kernel_entry.fixed
         return settings.changed(**anchored({k: v for k, v in self.overrides.items() if k not in kept}, Path()))
 
@@ -98,13 +105,17 @@ class Planner:
                 self.executed.append(task)
         return None
 
-    def recipe(self, settings: Settings) -> Recipe:
+    def recipe(self, settings: Settings, job: str = "score") -> Recipe:
         corpus, weighting, vectors = corpus_path(settings), weighting_identity(settings), self.vectors(settings)
         parser = self._parser(settings.parser)
         counted = catalogue.user_file(corpus, ReadOptions(), is_corpus=True) if corpus else None
         if vectors.kind == "encoder":
             settings = settings.changed(encoder_revision=revision_of(vectors))
-        return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted)
+        if job != "score":
+            require_roles(settings)
+        setting = settings.judge if job == "score" else "nli"
+        judge = fetch_judge(settings, setting, may_download=not self.dry) if setting else None
+        return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted, judge)
 
     def vectors(self, settings: Settings) -> Resource:
         key = (settings.vectors, settings.encoder, settings.encoder_revision, settings.allow_pickle)
@@ -118,8 +129,34 @@ class Planner:
             self._parsers[name] = peek_parser(name, record) if self.dry else choose_parser(name, record)
         return self._parsers[name]
 
-    def trial(self, label: str, settings: Settings, datasets: Sequence[Dataset]) -> Trial:
-        return Trial((label,), self.recipe(settings), tuple(datasets))
+    def trial(self, label: str, settings: Settings, datasets: Sequence[Dataset], job: str = "score") -> Trial:
+        return Trial((label,), self.recipe(settings, job), tuple(datasets), job=job)
+
+    def trials(self, models: Mapping[str, Settings], datasets: Sequence[Dataset], check: bool) -> tuple[Trial, ...]:
+        """Every model's scores, and its verdicts or grades where the data or `check` calls for them."""
+        jobs = {dataset: self.job_of(dataset) for dataset in datasets}
+        check |= "check" in jobs.values()
+        chosen = {
+            "check": [dataset for dataset in datasets if check and jobs[dataset] != "grade"],
+            "grade": [dataset for dataset in datasets if jobs[dataset] == "grade"],
+        }
+        # Models that differ only in how much entailment enters their score give the same verdicts.
+        judging = {
+            own.changed(entailment=0, entailment_scale=1): label
+            for label, own in reversed(models.items())
+            if own.kernel_entry.has_penalties
+        }
+        trials = [self.trial(label, settings, datasets) for label, settings in models.items() if datasets]
+        for (job, own), label in product(chosen.items(), reversed(judging.values())):
+            if own:
+                trials.append(self.trial(job if label == "default" else f"{job}: {label}", models[label], own, job))
+        return tuple(trials)
+
+    def job_of(self, dataset: Dataset) -> str:
+        if not dataset.path:
+            return str(catalogue.entry(dataset.name).get("job", "score"))
+        source = ReadPairs(site=self.site, dataset=dataset)
+        return "grade" if not self.obstacle([dataset]) and source.complete() and source.facts["answers"] else "score"
 
     def sweep(
         self, label: str, settings: Settings, points: Iterable[Mapping[str, Any]], datasets: Sequence[Dataset]
@@ -142,8 +179,9 @@ class Planner:
 
     def evaluation(self, request: Request) -> Plan:
         """The plan of `EvaluateAll`. Only what was not asked for by name may be left out."""
-        models = request.resolved_models(DEFAULT_MODELS)
         datasets = catalogue.select(request.datasets or ["sts19"], request.options)
+        asks_meaning = any(not dataset.path and self.job_of(dataset) != "score" for dataset in datasets)
+        models = request.resolved_models(MEANING_MODELS if asks_meaning else DEFAULT_MODELS)
         if not request.datasets and (reason := self.obstacle(datasets)):
             self.note(f"Evaluating lee instead of sts19, which the next run will try again. {reason}")
             datasets = [Dataset("lee")]
@@ -154,5 +192,9 @@ class Planner:
             except UnavailableError as error:
                 self.note(f"Going on without {' and '.join(contextual)}. {error}")
                 models = {label: settings for label, settings in models.items() if label not in contextual}
-        trials = tuple(self.trial(label, settings, datasets) for label, settings in models.items())
-        return Plan("treesim evaluation", trials, tuple(models), tuple(self.notes))
+        trials = self.trials(models, datasets, request.check)
+        if any(
+            own.cross_encoder == Settings().cross_encoder for own in models.values() if own.judge == "cross_encoder"
+        ):
+            self.notes.append(_TRAINED_ON_STS)
+        return Plan("treesim evaluation", trials, tuple(trial.labels[0] for trial in trials), tuple(self.notes))

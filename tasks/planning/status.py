@@ -22,8 +22,8 @@ def describe_status(site: Site, request: Request, corpus: str = "") -> str:
     if corpus:
         files = corpus_files(corpus, site).items()
         datasets = [replace(user_file(path, request.options), name=name) for name, path in files]
-        trials = [planner.trial(*model, datasets) for model in request.resolved_models(DAILY_MODELS).items()]
-        tasks = graph(Report(site=site, plan=Plan("", tuple(trials), ())).requires())
+        trials = planner.trials(request.resolved_models(DAILY_MODELS), datasets, request.check)
+        tasks = graph(Report(site=site, plan=Plan("", trials, ())).requires())
     else:
         tasks = graph([Report(site=site, plan=planner.evaluation(request))])
     pending = {task for task in tasks if not task.complete()}

@@ -98,6 +98,7 @@ def _model_command(commands: Any, name: str, purpose: str) -> argparse.ArgumentP
     group.add_argument(
         "--model", default="default", help="a preset (default, fast, acvt, …), a TOML file or a saved model"
     )
+    group.add_argument("--encoder", help="another sentence-transformers model, or its folder")
     group.add_argument("--parser", help="auto, stanza or spacy")
     group.add_argument(
         "--set", action="append", default=[], metavar="KEY=VALUE", help="override a setting, such as mu=0.3"

@@ -26,7 +26,7 @@ def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = ""
     if writes_table and args.output:
         check_format(Path(args.output))  # before the work, not after it
     protect_inputs(args, kept_whole)
-    overrides = given(args, ["parser"])
+    overrides = given(args, ["parser", "encoder"])
     for setting in args.set:
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or key in ("model", "jobs", "cluster", "cache"):

@@ -14,7 +14,7 @@ from treesim.settings import STATISTICS, Settings
 from treesim.storage.decoding import read_text
 
 CONFIG_VERSION = 1
-_PATH_SETTINGS = ("vectors", "statistics", "encoder", "tag_vectors", "weights")
+_PATH_SETTINGS = ("vectors", "statistics", "encoder", "nli", "cross_encoder", "tag_vectors", "weights")
 
 
 @cache
@@ -97,5 +97,8 @@ def anchored(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 def to_toml(settings: Settings, comment: str = "") -> str:
     """Every setting in effect is spelt out, so the file keeps its meaning if a preset is retuned."""
     lines = [f"# {line}" for line in comment.splitlines()] + [f"version = {CONFIG_VERSION}"]
-    lines += [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in settings.in_effect().items()]
+    values = settings.in_effect()
+    if settings.kernel_entry.has_penalties:
+        values |= {"nli": settings.nli, "nli_revision": settings.nli_revision, **settings.in_effect("Check", "Grade")}
+    lines += [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
     return "\n".join(lines) + "\n"

@@ -5,14 +5,17 @@ All cache keys, in the pipeline and in the API, take their versions from here.
 
 STAGE_VERSIONS = {
     "Download": 1,
-    "FetchModel": 2,
-    "ReadPairs": 2,
-    "Parse": 2,
+    "FetchModel": 3,
+    "ReadPairs": 3,
+    "Parse": 3,
     "CorpusStats": 1,
     "Embed": 3,
     "TrainTags": 1,
-    "AssembleTrees": 3,
-    "Score": 3,
+    "AssembleTrees": 5,
+    "Entail": 1,
+    "Score": 4,
+    "Check": 1,
+    "Grade": 1,
     "Evaluate": 1,
     "Report": 2,
 }

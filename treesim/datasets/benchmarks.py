@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from treesim.datasets.dataset import Pair
+from treesim.datasets.meaning_sets import READERS, half
 from treesim.english.spelling import tidy
 from treesim.errors import UnavailableError
 from treesim.storage.decoding import decode, read_text, split_lines
@@ -23,6 +24,11 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
             contents = [decode(member.read(), name) for name, member in members.items() if member]
     else:
         contents = [read_text(file) for file in files]
+    if reader := READERS.get(entry["format"]):
+        return [
+            Pair(tidy(row.a), tidy(row.b), float(row.same), line, tuple(map(tidy, row.references)), tidy(row.question))
+            for line, row in half(reader(contents), entry["half"])
+        ]
     rows = [line.split(entry.get("delimiter", "\t")) for line in split_lines(contents[0])]
     if entry["format"] == "parallel":
         rows = [[*row[:2], gold] for row, gold in zip(rows, split_lines(contents[1]))]

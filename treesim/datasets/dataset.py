@@ -15,3 +15,6 @@ class Pair(NamedTuple):
     b: Text
     gold: float = math.nan
     line: int = 0
+    # If `b` is an answer, `a` is the first of these.
+    references: tuple[str, ...] = ()
+    question: str = ""

@@ -29,6 +29,10 @@ WORDS = (
 )
 
 
+def is_ordinal(words: str) -> bool:
+    return words.endswith(tuple(_ORDINALS))
+
+
 def from_digits(written: str) -> Fraction:
     if not written[-1].isdecimal():
         whole = Fraction(written[:-1].strip() or 0)
@@ -45,8 +49,8 @@ def from_words(written: str) -> tuple[Fraction, int]:
     if len(forms) <= 1 and (simple := {"": 1, "half": 0.5, **TIMES}.get("".join(forms))):
         return Fraction(simple), len(written)
     if len(forms) == 2 and (denominator := _DENOMINATORS.get(forms[1].removesuffix("s"))):
-        is_ordinal = forms[0] in ("twenty", "thirty") and forms[1] in _ORDINALS
-        if not is_ordinal:
+        is_rank = forms[0] in ("twenty", "thirty") and is_ordinal(forms[1])
+        if not is_rank:
             return from_words(forms[0])[0] / denominator, len(written)
     for count in range(_before_range(forms), 0, -1):
         digits = re.fullmatch(r"([\d.]+)(?:st|nd|rd|th)?", alpha2digit(" ".join(forms[:count]), "en", threshold=0))

@@ -51,7 +51,8 @@ _BOUNDS_AFTER = _bounds({
 _FLAGS = re.IGNORECASE
 _BOUND_BEFORE = re.compile(rf"(?<![\w<>=-])({_any_of(_BOUNDS_BEFORE)}) ?$|(?<=\w)([<>]=?) ?$", _FLAGS)
 _BOUND_AFTER = re.compile(rf"(?: old)? ?({_any_of(_BOUNDS_AFTER)})(?! ?\d| than|\w)", _FLAGS)
-_SIGN = r"(?:(?<![\w)%-])[-−](?=[\d$€£.])|minus )"
+_HEDGE = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost|some) |[~≈] ?)$", _FLAGS)
+_SIGN = r"(?:(?<![\w)%-])(?<!\d )[-−](?=[\d$€£.])|minus )"
 _CURRENCY_SIGN = _any_of(spelling for spelling in units.CURRENCY_OF if len(spelling) < 4)
 _NUMBER = re.compile(
     rf"(?P<sign>{_SIGN})?(?<![^\W_])(?:(?P<currency>{_CURRENCY_SIGN}) ?(?P<inner>-)?)?"
@@ -60,6 +61,7 @@ _NUMBER = re.compile(
     _FLAGS,
 )
 _SCALE = re.compile(rf"(?: of)?(?: an?)?[ -]?({_any_of(numbers.SCALES)})(?![\w/])", _FLAGS)
+_TIMES = re.compile(r" times\b", _FLAGS)
 _AND_A_HALF = re.compile(r" and a half\b", _FLAGS)
 _UNIT = re.compile(rf"(?P<of>(?: of)? an?)?(?: - |[ -])?(?P<unit>{_any_of(units.UNIT_SPELLINGS)})(?![\w'])", _FLAGS)
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"]*[\w/]")
@@ -128,7 +130,7 @@ def _amounts(parse: Tagged) -> Iterator[Quantity]:
         position = max(match.end(), match.start() + 1)
         with suppress(ValueError, OverflowError):
             if amount := _amount(parse, match):
-                is_rate = match["article"] and previous and parse.text[previous.end : amount.start] in (" ", " times ")
+                is_rate = match["article"] and previous and parse.text[previous.end : amount.start] == " "
                 position, previous = amount.end, amount
                 if not is_rate:  # as in "twice a day"
                     yield _in_context(parse, amount)
@@ -151,11 +153,7 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
         if len(name) == 1 and not match["currency"] and (scale[0] != scale[1] or scale[1] == "b"):
             break
         number, end, short_scale = number * numbers.SCALES[name], scale.end(), name
-    named = (
-        None
-        if match["ordinal"] or match["currency"] or words.endswith(("st", "nd", "rd", "th"))
-        else _UNIT.match(text, end)
-    )
+    named = None if match["ordinal"] or match["currency"] or numbers.is_ordinal(words) else _UNIT.match(text, end)
     if named and ((named["of"] and number >= 1) or (match["article"] and len(named["unit"]) < 3)):
         named = None
     if named:
@@ -170,6 +168,7 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
         readings = [(number, units.Unit(units.RATIO))]
     elif short_scale == "m" and not spelling:
         readings.append((number / 10**6, units.readings("m")[0]))
+    end, role = _role_of_number(text, match, end) if not spelling else (end, "")
     values = [amount * unit.factor + unit.offset for amount, unit in readings]
     unit = readings[0][1]
     return Quantity(
@@ -177,12 +176,20 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
         end=end,
         kind="quantity",
         values=tuple(f"{value} {own.dimension}".strip() for value, (_, own) in zip(values, readings)),
-        dimension=unit.dimension,
+        dimension=unit.dimension or role,
         written=str(number),
         magnitude=float(values[0] - (units.FREEZING if unit.offset else 0)),
         system=unit.system,
         is_vague=bool(match["article"]) or (end == match.end() and words in ("one", "first", "second", "once", "half")),
     )
+
+
+def _role_of_number(text: str, match: re.Match[str], end: int) -> tuple[int, str]:
+    """Third, thrice and three have one value, but none is a spelling of another. Also return where it ends."""
+    if times := _TIMES.match(text, end):
+        return times.end(), "times"
+    words = (match["words"] or "").lower()
+    return end, "times" if words in numbers.TIMES else "rank" if match["ordinal"] or numbers.is_ordinal(words) else ""
 
 
 def _and_a_half(text: str, number: Fraction, end: int) -> tuple[Fraction, int]:
@@ -200,6 +207,8 @@ def _in_context(parse: Tagged, amount: Quantity) -> Quantity:
             amount = amount._replace(bound=_BOUNDS_BEFORE[before[0].strip().lower()], bound_start=before.start())
     elif after := _BOUND_AFTER.match(text, amount.end):
         amount = amount._replace(bound=_BOUNDS_AFTER[after[1].lower()], end=after.end())
+    if _HEDGE.search(text, max(0, amount.start - 16), amount.start):
+        amount = amount._replace(is_hedged=True)
     counted = ""
     following = _word_at(parse, amount.end)
     for lemma, pos in zip(parse.lemmas[following : following + 5], parse.pos[following : following + 5]):

@@ -18,4 +18,5 @@ class Quantity(NamedTuple):
     bound: int = 0
     counted: str = ""  # the lemma of the word that it counts
     bound_start: int = -1  # where its bound's words start, if they come first
+    is_hedged: bool = False  # "about 300"
     is_vague: bool = False  # "a day", "second", "one": words that often count nothing

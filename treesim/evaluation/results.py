@@ -7,6 +7,7 @@ import numpy as np
 
 from treesim.datasets import catalogue
 from treesim.evaluation.metrics import Floats, interval, labelled, measure
+from treesim.evaluation.verdicts import calibration_error
 
 
 @dataclass
@@ -31,12 +32,26 @@ class Result:
         return Result(self.n, self.main, {self.main: self.value - other.value}, self.replicates - other.replicates)
 
 
+def pool(members: Sequence[Result], metric: str) -> tuple[Floats, Floats]:
+    """The scores and gold of all their labelled pairs."""
+    return labelled(np.concatenate([m.scores for m in members]), np.concatenate([m.gold for m in members]), metric)
+
+
 def mean_of(members: Sequence[Result]) -> Result:
     """The unweighted mean. Data sets with different main metrics give `mean_main`."""
     sizes, replicates = ([member.n for member in members], np.mean([member.replicates for member in members], axis=0))
+    if all(member.main == "roc_auc" for member in members):
+        metrics = {
+            name: float(np.mean([m.metrics[name] for m in members]))
+            for name in ("roc_auc", "agreement")
+            if name in members[0].metrics
+        }
+        if "calibration_error" in members[0].metrics:
+            metrics["calibration_error_pooled"] = calibration_error(*pool(members, "roc_auc"))
+        return Result(sum(sizes), "roc_auc", metrics, replicates)
     if any(member.main != "pearson" for member in members):
         return Result(sum(sizes), "mean_main", {"mean_main": float(np.mean([m.value for m in members]))}, replicates)
-    pooled = labelled(np.concatenate([m.scores for m in members]), np.concatenate([m.gold for m in members]), "pearson")
+    pooled = pool(members, "pearson")
     metrics = {}
     for name in ("pearson", "spearman"):
         values = [member.metrics[name] for member in members]

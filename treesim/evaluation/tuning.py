@@ -1,6 +1,7 @@
 """Fitting the aligned scorer's penalties, and checking the fit on pairs it has not seen."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +65,13 @@ def fit_penalties(datasets: Sequence[Labelled], settings: Settings) -> Settings:
     return best
 
 
+def fit_entailment(datasets: Sequence[Labelled], settings: Settings) -> Settings:
+    """How entailment joins the trees' score, whose own constants stay as they are."""
+    grid = shipped("tuning")["entailment"]
+    points = (settings.changed(**dict(zip(grid, values))) for values in product(*grid.values()))
+    return max(points, key=lambda point: np.nansum([own.weight * own.measured(point) for own in datasets]))
+
+
 def keep_untested(datasets: Sequence[Labelled], fitted: Settings, start: Settings) -> tuple[Settings, list[str]]:
     """Put back each penalty that the fit more than halved without clear evidence against it, and name those.
 
@@ -97,7 +105,9 @@ def cross_validate(datasets: Sequence[Labelled], settings: Settings, kept: Seque
     folds = [np.random.default_rng(0).permutation(len(dataset.gold)) % FOLDS for dataset in datasets]
     scores = [np.empty(len(dataset.gold)) for dataset in datasets]
     for fold in range(FOLDS):
-        fitted = fit_penalties([dataset.rows(own != fold) for dataset, own in zip(datasets, folds)], settings)
+        fitted = (fit_entailment if settings.entailment else fit_penalties)(
+            [dataset.rows(own != fold) for dataset, own in zip(datasets, folds)], settings
+        )
         fitted = fitted.changed(**{name: getattr(settings, name) for name in kept})
         for dataset, own, out in zip(datasets, folds, scores):
             out[own == fold] = combine(dataset.rows(own == fold).parts, fitted)

@@ -18,6 +18,14 @@ class WordPair:
 
 
 @dataclass(frozen=True)
+class WordShare:
+    """All that an aligned pair, or a word without a partner, adds: half of each term in which it takes part."""
+
+    words: str
+    share: float
+
+
+@dataclass(frozen=True)
 class Fragment:
     label: str
     text_a: str
@@ -56,6 +64,7 @@ class Explanation:
     fragments: list[Fragment] = field(default_factory=list)
     penalties: list[Penalty] = field(default_factory=list)
     remainder: float = 0.0  # from word pairs and fragments that are not listed
+    shares: list[WordShare] = field(default_factory=list)
 
     @property
     def contributions(self) -> list[tuple[str, str, float]]:
@@ -64,6 +73,15 @@ class Explanation:
         terms += [("fragment", f"{f.label}: {f.text_a} ~ {f.text_b}", f.contribution) for f in self.fragments]
         terms.append(("rest", "all other word pairs and fragments", self.remainder))
         return terms + [("penalty", f"{p.name}: {p.reason}", p.contribution) for p in self.penalties]
+
+    @property
+    def terms(self) -> list[tuple[str, str, float]]:
+        """The score as it is shown: the penalties, then each word's whole share. These too add up to it."""
+        terms = [term for term in self.contributions if term[0] == "penalty"]
+        terms = sorted(terms, key=lambda term: term[2]) + [("word", own.words, own.share) for own in self.shares]
+        terms += [term for term in self.contributions if term[0] == "fragment"]
+        rest = self.score - sum(amount for *_, amount in terms)
+        return [*terms, ("rest", "all other fragments", rest)] if abs(rest) > 1e-6 else terms
 
     def showing(self, a: str, b: str) -> "Explanation":
         """With the texts as they were written, and not as they were respelt."""
@@ -88,5 +106,5 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = [f"A: {self.a.text}", f"B: {self.b.text}", ""]
-        lines += [f"{amount:+.3f}  {kind:<8}  {description}" for kind, description, amount in self.contributions]
+        lines += [f"{amount:+.3f}  {kind:<8}  {description}" for kind, description, amount in self.terms]
         return "\n".join(map(printable, [*lines, f"{self.score:6.3f}  similarity"]))

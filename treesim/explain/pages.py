@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 
 from treesim.explain.layout import lay_out
+from treesim.explain.marking import pieces
 
 
 @cache
@@ -18,7 +19,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["lay_out"] = lay_out
+    environment.globals.update(lay_out=lay_out, pieces=pieces)
     return environment
 
 

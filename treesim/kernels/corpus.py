@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.kernels.leaves import Flags, Integers, Vectors
+from treesim.kernels.leaves import Flags, Floats, Integers, Vectors
 from treesim.settings import Settings
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding, unit_rows
@@ -38,9 +38,13 @@ class Pairs(NamedTuple):
     left: Integers
     b: Corpus
     right: Integers
+    # For settings that name a cross-encoder: pair × (a to b, b to a) × log-odds of (entailment, contradiction).
+    judged: Floats | None = None
 
     def chosen(self, which: Integers | Flags | slice) -> "Pairs":
-        return Pairs(self.a, self.left[which], self.b, self.right[which])
+        return Pairs(
+            self.a, self.left[which], self.b, self.right[which], None if self.judged is None else self.judged[which]
+        )
 
     def flipped(self) -> "Pairs":
         return Pairs(self.b, self.right, self.a, self.left)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from treesim.explain.explanation import Explanation, TreeView, WordPair
+from treesim.explain.explanation import Explanation, TreeView, WordPair, WordShare
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
@@ -20,8 +20,9 @@ FRAGMENTS_LISTED = 8
 WORDS_QUOTED = 6
 
 
-def explain(corpus: Corpus, parses: Sequence["Parse"], s: int, t: int, settings: Settings) -> Explanation:
-    pairs = Pairs(corpus, np.array([s]), corpus, np.array([t]))
+def explain(pairs: Pairs, parses: Sequence["Parse"], settings: Settings) -> Explanation:
+    """Of one pair of a corpus, whose texts are `parses`."""
+    corpus, s, t = pairs.a, pairs.left[0], pairs.right[0]
     kernel = kernel_of(settings)
     score = float(kernel.score(pairs, settings, 1)[0])
     result = Explanation(score, _view(corpus, parses[s], s, settings), _view(corpus, parses[t], t, settings))
@@ -41,7 +42,17 @@ def with_words(result: Explanation, links: Sequence[tuple[int, int]], similarity
         WordPair(i, j, result.a.words[i], result.b.words[j], float(similarity[i, j]), float(terms[i, j]))
         for i, j in sorted(links)
     ]
-    return replace(result, alignment=words, remainder=float(terms.sum()) - sum(word.contribution for word in words))
+    halves_a, halves_b = terms.sum(axis=1) / 2, terms.sum(axis=0) / 2
+    shares = [WordShare(f"{w.word_a} ~ {w.word_b}", float(halves_a[w.index_a] + halves_b[w.index_b])) for w in words]
+    for name, view, halves, linked in (
+        ("A", result.a, halves_a, dict(links)),
+        ("B", result.b, halves_b, {j for _, j in links}),
+    ):
+        alone = (leaf for leaf in range(len(halves)) if leaf not in linked)
+        shares += [WordShare(f"{view.words[leaf]} (only in {name})", float(halves[leaf])) for leaf in alone]
+    return replace(
+        result, alignment=words, shares=shares, remainder=float(terms.sum()) - sum(word.contribution for word in words)
+    )
 
 
 def strongest_links(terms: Floats, similarity: Floats) -> list[tuple[int, int]]:

@@ -21,6 +21,11 @@ class Scored(NamedTuple):
     parts: Parts  # named measures of each pair, from which constants can be fitted
 
 
+class Scorer(Protocol):
+    def __call__(self, pairs: Pairs, wanted: float = 0) -> Floats:
+        """Scores below `wanted` need not be exact."""
+
+
 class Kernel(Protocol):
     """A subclass defines `score` and `explain`, and inherits the rest where that suits it."""
 

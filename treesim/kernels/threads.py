@@ -33,7 +33,7 @@ def fan_out(
     runs = 1 if count == 1 else _RUNS_PER_THREAD * count
     waiting = [
         (Pairs(a, lefts, b, rights), mirrored)
-        for (a, left, b, right), mirrored in work
+        for (a, left, b, right, _), mirrored in work
         for lefts, rights in zip(np.array_split(left, runs), np.array_split(right, runs))
     ]
     queue = iter(range(len(waiting)))

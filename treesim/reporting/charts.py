@@ -22,7 +22,7 @@ class Axis:
         magnitude = 10 ** math.floor(math.log10(rough))
         step = next(magnitude * factor for factor in (1, 2, 5, 10) if magnitude * factor >= rough)
         first = math.floor(low / step + 1e-9)
-        return cls([round(step * k, 10) for k in range(first, max(math.ceil(high / step - 1e-9), first + 1) + 1)])
+        return cls([round(step * k, 10) for k in range(first, max(math.ceil(high / step - 1e-4), first + 1) + 1)])
 
     def __call__(self, value: float) -> float:
         return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
@@ -63,4 +63,16 @@ class Scatter:
         return Axis.covering(x for x, _ in self.points), Axis.covering(y for _, y in self.points)
 
 
-Chart = Lines | Intervals | Scatter
+@dataclass(frozen=True)
+class Curves:
+    """Both axes run from 0 to 1."""
+
+    title: str
+    x_label: str
+    series: Mapping[str, Sequence[tuple[float, float]]]
+    has_diagonal: bool = True
+    kind = "curves"
+    axis = Axis([0, 0.2, 0.4, 0.6, 0.8, 1])
+
+
+Chart = Lines | Intervals | Scatter | Curves

@@ -9,6 +9,7 @@ from treesim.explain.pages import render
 from treesim.reporting import result_sections
 from treesim.reporting.content import Content, Section
 from treesim.reporting.experiment_sections import claims_section, experiment_section
+from treesim.reporting.verdict_sections import verdict_section, verdict_tables
 
 
 def write_report(folder: Path, content: Content) -> None:
@@ -19,6 +20,7 @@ def write_report(folder: Path, content: Content) -> None:
         *([result_sections.history_section(content)] if content.history else []),
         result_sections.results_section(content),
         *(experiment_section(experiment, content) for experiment in content.experiments),
+        verdict_section(content),
         result_sections.scatter_section(content),
         result_sections.provenance_section(content),
     ]
@@ -35,6 +37,7 @@ def write_report(folder: Path, content: Content) -> None:
     else:
         summary = [table for table in tables if table.title.startswith("Changes since")]
         summary += [result_sections.main_table(content, intervals=False)] if content.featured else []
+        summary += verdict_tables(content)
     names = (claims.HOLDS, claims.FAILS, claims.TOO_CLOSE, claims.NOT_RUN)
     files = {
         "report.html": render("report.html", content=content, sections=sections, verdicts=names),

@@ -20,7 +20,7 @@ QUOTED_NOTE = (
     "word2vec vectors; the parser and vectors here differ."
 )
 _SCATTER_POINTS, _SCATTER_PLOTS = 700, 15
-_WAYS = {"": "mean", "_weighted": "weighted mean", "_pooled": "pooled"}
+_WAYS = {"_weighted": "weighted mean", "_pooled": "pooled", "": "mean"}
 
 
 def main_table(content: Content, intervals: bool) -> TextTable:
@@ -45,11 +45,11 @@ def results_section(content: Content) -> Section:
     others, suites = [], []
     for name in results.names(models):
         found = [result for model in models if (result := results.get(model, name))]
-        for metric in found[0].metrics if len(found) == len(models) else ():
-            cells = [figure(result.metrics[metric]) for result in found]
+        for metric in dict.fromkeys(metric for result in found for metric in result.metrics):
+            cells = [figure(own.metrics.get(metric) if (own := results.get(model, name)) else None) for model in models]
             if name in catalogue.suites():
-                base, separator, way = metric.partition("_")
-                suites.append([name, base, _WAYS.get(separator + way, "mean"), *cells])
+                way = next(way for way in _WAYS if metric.endswith(way))
+                suites.append([name, metric.removesuffix(way), _WAYS[way], *cells])
             elif metric != found[0].main:
                 others.append([name, metric, *cells])
     note = "The mean is over data sets, the weighted mean weights them by size, and pooled is over all pairs at once."
@@ -90,6 +90,7 @@ def scatter_section(content: Content) -> Section:
     for name in content.results.overview(content.featured):
         for model in content.featured:
             found = [r for member in catalogue.members(name) or [name] if (r := content.results.get(model, member))]
+            found = [result for result in found if result.main != "roc_auc"]
             points = np.concatenate([np.empty((0, 2)), *(np.column_stack([r.gold, r.scores]) for r in found)])
             points = points[~np.isnan(points[:, 0])]
             if len(points):
@@ -123,7 +124,14 @@ def provenance_section(content: Content) -> Section:
         described = ", ".join(
             f"{key} = {value}" for key, value in settings.items() if key != "parser" and not key.endswith("_revision")
         )
-        models.append([label, recipe.vectors.identity, described, figure(content.coverage[label], ".1%")])
+        models.append(
+            [
+                label,
+                ", ".join(own.identity for own in (recipe.vectors, recipe.judge) if own),
+                described,
+                figure(content.coverage[label], ".1%"),
+            ]
+        )
     used = [catalogue.entry(name) for name in content.results.names(list(content.recipes)) if name in catalogue.names()]
     credits = [list(row) for row in dict.fromkeys((e["collection"], e["citation"], e["licence"]) for e in used)]
     note = "Coverage is the share of leaves that have a vector."

@@ -1,8 +1,9 @@
 """The pipeline's stages from Parse to AssembleTrees, run in memory for the API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,29 +15,36 @@ from treesim.config.versions import versions_through
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.datasets.user_files import read_texts
+from treesim.explain.explanation import Explanation
 from treesim.fetching.download import download
 from treesim.fetching.hub import revision_of
-from treesim.kernels.corpus import Corpus
+from treesim.kernels.corpus import Corpus, Pairs
+from treesim.kernels.explaining import explain
+from treesim.kernels.leaves import Floats, Integers
+from treesim.kernels.protocol import Scorer, score
+from treesim.meaning.models import fetch_judge
 from treesim.parsing.models import choose_parser
-from treesim.parsing.parse import Parse, Text, distinct
+from treesim.parsing.parse import Parse, Text, distinct, plain
 from treesim.runtime import kept_corpora
+from treesim.runtime.assemble import assemble_with, assembly_workers
 from treesim.runtime.embed import embed
+from treesim.runtime.entail import entail, entail_both_ways, judged_texts
 from treesim.runtime.parse import parse_texts
-from treesim.runtime.score import Shard
+from treesim.runtime.score import Shard, score_shard
 from treesim.runtime.workers import Workers, overlapped
 from treesim.settings import Settings
 from treesim.storage.hashing import digest
 from treesim.storage.sentence_cache import SentenceCache
-from treesim.trees.assemble import assemble
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding
 from treesim.vectors.sources import fetch_vectors
 from treesim.weights import statistics as word_statistics
-from treesim.weights.schemes import TagVectors, Weighting
+from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
 
 # A search corpus of this size is kept on disk as well as in memory.
 _KEEP_FROM_TEXTS = 1000
+T = TypeVar("T")
 
 
 class Analyser:
@@ -57,6 +65,7 @@ class Analyser:
         self._parser_record = environment.parser_record(workspace)
         path = environment.sentence_cache(workspace) if cache else None
         self.cache = SentenceCache(path, environment.cache_limit(), private=workspace is None)
+        self._judges: dict[str, Resource] = {}
         self._kept: tuple[str, Corpus] | None = None
 
     @cached_property
@@ -93,22 +102,71 @@ class Analyser:
 
     def analyse(self, parses: Sequence[Parse]) -> tuple[Forest, Embedding]:
         embedding = embed(parses, self.settings, self.vectors, self.cache, self.workers)
-        statistics = self.own_statistics() or word_statistics.estimate(parses, self.settings, self._word_counts())
-        return assemble(parses, embedding, statistics, Weighting(self.settings, self.tag_vectors)), embedding
+        words = (word for parse in parses for word in parse.forms(self.settings.lowercase))
+        statistics = self.own_statistics() or word_statistics.estimate(words, self.settings, self._word_counts())
+        workers = assembly_workers(self.settings, self.workers)
+        return workers.call(assemble_with, parses, embedding, statistics, self.settings, self.tag_vectors), embedding
 
-    def shards(self, a: Sequence[Text], b: Sequence[Text]) -> Iterator[Shard]:
-        """Pairs of texts, ready to score. While the workers parse one shard, this process finishes the last."""
+    def judge_model(self, setting: str) -> Resource:
+        if setting not in self._judges:
+            self._judges[setting] = fetch_judge(self.settings, setting)
+        return self._judges[setting]
 
-        def parsed(start: int) -> tuple[list[Parse], list[int]]:
+    def entail(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return entail(pairs, self.judge_model("nli"), self.cache, self.workers)
+
+    def judged(self, parses: Sequence[Parse], places: Integers, setting: str) -> Floats | None:
+        """What the cross-encoder of that setting, if any, makes of each pair of parses."""
+        if not setting:
+            return None
+        texts = self.workers.call(judged_texts, parses, places, self.settings)
+        return entail_both_ways(texts, self.judge_model(setting), self.cache, self.workers)
+
+    def each_shard(
+        self, function: Callable[[Shard, list[Parse]], T], a: Sequence[Text], b: Sequence[Text], judge: str
+    ) -> Iterator[T]:
+        """Apply `function` to pairs of texts that are ready to score, and their parses."""
+
+        def parsed(start: int) -> tuple[list[Parse], Integers]:
             texts, places = distinct([*a[start : start + SHARD_PAIRS], *b[start : start + SHARD_PAIRS]])
-            return self.parse(texts), places
+            return self.parse(texts), np.reshape(places, (2, -1)).T
 
-        def finished(shard: tuple[list[Parse], list[int]]) -> Shard:
-            return Shard(*self.analyse(shard[0]), np.reshape(shard[1], (2, -1)).T)
+        def finished(shard: tuple[list[Parse], Integers]) -> T:
+            parses, places = shard
+            return function(Shard(*self.analyse(parses), places, self.judged(parses, places, judge)), parses)
 
-        shards = map(parsed, range(0, len(a), SHARD_PAIRS))
-        may_overlap = len(a) > SHARD_PAIRS and self.workers.count > 1 and not self.workers.cluster
-        return overlapped(finished, shards) if may_overlap else map(finished, shards)
+        starts = range(0, len(a), SHARD_PAIRS)
+        if len(starts) > 1 and self.workers.count > 1 and not self.workers.cluster:
+            # While the workers parse one shard, this process finishes the last.
+            return overlapped(finished, map(parsed, starts))
+        return self.workers.each_shard(lambda start: finished(parsed(start)), starts, "The texts")
+
+    def score(self, a: Sequence[Text], b: Sequence[Text]) -> Floats:
+        def scores(shard: Shard, _: list[Parse]) -> Floats:
+            return self.workers.call(score_shard, shard, self.settings, (), self.workers.within_call).scores.ravel()
+
+        return np.concatenate([np.empty(0), *self.each_shard(scores, a, b, self.settings.judge)])
+
+    def explain(self, a: Text, b: Text) -> Explanation:
+        def explained(shard: Shard, parses: list[Parse]) -> Explanation:
+            return explain(shard.pairs(), parses, self.settings).showing(plain(a), plain(b))
+
+        return next(self.each_shard(explained, [a], [b], self.settings.judge))
+
+    def scorer(self, settings: Settings, left: Sequence[Text], right: Sequence[Text]) -> Scorer:
+        """For pairs of two corpora with these texts."""
+
+        def scores(pairs: Pairs, wanted: float = 0) -> Floats:
+            if not settings.judge:
+                return score(pairs, settings, self.workers.count)
+            found = np.ones(len(pairs.left))
+            if settings.kernel_entry.has_penalties:  # entailment only lowers the trees' score
+                found = score(pairs, settings.changed(entailment=0), self.workers.count)
+            rows = np.flatnonzero(found >= wanted)
+            found[rows] = self.score([left[s] for s in pairs.left[rows]], [right[t] for t in pairs.right[rows]])
+            return found
+
+        return scores
 
     def corpus(self, texts: Sequence[Text]) -> Corpus:
         return Corpus.of(*self.analyse(self.parse(texts)))

@@ -1,21 +1,21 @@
 """From parses to vectors, whatever their source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence, Sized
 
 import numpy as np
 from numpy.typing import NDArray
 
 from treesim.config.resources import Resource
-from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import InputError
-from treesim.messages import progress
 from treesim.parsing.parse import Parse
+from treesim.runtime.batches import Schedule, cached_batches
 from treesim.runtime.workers import Workers
 from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
-from treesim.vectors.contextual import Located, encode_batch, unpack
+from treesim.vectors.contextual import encode_batch, unpack
 from treesim.vectors.embedding import Embedding
 from treesim.vectors.encoder import load_encoder
+from treesim.vectors.sources import fetch_vectors
 from treesim.vectors.static import look_up
 
 _TEXTS_PER_CALL = 64
@@ -24,43 +24,47 @@ _TEXTS_PER_CALL = 64
 def embed(
     parses: Sequence[Parse], settings: Settings, source: Resource, cache: SentenceCache, workers: Workers
 ) -> Embedding:
-    word_start = np.cumsum([0, *(len(parse.words) for parse in parses)], dtype=np.int64)
-    vectors: np.typing.NDArray[np.floating]
+    return embed_serialised([parse.dumps() for parse in parses], settings, source, cache, workers)
+
+
+def embed_serialised(
+    parses: Sequence[bytes], settings: Settings, source: Resource, cache: SentenceCache, workers: Workers
+) -> Embedding:
     if source.kind == "encoder" and parses:
-        vectors, sentences = encode_texts(parses, source, cache, workers)
-        rows = np.arange(word_start[-1], dtype=np.int32)
+        embedding = _contextual(parses, source, cache, workers)
     else:
-        vocabulary: dict[str, int] = {}
-        forms = (form for parse in parses for form in parse.forms(settings.lowercase))
-        rows = np.array([vocabulary.setdefault(form, len(vocabulary)) for form in forms], dtype=np.int32)
-        vectors, sentences = look_up(list(vocabulary), source), np.zeros((0, 1), np.float32)
-    if len(vectors) and settings.dimensions > vectors.shape[1]:
-        raise InputError(f"dimensions is {settings.dimensions}, but {settings.vectors} has {vectors.shape[1]}.")
-    return Embedding(word_start, rows, vectors[:, : settings.dimensions or None], sentences)
+        # Vectors from the user's files and plug-ins are on this machine only.
+        embedding = (workers if source.kind == "wordllama" else Workers(1)).call(_static, parses, settings, source)
+    if len(embedding.vectors) and settings.dimensions > (size := embedding.vectors.shape[1]):
+        raise InputError(f"dimensions is {settings.dimensions}, but {settings.vectors} has {size}.")
+    return embedding._replace(vectors=embedding.vectors[:, : settings.dimensions or None])
 
 
-def encode_texts(
-    parses: Sequence[Parse], resource: Resource, cache: SentenceCache, workers: Workers
-) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
-    """A vector for every word of every text, and one for each text."""
-    texts: list[Located] = [(parse.text, list(parse.starts), list(parse.ends)) for parse in parses]
+def _static(parses: Sequence[bytes], settings: Settings, source: Resource) -> Embedding:
+    if source.kind == "wordllama":
+        source.same_as(fetch_vectors(settings))
+    texts, vocabulary = [Parse.loads(parse).forms(settings.lowercase) for parse in parses], dict[str, int]()
+    rows = np.array([vocabulary.setdefault(form, len(vocabulary)) for forms in texts for form in forms], np.int32)
+    return Embedding(_starts(texts), rows, look_up(list(vocabulary), source), np.zeros((0, 1), np.float32))
 
-    def compute(missing: list[int]) -> Iterator[list[tuple[int, bytes]]]:
-        size, chosen = _TEXTS_PER_CALL, workers
+
+def _contextual(parses: Sequence[bytes], encoder: Resource, cache: SentenceCache, workers: Workers) -> Embedding:
+    items = {parse.decode(): parse for parse in parses}
+
+    def schedule(missing: list[int]) -> Schedule:
         if workers.cluster:
-            missing = sorted(missing, key=lambda index: len(texts[index][1]))
-        else:
-            encoder = load_encoder(resource)
-            missing = sorted(missing, key=lambda index: len(encoder.tokenizer.encode(texts[index][0])))
-            if encoder.uses_torch:  # which has threads of its own
-                size, chosen = 16 * size, Workers(1)
-        groups = [missing[start : start + size] for start in range(0, len(missing), size)]
-        calls = [(resource, [texts[index] for index in group]) for group in groups]
-        with progress("Encoding", len(missing)) as bar:
-            for values, group in zip(chosen.map(encode_batch, calls, threads=True), groups):
-                yield list(zip(group, values))
-                bar.update(len(group))
+            return Schedule(missing, 0, workers)
+        loaded, texts = load_encoder(encoder), list(items.values())
+        order = sorted(missing, key=lambda index: len(loaded.tokenizer.encode(Parse.loads(texts[index]).text)))
+        if loaded.uses_torch:  # which has threads of its own
+            return Schedule(order, 16 * _TEXTS_PER_CALL, Workers(1))
+        return Schedule(order, _TEXTS_PER_CALL, workers)
 
-    values = cache.through(f"encode {STAGE_VERSIONS['Embed']} {resource.identity}", list(map(repr, texts)), compute)
-    words, sentences = zip(*map(unpack, values))
-    return np.concatenate(words), np.stack(sentences)
+    values = cached_batches("Embed", encode_batch, encoder, items, cache, schedule)
+    words, sentences = zip(*(unpack(values[parse.decode()]) for parse in parses))
+    starts = _starts(words)
+    return Embedding(starts, np.arange(starts[-1], dtype=np.int32), np.concatenate(words), np.stack(sentences))
+
+
+def _starts(texts: Sequence[Sized]) -> NDArray[np.int64]:
+    return np.cumsum([0, *map(len, texts)], dtype=np.int64)

@@ -1,18 +1,15 @@
-"""Parsing many texts: through the sentence cache, in batches, over workers."""
+"""Parsing many texts."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-import orjson
-
 from treesim.config.resources import Resource
-from treesim.config.versions import STAGE_VERSIONS
 from treesim.english.spelling import respell
-from treesim.messages import progress
 from treesim.parsing import spacy_parser, stanza_parser
 from treesim.parsing.models import fetch_parser, find_parser
 from treesim.parsing.parse import EMPTY, Parse, Text
+from treesim.runtime.batches import Schedule, cached_batches
 from treesim.runtime.workers import Workers
 from treesim.storage.sentence_cache import SentenceCache
 
@@ -23,22 +20,19 @@ _WORTH_PROCESSES = 300
 
 def parse_texts(texts: Sequence[Text], parser: Resource, cache: SentenceCache, workers: Workers) -> list[Parse]:
     """Respell and parse tidy texts. Those that are parsed already pass through."""
-    texts = [respell(text) if isinstance(text, str) else text for text in texts]
-    raw = [text for text in texts if isinstance(text, str) and text]
+    return list(map(Parse.loads, serialised_parses(texts, parser, cache, workers)))
 
-    def compute(missing: list[int]) -> Iterator[list[tuple[int, bytes]]]:
-        batches = [missing[start : start + BATCH_SIZE] for start in range(0, len(missing), BATCH_SIZE)]
-        calls = [(parser, [raw[index] for index in batch]) for batch in batches]
+
+def serialised_parses(texts: Sequence[Text], parser: Resource, cache: SentenceCache, workers: Workers) -> list[bytes]:
+    """The same as JSON, which a cluster's client stores without reading."""
+
+    def schedule(missing: list[int]) -> Schedule:
         chosen = workers if workers.cluster or len(missing) >= _WORTH_PROCESSES else Workers(1)
-        with progress("Parsing", len(missing)) as bar:
-            for results, batch in zip(chosen.map(_parse_batch, calls), batches):
-                yield list(zip(batch, results))
-                bar.update(len(batch))
+        return Schedule(missing, BATCH_SIZE, chosen, threads=False)
 
-    parsed = dict(
-        zip(raw, map(Parse.loads, cache.through(f"parse {STAGE_VERSIONS['Parse']} {parser.identity}", raw, compute)))
-    )
-    return [parsed.get(text, EMPTY) if isinstance(text, str) else text for text in texts]
+    raw = {text: text for text in texts if isinstance(text, str) and text}
+    parsed = cached_batches("Parse", _parse_batch, parser, raw, cache, schedule) | {"": EMPTY.dumps()}
+    return [parsed[text] if isinstance(text, str) else text.dumps() for text in texts]
 
 
 @functools.cache
@@ -48,13 +42,10 @@ def _local_copy(parser: Resource) -> Resource:
 
 
 def _parse_batch(parser: Resource, texts: list[str]) -> list[bytes]:
-    backend = stanza_parser if parser.kind == "stanza" else spacy_parser
-    return [parse.dumps() for parse in backend.parse_batch(_local_copy(parser).location, texts)]
+    backend, location = stanza_parser if parser.kind == "stanza" else spacy_parser, _local_copy(parser).location
+    batches = Workers().batches(list(map(respell, texts)), BATCH_SIZE)
+    return [parse.dumps() for batch in batches for parse in backend.parse_batch(location, batch)]
 
 
-def save_parses(path: Path, parses: Sequence[Parse]) -> None:
-    path.write_bytes(orjson.dumps([tuple(parse) for parse in parses]))
-
-
-def load_parses(path: Path) -> list[Parse]:
-    return [Parse(*fields) for fields in orjson.loads(path.read_bytes())]
+def load_parses(lines: bytes) -> list[Parse]:
+    return list(map(Parse.loads, lines.split(b"\n")))

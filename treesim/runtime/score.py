@@ -1,13 +1,10 @@
-"""Scoring a stream of shards: one after another on this machine's threads, or several at once on a cluster."""
+"""Scoring a shard, on this machine's threads or on a cluster's worker."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from treesim.kernels.corpus import Corpus, Pairs
-from treesim.kernels.leaves import Integers
+from treesim.kernels.leaves import Floats, Integers
 from treesim.kernels.protocol import Grid, Scored, kernel_of
-from treesim.runtime.workers import Workers
 from treesim.settings import Settings
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding
@@ -16,17 +13,13 @@ from treesim.vectors.embedding import Embedding
 class Shard(NamedTuple):
     forest: Forest
     embedding: Embedding
-    pairs: Integers  # two trees a row
+    places: Integers  # of the two trees of each pair
+    judged: Floats | None = None  # as in `Pairs`
+
+    def pairs(self) -> Pairs:
+        corpus = Corpus.of(self.forest, self.embedding)
+        return Pairs(corpus, self.places[:, 0].copy(), corpus, self.places[:, 1].copy(), self.judged)
 
 
-def score_shards(shards: Iterable[Shard], settings: Settings, grid: Grid, workers: Workers) -> Iterator[Scored]:
-    remaining, at_once = iter(shards), workers.shards_at_once()
-    while batch := list(islice(remaining, at_once)):
-        calls = [(shard, settings, grid, 1 if workers.cluster else workers.count) for shard in batch]
-        yield from workers.map(_score_shard, calls)
-
-
-def _score_shard(shard: Shard, settings: Settings, grid: Grid, jobs: int) -> Scored:
-    corpus = Corpus.of(shard.forest, shard.embedding)
-    pairs = Pairs(corpus, shard.pairs[:, 0].copy(), corpus, shard.pairs[:, 1].copy())
-    return kernel_of(settings).measure(pairs, settings, grid, jobs)
+def score_shard(shard: Shard, settings: Settings, grid: Grid, jobs: int) -> Scored:
+    return kernel_of(settings).measure(shard.pairs(), settings, grid, jobs)

@@ -5,14 +5,13 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from treesim.config import environment
-from treesim.errors import InputError, UnavailableError
+from treesim.errors import WorkerLostError
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -43,12 +42,11 @@ class Workers:
             return
         from joblib import Parallel, delayed
 
+        from treesim.runtime import cluster
+
         tasks = [delayed(function)(*call) for call in calls]
         if self.cluster:
-            with _dask_backend(self.cluster) as slots:
-                # The Dask back end cannot stream results, so they are collected in rounds.
-                for start in range(0, len(tasks), 8 * slots):
-                    yield from Parallel(n_jobs=-1, batch_size=1)(tasks[start : start + 8 * slots])
+            yield from Parallel(-1, backend=cluster.Backend(self.cluster), return_as="generator", batch_size=1)(tasks)
         elif threads:
             yield from Parallel(self.count, backend="threading", return_as="generator")(tasks)
         else:
@@ -56,24 +54,54 @@ class Workers:
             options = {"initializer": _exit_with_parent, "initargs": (os.getpid(),)}
             yield from Parallel(self.count, backend="loky", return_as="generator", batch_size=1, **options)(tasks)
 
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        """On a worker of the cluster, if there is one."""
+        (result,) = self.map(function, [arguments])
+        return result
+
+    @property
+    def within_call(self) -> int:
+        """The cores that a function given to `call` may use."""
+        return 1 if self.cluster else self.count
+
+    def batches(self, items: Sequence[S], size: int) -> list[Sequence[S]]:
+        """A cluster gets a shard's items together, as it has other shards to work on."""
+        size = max(1, len(items)) if self.cluster else size
+        return [items[start : start + size] for start in range(0, len(items), size)]
+
     def shards_at_once(self) -> int:
-        """How many shards to hold in memory so that every worker has one."""
+        """Enough that every worker has one, and the next on its way."""
         if not self.cluster:
             return 1
-        with _dask_backend(self.cluster) as slots:
-            return slots
+        from treesim.runtime import cluster
+
+        return 2 * cluster.slots(self.cluster)
+
+    def each_shard(self, function: Callable[[S], T], shards: Iterable[S], label: str) -> Iterator[T]:
+        """Yield `function(shard)` in order. It runs here, and hands its heavy work to `map` or `call`."""
+
+        def named(numbered: tuple[int, S]) -> T:
+            try:
+                return function(numbered[1])
+            except WorkerLostError as error:
+                raise WorkerLostError(f"{label}, shard {numbered[0]}: {error}") from error
+
+        at_once = self.shards_at_once()
+        return overlapped(named, enumerate(shards), at_once) if self.cluster else map(function, shards)
 
 
-def overlapped(function: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:
-    """Like `map`, but `function` runs in a thread while the next item is being produced."""
-    with ThreadPoolExecutor(1) as pool:
-        running = None
+def overlapped(function: Callable[[S], T], items: Iterable[S], threads: int = 1) -> Iterator[T]:
+    """Like `map`, but `function` runs in threads while the next item is being produced."""
+    pool, running = ThreadPoolExecutor(threads), deque[Future[T]]()
+    try:
         for item in items:
-            previous, running = running, pool.submit(function, item)
-            if previous:
-                yield previous.result()
-        if running:
-            yield running.result()
+            running.append(pool.submit(function, item))
+            if len(running) > threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def release_processes() -> None:
@@ -94,24 +122,3 @@ def _exit_with_parent(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def _dask_backend(address: str) -> Iterator[int]:
-    from joblib import parallel_config
-
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError('A cluster needs Dask: pip install ".[cluster]" in the treesim checkout.') from error
-    try:
-        client = Client(address, timeout=environment.timeout(), set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise UnavailableError(f"No Dask scheduler answers at {address}. Start `dask scheduler` there.") from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=environment.timeout())
-        except TimeoutError as error:
-            raise UnavailableError(f"The cluster has no workers. Start `dask worker {address}`.") from error
-        with parallel_config(backend="dask", client=client):
-            yield max(1, sum(client.nthreads().values()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Vectors
-from treesim.kernels.protocol import kernel_of, score
+from treesim.kernels.protocol import Scorer, kernel_of
 from treesim.settings import Settings
 
 _CELLS_PER_BLOCK = 1 << 22
@@ -38,7 +38,7 @@ def _index_cosines(queries: Vectors, index: Vectors) -> Iterator[tuple[int, Vect
 
 
 def nearest(
-    queries: Corpus, corpus: Corpus, settings: Settings, k: int, candidates: int, jobs: int
+    queries: Corpus, corpus: Corpus, settings: Settings, k: int, candidates: int, score: Scorer
 ) -> list[list[tuple[int, float]]]:
     results = []
     for start, cosines in _index_cosines(*map(kernel_of(settings).summaries, (queries, corpus))):
@@ -48,30 +48,30 @@ def nearest(
             chosen.append(np.flatnonzero(row >= np.partition(row, -rank)[-rank]))
         sizes = list(map(len, chosen))
         left = np.repeat(np.arange(start, start + len(chosen)), sizes)
-        scores = score(Pairs(queries, left, corpus, np.concatenate(chosen)), settings, jobs)
+        scores = score(Pairs(queries, left, corpus, np.concatenate(chosen)))
         for positions, own in zip(chosen, np.split(scores, np.cumsum(sizes))):
             best = np.argsort(-own, kind="stable")[:k]
             results.append(list(zip(positions[best].tolist(), own[best].tolist())))
     return results
 
 
-def near_duplicates(corpus: Corpus, settings: Settings, threshold: float, jobs: int) -> list[Duplicate]:
+def near_duplicates(corpus: Corpus, settings: Settings, threshold: float, score: Scorer) -> list[Duplicate]:
     found: list[Duplicate] = []
     index = kernel_of(settings).summaries(corpus)
     for start, cosines in _index_cosines(index, index):
         left, right = np.nonzero(np.triu(cosines >= threshold - DUPLICATE_SLACK, start + 1))
-        scores = score(Pairs(corpus, left + start, corpus, right.copy()), settings, jobs)
+        scores = score(Pairs(corpus, left + start, corpus, right.copy()), threshold - 1e-9)
         passed = scores >= threshold - 1e-9
         found += map(Duplicate, (left[passed] + start).tolist(), right[passed].tolist(), scores[passed].tolist())
     return sorted(found, key=lambda duplicate: -duplicate.score)
 
 
-def all_pairs(rows: Corpus, columns: Corpus, settings: Settings, jobs: int) -> Floats:
+def all_pairs(rows: Corpus, columns: Corpus, score: Scorer) -> Floats:
     """Every score; for a corpus with itself, half are computed and mirrored."""
     matrix = np.zeros((rows.forest.size, columns.forest.size))
     step = max(1, (_CELLS_PER_BLOCK // 4) // max(1, matrix.shape[1]))
     for start in range(0, len(matrix), step):
         wanted = np.ones(matrix[start : start + step].shape, dtype=bool)
         left, right = np.nonzero(np.triu(wanted, start) if rows is columns else wanted)
-        matrix[left + start, right] = score(Pairs(rows, left + start, columns, right.copy()), settings, jobs)
+        matrix[left + start, right] = score(Pairs(rows, left + start, columns, right.copy()))
     return matrix + np.triu(matrix, 1).T if rows is columns else matrix

@@ -24,7 +24,11 @@ class SentenceCache:
 
     def __init__(self, path: Path | None, limit: int = 0, private: bool = False) -> None:
         self.path, self.limit, self.private = path, limit, private
-        self.computed = 0
+        self._counts: list[int] = []  # appended to, as shards may share this cache from several threads
+
+    @property
+    def computed(self) -> int:
+        return sum(self._counts)
 
     def through(
         self,
@@ -37,7 +41,7 @@ class SentenceCache:
         keys = [hashlib.blake2b(f"{namespace}\0{item}".encode(), digest_size=16).digest() for item in items]
         found = self._attempt(lambda database: self._read(database, keys)) or {}
         missing = list({key: index for index, key in enumerate(keys) if key not in found}.values())
-        self.computed += len(missing)
+        self._counts.append(len(missing))
         for batch in compute(missing) if missing else ():
             values = {keys[index]: value for index, value in batch}
             found.update(values)

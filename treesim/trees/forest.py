@@ -48,8 +48,7 @@ QUANTITY = np.dtype(
         ("magnitude", "f8"),
         ("first", "i4"),  # its leaves
         ("end", "i4"),
-        ("bound", "i4"),
-        ("vague", "i4"),
+        ("bound", "i8"),
     ]
 )
 

@@ -18,23 +18,26 @@ def describe_quantities(
     for quantity in quantities:
         first = bisect_left(kept, quantity.start + 1, key=parse.ends.__getitem__)
         end = bisect_left(kept, quantity.end, key=parse.starts.__getitem__)
-        fields = {
-            "value": _hashed(quantity.values[0]),
-            "other_value": _hashed("".join(quantity.values[1:])),
-            **{name: _hashed(getattr(quantity, name)) for name in ("dimension", "written", "system", "counted")},
-            "magnitude": quantity.magnitude,
-            "first": first,
-            "end": end,
-            "bound": quantity.bound,
-            "vague": quantity.is_vague,
-        }
-        records.append(tuple(fields[name] for name in QUANTITY.names or ()))
+        records.append(quantity_record(quantity, first, end))
         for leaf in range(first, end):
             syntax["value"][leaf] = _hashed(quantity.values[0])
             # How the parts of a date or an amount are ordered is a matter of spelling.
             if quantity.kind == "date" or leaf < end - 1:
                 syntax["content"][leaf] = False
     return records
+
+
+def quantity_record(quantity: Quantity, first: int = 0, end: int = 0) -> tuple[Any, ...]:
+    fields = {
+        "value": _hashed(quantity.values[0]),
+        "other_value": _hashed("".join(quantity.values[1:])),
+        **{name: _hashed(getattr(quantity, name)) for name in ("dimension", "written", "system", "counted")},
+        "magnitude": quantity.magnitude,
+        "first": first,
+        "end": end,
+        "bound": quantity.bound,
+    }
+    return tuple(fields[name] for name in QUANTITY.names or ())
 
 
 def _hashed(string: str) -> int:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.config.resources import Resource
+from treesim.parsing.parse import Parse
 from treesim.vectors.encoder import Encoder, load_encoder
 
 _TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
-Located = tuple[str, Sequence[int], Sequence[int]]  # a text, and where its words start and end
 
 
 def _pack(words: NDArray[np.float32], sentence: NDArray[np.float32]) -> bytes:
@@ -26,8 +26,10 @@ def unpack(value: bytes) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
     return words, np.frombuffer(value, "<f4", sentence_size, offset=8)
 
 
-def encode_batch(resource: Resource, texts: Sequence[Located]) -> list[bytes]:
+def encode_batch(resource: Resource, parses: Sequence[bytes]) -> list[bytes]:
+    """For each serialised parse, a vector for every word and one for the text."""
     encoder = load_encoder(resource)
+    texts = [(parse.text, parse.starts, parse.ends) for parse in map(Parse.loads, parses)]
     encodings = [encoder.tokenizer.encode(text) for text, _, _ in texts]
     windows = [_windows(encoding, encoder.window) for encoding in encodings]
     inputs = [np.array(encoding.ids)[window] for encoding, own in zip(encodings, windows) for window in own]

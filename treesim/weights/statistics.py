@@ -3,14 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from treesim.english.grammar import FULL_FORMS
 from treesim.english.models import LANGUAGE
-from treesim.parsing.parse import Parse
 from treesim.settings import Settings
 
 _RAREST = 1e-8
@@ -36,23 +35,43 @@ class Statistics:
         return vars(self)
 
 
+@dataclass
+class Tally:
+    documents: int = 0
+    occurrences: Counter[str] = field(default_factory=Counter)
+    containing: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, documents: Iterable[list[str]]) -> "Tally":
+        tally = cls()
+        for words in documents:
+            tally.documents += bool(words)
+            tally.occurrences.update(words)
+            tally.containing.update(dict.fromkeys(words, 1))
+        return tally
+
+    def add(self, other: "Tally") -> None:
+        self.documents += other.documents
+        self.occurrences.update(other.occurrences)
+        self.containing.update(other.containing)
+
+    def statistics(self) -> Statistics:
+        size = self.occurrences.total()
+        return Statistics(
+            self.documents, dict(self.containing), {word: n / size for word, n in self.occurrences.items()}
+        )
+
+
 def count(documents: Iterable[list[str]]) -> Statistics:
-    occurrences, containing, total = Counter[str](), Counter[str](), 0
-    for words in documents:
-        total += bool(words)
-        occurrences.update(words)
-        containing.update(dict.fromkeys(words, 1))
-    size = occurrences.total()
-    return Statistics(total, dict(containing), {word: n / size for word, n in occurrences.items()})
+    return Tally.of(documents).statistics()
 
 
-def estimate(parses: Iterable[Parse], settings: Settings, word_counts: Path | None) -> Statistics:
-    """Background statistics for the words of `parses`, from a file of counts or else from wordfreq.
+def estimate(words: Iterable[str], settings: Settings, word_counts: Path | None) -> Statistics:
+    """Background statistics for these words, from a file of counts or else from wordfreq.
 
     Only word frequencies are known, so df/N is estimated as 1 − exp(−L·p).
     """
     frequency = _listed_frequency(word_counts) if word_counts else _wordfreq_frequency
-    words = (word for parse in parses for word in parse.forms(settings.lowercase))
     probability = {
         word: max(frequency(FULL_FORMS.get(word.lower(), word.lower())), _RAREST) for word in dict.fromkeys(words)
     }

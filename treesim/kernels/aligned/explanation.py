@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.explain.explanation import Explanation, Fragment, Penalty
-from treesim.kernels.aligned.parts import align, aligned_parts, exponents, findings, is_flipped
+from treesim.kernels.aligned.parts import align, aligned_parts, exponents, findings, is_flipped, tree_score
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.explaining import FRAGMENTS_LISTED, quote, with_words
 from treesim.kernels.leaves import Floats
@@ -61,6 +61,8 @@ def explain_aligned(result: Explanation, pairs: Pairs, settings: Settings) -> Ex
             a, b = (quote(*side, ", ") or "nothing" for side in ((result.a, leaves_a), (result.b, leaves_b)))
             amount = float(terms.sum() * np.expm1(-total) * exponent[penalty.name] / total)
             penalties.append(Penalty(penalty.name, penalty.wording.format(a=a, b=b), leaves_a, leaves_b, amount))
+    if settings.entailment and (doubt := result.score - float(tree_score(parts, settings)[0])):
+        penalties.append(Penalty("entailment", "the doubt that each text follows from the other", [], [], doubt))
     return replace(result, penalties=penalties, fragments=_shared_roles(result, pairs, dict(links)))
 
 

@@ -17,7 +17,7 @@ from treesim.settings import Settings
 
 # Pairs are aligned in runs of this many words, which bounds memory.
 _WORDS_PER_RUN = 1 << 16
-_NAMES = ("soft_cosine", "best_match", *(penalty.name for penalty in PENALTIES))
+_NAMES = ("soft_cosine", "best_match", "verbatim", *(penalty.name for penalty in PENALTIES))
 
 
 def align(pairs: Pairs, settings: Settings) -> tuple[Alignment, Tables]:
@@ -51,6 +51,8 @@ def aligned_parts(pairs: Pairs, settings: Settings, jobs: int = 1) -> Parts:
     roots, parts = np.sqrt(np.concatenate(own)), dict(zip(_NAMES, table.T))
     norms = roots[left] * roots[right]
     parts["soft_cosine"] = np.minimum(parts["soft_cosine"] / np.where(norms > 0, norms, 1), 1)
+    if pairs.judged is not None:
+        parts["entailment"] = np.where(pairs.are_identical(), np.inf, (pairs.judged @ [1, -1]).mean(axis=1))
     return parts
 
 
@@ -62,7 +64,7 @@ def _measure(pairs: Pairs, settings: Settings) -> Floats:
         for run in _in_runs(np.flatnonzero(chosen & pairs.have_words()), words):
             found, _ = align(ordered.chosen(run), settings)
             parts = {name: finding.severity for name, finding in findings(found).items()}
-            parts.update(soft_cosine=found.kernel, best_match=found.best_match)
+            parts.update(soft_cosine=found.kernel, best_match=found.best_match, verbatim=found.verbatim)
             table[run] = np.column_stack([parts[name] for name in _NAMES])
     return table
 
@@ -82,8 +84,21 @@ def exponents(parts: Parts, settings: Settings) -> dict[str, Floats]:
     return {penalty.name: getattr(settings, penalty.setting) * parts[penalty.name] for penalty in PENALTIES}
 
 
+def shared_content(parts: Parts, settings: Settings) -> Floats:
+    shared: Floats = (1 - settings.best_match) * parts["soft_cosine"] + settings.best_match * parts["best_match"]
+    return shared
+
+
 def combine(parts: Parts, settings: Settings) -> Floats:
-    shared = (1 - settings.best_match) * parts["soft_cosine"] + settings.best_match * parts["best_match"]
+    scores = tree_score(parts, settings)
+    if not settings.entailment:
+        return scores
+    support = np.clip((1 + parts["entailment"] / settings.entailment_scale) / 2, 0, 1)
+    joined: Floats = scores * (1 - settings.entailment * (1 - support))
+    return joined
+
+
+def tree_score(parts: Parts, settings: Settings) -> Floats:
     # Rounding takes off the last bits' noise, so that identical texts score exactly 1.
-    scores: Floats = np.round(shared * np.exp(-sum(exponents(parts, settings).values())), 14)
+    scores: Floats = np.round(shared_content(parts, settings) * np.exp(-sum(exponents(parts, settings).values())), 14)
     return scores

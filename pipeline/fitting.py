@@ -1,0 +1,106 @@
+"""The ways in which Tune chooses settings from a finished report. Each also returns lines to show."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from treesim.config.presets import anchored, shipped
+from treesim.errors import InputError
+from treesim.evaluation import weighing
+from treesim.evaluation.experiments import point_label
+from treesim.evaluation.metrics import measure
+from treesim.evaluation.tuning import (
+    FOLDS,
+    Labelled,
+    chance,
+    collection_weights,
+    cross_validate,
+    fit_entailment,
+    fit_penalties,
+    keep_untested,
+)
+from treesim.meaning import evidence
+from treesim.messages import notify
+from treesim.registry import CHECK_WEIGHTS
+from treesim.settings import Settings
+from treesim_tasks.planning.plan import Trial
+from treesim_tasks.report import Report
+
+_SHOWN = 10
+
+
+def best_point(
+    label: str, settings: Settings, points: Sequence[Mapping[str, Any]], trial: Trial, report: Report
+) -> tuple[Settings, list[str]]:
+    ranked, scores = [], report.facts["scores"]
+    for point in points:
+        values = [scores[point_label(label, **point)][dataset.name] for dataset in trial.datasets]
+        if None not in values:
+            ranked.append((fmean(values, collection_weights(trial.datasets)), point))
+    if not ranked:
+        raise InputError("The metric is undefined for every setting. Tuning needs gold scores that differ.")
+    ranked.sort(key=lambda item: -item[0])
+    for task in report.evaluations(trial):
+        value = scores[point_label(label, **ranked[0][1])][task.label]
+        _warn_at_chance(task.label, task.parsed.source.facts["metric"], value)
+    lines = [f"{value:.4f}  {point_label(label, **point)}" for value, point in ranked[:_SHOWN]]
+    return settings.changed(**anchored(ranked[0][1], Path())), [
+        f"Mean metric of the best of {len(points)} settings:",
+        *lines,
+    ]
+
+
+def _labelled(trial: Trial, report: Report) -> list[Labelled]:
+    datasets = []
+    for task, weight in zip(report.evaluations(trial), collection_weights(trial.datasets)):
+        source = task.parsed.source
+        if report.facts["scores"][trial.labels[0]][task.label] is None:
+            raise InputError(f"The metric is undefined on {task.label}. Tuning needs gold scores that differ.")
+        datasets.append(Labelled.of(task.scored.parts(), source.column("gold"), source.facts["metric"], weight))
+    return datasets
+
+
+def fitted_score(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
+    datasets = _labelled(trial, report)
+    if settings.entailment:
+        best, kept = fit_entailment(datasets, settings), list[str]()
+    else:
+        best, kept = keep_untested(datasets, fit_penalties(datasets, settings), settings)
+    lines = [f"fitted  {FOLDS}-fold cross-validated"]
+    for dataset, named, held_out in zip(datasets, trial.datasets, cross_validate(datasets, settings, kept)):
+        lines.append(f"{dataset.measured(best):.4f}  {held_out:.4f}  {dataset.metric} on {named.name}")
+        _warn_at_chance(named.name, dataset.metric, held_out)
+    if kept:
+        lines.append(f"Kept as they were, since this data does not show what they are worth: {', '.join(kept)}.")
+    return best, lines
+
+
+def fitted_check(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
+    datasets, names = list(map(weighing.as_yes_or_no, _labelled(trial, report))), list(CHECK_WEIGHTS)
+    # The weights decide only the pairs that nothing overrules.
+    weighed = [
+        own.rows(own.parts["conflict"] + own.parts["identical"] + (1 - own.parts["has_words"]) == 0) for own in datasets
+    ]
+    if any(len(set(own.gold)) < 2 for own in weighed):
+        raise InputError("Tuning verdicts needs pairs that are the same and pairs that are not. Try `calibrate`.")
+    weights, bias = weighing.fit_weights(weighed, names)
+    best = settings.changed(check_bias=bias, **{f"check_{name}": weight for name, weight in weights.items()})
+    chances, wanted = [evidence.probability(own.parts, best) for own in datasets], shipped("tuning")["check"]
+    best = best.changed(
+        same_from=weighing.threshold_at(datasets, chances, wanted["same_precision"]),
+        different_below=round(1 - weighing.threshold_at(datasets, chances, wanted["different_precision"], of=0), 2),
+    )
+    lines = ["fitted  with that set left out, on the pairs that nothing overrules"]
+    for own, named, found, left_out in zip(datasets, trial.datasets, chances, weighing.left_out(weighed, names)):
+        lines.append(f"{(value := measure('roc_auc', found, own.gold)):.4f}  {left_out:.4f}  roc_auc on {named.name}")
+        _warn_at_chance(named.name, "roc_auc", value)
+    return best, lines
+
+
+def _warn_at_chance(dataset: str, metric: str, value: float) -> None:
+    if not value > chance(metric):
+        notify(
+            f"warning: the tuned model is no better than chance on {dataset} ({metric} {value:.3f}), so do not rely "
+            "on this config. Check that the gold column is the right one, and that higher means more alike."
+        )

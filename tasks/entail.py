@@ -1,0 +1,53 @@
+"""Entail: what a cross-encoder makes of every pair, both ways."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from treesim.runtime.parse import load_parses
+from treesim_tasks.fetch_model import FetchModel
+from treesim_tasks.model_stage import ModelStage
+from treesim_tasks.stage import Facts, Stage
+
+if TYPE_CHECKING:
+    from treesim.kernels.leaves import Floats
+
+
+class Entail(ModelStage):
+    @cached_property
+    def model(self) -> FetchModel:
+        return FetchModel(site=self.site, model=self.recipe.judge)
+
+    @cached_property
+    def upstream(self) -> Mapping[str, Stage]:
+        return {"parses": self.parsed, "model": self.model}
+
+    def settings(self) -> Mapping[str, Any]:
+        return {"quantities_spelt_alike": self.recipe.settings.kernel_entry.has_penalties}
+
+    def build(self, folder: Path, facts: Facts) -> None:
+        import numpy as np
+
+        from treesim.runtime.entail import entail_both_ways
+
+        cache, workers = self.site.sentence_cache(), self.site.workers
+
+        def entail_shard(shard: int) -> None:
+            texts = workers.call(_texts, self.parsed.serialised(shard), self.parsed.pairs(shard), self.recipe.settings)
+            np.save(folder / f"odds-{shard:05}.npy", entail_both_ways(texts, self.model.model, cache, workers))
+
+        self.each_shard(entail_shard, self.parsed.shards())
+        facts["judged"] = cache.computed
+
+    def load(self, shard: int) -> "Floats":
+        import numpy as np
+
+        odds: Floats = np.load(self.path / f"odds-{shard:05}.npy")
+        return odds
+
+
+def _texts(parses: bytes, *rest: Any) -> list[tuple[str, str]]:
+    from treesim.runtime.entail import judged_texts
+
+    return judged_texts(load_parses(parses), *rest)

@@ -1,0 +1,62 @@
+"""How good probabilities and the verdicts made from them are, and the curves that show it."""
+
+import math
+
+import numpy as np
+
+from treesim.evaluation.metrics import Floats, default_metric, labelled
+
+Points = list[tuple[float, float]]
+_BINS, _CURVE_POINTS = 10, 100
+
+
+def verdict_metrics(probability: Floats, gold: Floats, yes_from: float, no_below: float) -> dict[str, float]:
+    """`yes_rate` is the share called the same, or that passes. The rest needs labels of yes or no."""
+    metrics = {"yes_rate": float(np.mean(probability >= yes_from))}
+    if default_metric(gold) != "roc_auc":
+        return metrics
+    probability, truth = labelled(probability, gold, "roc_auc")
+    yes = probability >= yes_from
+    return metrics | {
+        "agreement": float(np.mean(yes == truth)),
+        "precision": float(truth[yes].mean()) if yes.any() else math.nan,
+        "recall": float(yes[truth > 0].mean()),
+        "unsure_rate": float(np.mean(~yes & (probability >= no_below))),
+        "calibration_error": calibration_error(probability, truth),
+    }
+
+
+def _bins(probability: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each tenth of the scale that has pairs: their number, mean probability and share of yes."""
+    place = np.minimum((probability * _BINS).astype(int), _BINS - 1)
+    count, claimed, found = (np.bincount(place, weights, _BINS).astype(float) for weights in (None, probability, truth))
+    used = count > 0
+    return count[used], claimed[used] / count[used], found[used] / count[used]
+
+
+def calibration_error(probability: Floats, truth: Floats) -> float:
+    count, claimed, found = _bins(probability, truth)
+    return float(np.average(abs(claimed - found), weights=count))
+
+
+def calibration_curve(scores: Floats, truth: Floats) -> Points:
+    return list(zip(*(values.tolist() for values in _bins(scores.clip(0, 1), truth)[1:])))
+
+
+def _at_thresholds(scores: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:
+    """Falling thresholds, and the right and the wrong pairs at or above each."""
+    thresholds = np.unique(np.quantile(scores, np.linspace(0, 1, _CURVE_POINTS), method="lower"))[::-1]
+    right, wrong = (
+        len(own) - np.searchsorted(np.sort(own), thresholds) for own in (scores[truth > 0], scores[truth == 0])
+    )
+    return thresholds, right.astype(float), wrong.astype(float)
+
+
+def roc_curve(scores: Floats, truth: Floats) -> Points:
+    _, right, wrong = _at_thresholds(scores, truth)
+    return [(0.0, 0.0), *zip((wrong / wrong[-1]).tolist(), (right / right[-1]).tolist())]
+
+
+def precision_curve(scores: Floats, truth: Floats) -> Points:
+    thresholds, right, wrong = _at_thresholds(scores, truth)
+    return list(zip(thresholds.clip(0, 1).tolist(), (right / (right + wrong)).tolist()))

@@ -1,0 +1,43 @@
+"""What the exports of an encoder and of a classifier share. Each runs in a process of its own."""
+
+import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from treesim.english.models import PROBE_SENTENCES
+from treesim.fetching.exports import FACTS, GRAPH, TOKENIZER, onnx_network, tokenizer_and_facts
+
+
+def save_tokenizer(original: Any, folder: Path, facts: Mapping[str, Any]) -> None:
+    """A tokenizer made from missing files loads without complaint, and then knows no word; so it is tried."""
+    original.backend_tokenizer.save(str(folder / TOKENIZER))
+    (folder / FACTS).write_text(json.dumps({**facts, "unknown": original.unk_token_id}))
+    saved, _ = tokenizer_and_facts(folder)
+    for sentence in PROBE_SENTENCES:
+        ids = saved.encode(sentence).ids
+        if original.unk_token_id in ids or ids != original(sentence)["input_ids"]:
+            sys.exit(f"its tokenizer cannot read {sentence!r}. Delete that folder, or save the whole model there.")
+
+
+def save_graph(module: torch.nn.Module, original: Any, folder: Path, inputs: list[str]) -> None:
+    """Keep an ONNX graph of `module` if it reproduces the `original` on a few sentences. Otherwise torch serves."""
+    tokenizer, _ = tokenizer_and_facts(folder)
+    probes = [tokenizer.encode(*[sentence] * len(inputs)) for sentence in PROBE_SENTENCES]
+    batches = [[np.array([own] * n) for own in (p.ids, p.type_ids)][: len(inputs)] for n, p in enumerate(probes, 2)]
+    axes = {name: {0: "texts", 1: "tokens"} for name in inputs}
+    try:
+        example = tuple(map(torch.from_numpy, batches[0]))
+        torch.onnx.export(
+            module, example, str(folder / GRAPH), input_names=inputs, dynamic_axes=axes, opset_version=17, dynamo=False
+        )
+        network = onnx_network(folder)
+        for batch in batches:
+            for ours, theirs in zip(network(*batch), original.run(*batch), strict=True):
+                np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-3)
+    except Exception:  # some architectures do not trace
+        (folder / GRAPH).unlink(missing_ok=True)

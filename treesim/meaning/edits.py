@@ -1,0 +1,116 @@
+"""A pair of texts cut into the spans in which their words differ."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import NamedTuple
+
+from treesim.english.grammar import FORMS_OF_BE
+from treesim.english.stop_words import is_punctuation
+from treesim.english.word_classes import GLUE
+from treesim.meaning.mentions import Matched, Mention
+from treesim.parsing.parse import Parse
+
+LONGEST = 8  # words in a span
+
+
+class Link(NamedTuple):
+    """Two words that the trees align, by their positions in the parses."""
+
+    a: int
+    b: int
+    is_verbatim: bool
+
+
+class Edit(NamedTuple):
+    """Words of the first text, and what the second has for them. An empty range says where the other's would go."""
+
+    a: range
+    b: range
+
+
+def words_of(parse: Parse, mention: Mention) -> range:
+    inside = [w for w in range(len(parse.words)) if parse.starts[w] < mention.end and parse.ends[w] > mention.start]
+    return range(inside[0], inside[-1] + 1)
+
+
+def find_edits(a: Parse, b: Parse, links: Sequence[Link], mentions: Matched) -> list[Edit]:
+    """Words that only moved, equal quantities and exact conflicts are in none."""
+    forms_a, forms_b = a.forms(), b.forms()
+    steps = SequenceMatcher(None, forms_a, forms_b, autojunk=False).get_opcodes()
+    gaps = [Edit(range(i, k), range(j, m)) for step, i, k, j, m in steps if step != "equal"]
+    open_a, open_b = {w for gap in gaps for w in gap.a}, {w for gap in gaps for w in gap.b}
+    for link in links:
+        if link.is_verbatim and link.a in open_a and link.b in open_b and forms_a[link.a] not in GLUE:
+            in_place = any(link.a in gap.a and link.b in gap.b for gap in gaps)
+            if not in_place:
+                open_a.remove(link.a)
+                open_b.remove(link.b)
+    for x, y in [*mentions.equal, *mentions.conflicts]:
+        open_a -= set(words_of(a, x))
+        open_b -= set(words_of(b, y))
+    edits = [
+        edit
+        for gap in gaps
+        for part in _short(gap, links)
+        for edit in _paired(part, _runs(part.a, open_a, forms_a), _runs(part.b, open_b, forms_b))
+    ]
+    return [edit for edit in _rejoined(edits, links) if _says_something(edit, forms_a, forms_b)]
+
+
+def _short(gap: Edit, links: Sequence[Link]) -> Iterator[Edit]:
+    """A gap that replaces many words is cut at aligned words, or else in the middle."""
+    if max(len(gap.a), len(gap.b)) <= LONGEST or not (gap.a and gap.b):
+        yield gap
+        return
+    inner = [link for link in links if link.a in gap.a[1:] and link.b in gap.b[1:]]
+    middle = Link(gap.a.start + len(gap.a) // 2, gap.b.start + len(gap.b) // 2, False)
+    cut = min(inner, key=lambda link: abs(link.a - middle.a) + abs(link.b - middle.b), default=middle)
+    yield from _short(Edit(range(gap.a.start, cut.a), range(gap.b.start, cut.b)), links)
+    yield from _short(Edit(range(cut.a, gap.a.stop), range(cut.b, gap.b.stop)), links)
+
+
+def _runs(words: range, still_open: set[int], forms: Sequence[str]) -> list[range]:
+    """Without punctuation at their ends."""
+    runs = (
+        [w for w in run if not is_punctuation(forms[w])]
+        for is_open, run in groupby(words, still_open.__contains__)
+        if is_open
+    )
+    return [range(run[0], run[-1] + 1) for run in runs if run]
+
+
+def _paired(gap: Edit, runs_a: list[range], runs_b: list[range]) -> Iterator[Edit]:
+    for index in range(max(len(runs_a), len(runs_b))):
+        yield Edit(
+            runs_a[index] if index < len(runs_a) else range(gap.a.stop, gap.a.stop),
+            runs_b[index] if index < len(runs_b) else range(gap.b.stop, gap.b.stop),
+        )
+
+
+def _rejoined(edits: list[Edit], links: Sequence[Link]) -> list[Edit]:
+    """Words that were dropped in one place, and align with words added in another, are one edit."""
+    dropped, added = [edit for edit in edits if not edit.b], [edit for edit in edits if not edit.a]
+    joined = [edit for edit in edits if edit.a and edit.b]
+    for edit in dropped:
+        partners = {link.b for link in links if link.a in edit.a and not link.is_verbatim}
+        other = next((own for own in added if not partners.isdisjoint(own.b)), None)
+        if other is not None:
+            added.remove(other)
+        joined.append(edit if other is None else Edit(edit.a, other.b))
+    return joined + added
+
+
+def _says_something(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str]) -> bool:
+    x, y = {forms_a[w] for w in edit.a}, {forms_b[w] for w in edit.b}
+    changes_tense = bool(x & FORMS_OF_BE and y & FORMS_OF_BE) and x != y
+    return changes_tense or any(form not in GLUE and not is_punctuation(form) for form in x | y)
+
+
+def substituted(parse: Parse, words: range, source: Parse, new_words: range) -> str:
+    """The text with some of another's words in place of its own."""
+    start = parse.starts[words.start] if words.start < len(parse.words) else len(parse.text)
+    end = parse.ends[words[-1]] if words else start
+    new = source.text[source.starts[new_words.start] : source.ends[new_words[-1]]] if new_words else ""
+    text = " ".join(f"{parse.text[:start]} {new} {parse.text[end:]}".split())
+    return text.replace(" .", ".").replace(" ,", ",")

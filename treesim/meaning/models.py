@@ -1,0 +1,38 @@
+"""The cross-encoder that a setting names."""
+
+import json
+from pathlib import Path
+
+from treesim.config.resources import Resource
+from treesim.errors import InputError
+from treesim.fetching.hub import fetch_model
+from treesim.settings import Settings
+
+
+def fetch_judge(settings: Settings, setting: str, may_download: bool = True) -> Resource:
+    """`setting` is "nli" or "cross_encoder"."""
+    advice = f"Nothing weaker takes its place. Try again online, or set `{setting}` to a folder that holds it."
+    name, revision = getattr(settings, setting), getattr(settings, f"{setting}_revision")
+    model = fetch_model(f"{setting} model", name, revision, advice=advice, may_download=may_download)
+    if model.location:
+        label_places(model)
+    return model
+
+
+def require_roles(settings: Settings) -> None:
+    if not settings.kernel_entry.has_penalties:
+        raise InputError(
+            f"Verdicts need the aligned scorer, not {settings.kernel}. Use `default`, `fast` or `careful`."
+        )
+
+
+def label_places(model: Resource) -> tuple[int, int | None]:
+    """Among the logits, those of entailment (or of the one score) and of contradiction."""
+    config = json.loads(Path(model.location, "config.json").read_bytes())
+    places = {name.lower()[:6]: int(place) for place, name in config.get("id2label", {}).items()}
+    if model.kind == "cross_encoder model" and len(places) == 1:
+        return 0, None
+    if model.kind == "nli model" and "entail" in places:
+        return places["entail"], places.get("contra")
+    wanted = "a label `entailment`" if model.kind == "nli model" else "one label"
+    raise InputError(f"{model.identity} cannot serve as the {model.kind}, which needs {wanted} in its config.")

@@ -1,0 +1,41 @@
+"""The section for data that is labelled yes or no."""
+
+from treesim.datasets import catalogue
+from treesim.evaluation.results import pool
+from treesim.evaluation.verdicts import calibration_curve, precision_curve, roc_curve
+from treesim.reporting.charts import Chart, Curves
+from treesim.reporting.content import Content, Section
+from treesim.reporting.tables import TextTable, figure
+
+_CURVES = (
+    ("ROC", "wrong pairs let through", roc_curve, True),
+    ("precision", "threshold", precision_curve, False),
+    ("calibration", "score or probability, against the share of yes", calibration_curve, True),
+)
+_COLUMNS = ("yes_rate", "agreement", "precision", "recall", "unsure_rate", "calibration_error")
+_SETS_DRAWN = 6
+
+
+def verdict_section(content: Content) -> Section:
+    results, charts = content.results, list[Chart]()
+    for name in results.overview(content.featured)[:_SETS_DRAWN]:
+        pooled = {}
+        for model in content.featured:
+            found = (results.get(model, member) for member in catalogue.members(name) or [name])
+            if binary := [result for result in found if result and result.main == "roc_auc"]:
+                pooled[model] = pool(binary, "roc_auc")
+        for title, x_label, curve, has_diagonal in _CURVES if pooled else ():
+            series = {model: curve(*pairs) for model, pairs in pooled.items()}
+            charts.append(Curves(f"{name}: {title}", x_label, series, has_diagonal))
+    return Section("Yes or no", "a suite's pairs are pooled", charts=charts, tables=verdict_tables(content))
+
+
+def verdict_tables(content: Content) -> list[TextTable]:
+    rows = [
+        [model, name, *(figure(result.metrics.get(metric)) for metric in _COLUMNS)]
+        for model, name, result in content.results
+        if "yes_rate" in result.metrics
+    ]
+    header = ["model", "data set", *(metric.replace("_", " ") for metric in _COLUMNS)]
+    note = "Yes is `same` for a check, and a pass for a grade."
+    return [TextTable("Verdicts", header, rows, note, text_columns=2)] if rows else []
