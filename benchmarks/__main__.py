@@ -6,7 +6,21 @@ from importlib import import_module
 
 from treesim.runtime.workers import Workers
 
-NAMES = ("kernels", "search", "reruns", "raw_text", "scaling")
+NAMES = (
+    "kernels",
+    "search",
+    "reruns",
+    "raw_text",
+    "first_use",
+    "scaling",
+    "streaming",
+    "cluster",
+    "reasons",
+    "documents",
+    "index",
+    "dedupe",
+    "lookup",
+)
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"Unknown benchmark {', '.join(sorted(unknown))}. Valid: {', '.join(NAMES)}.")

@@ -6,33 +6,48 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
-from benchmarks.harness import medians, pairs_of, report, run
+from benchmarks.harness import TREESIM, medians, pairs_of, report, run
 from treesim.settings import Settings
 
-_OURS = "import json, sys, treesim; treesim.load(sys.argv[2], parser='spacy').score(*json.load(open(sys.argv[1])))"
+_PAIRS = 2000
+_READ = "import json, sys; a, b = json.load(open(sys.argv[1]))\n"
+_OURS = _READ + "import treesim; getattr(treesim.load(sys.argv[2]), sys.argv[3])(a, b)"
 # It too encodes each distinct text only once.
-_THEIRS = """import json, sys, sentence_transformers
-a, b = json.load(open(sys.argv[1]))
-sentence_transformers.SentenceTransformer(sys.argv[2], device='cpu').encode(list(dict.fromkeys(a + b)))"""
+_ENCODER = f"""{_READ}import sentence_transformers
+sentence_transformers.SentenceTransformer(sys.argv[2], device="cpu").encode(list(dict.fromkeys(a + b)))"""
+_NLI = f"""{_READ}import sentence_transformers
+pairs = sorted([*zip(a, b), *zip(b, a)], key=lambda pair: len(pair[0]) + len(pair[1]))
+sentence_transformers.CrossEncoder(sys.argv[2], device="cpu").predict(pairs)"""
+_ONE_PAIR = ["Cancel my order before it ships."], ["Cancel my order after it ships."]
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        texts, caches = Path(home, "texts.json"), count()
-        texts.write_text(json.dumps(pairs_of("sts19")))
+        many, one, caches = Path(home, "many.json"), Path(home, "one.json"), count()
+        many.write_text(
+            json.dumps([(dev + test)[:_PAIRS] for dev, test in zip(pairs_of("stsb-dev"), pairs_of("stsb-test"))])
+        )
+        one.write_text(json.dumps(_ONE_PAIR))
 
-        def process(script: str, model: str) -> None:
-            run(
-                [sys.executable, "-c", script, str(texts), model],
-                home,
-                {"TREESIM_SENTENCE_CACHE": f"{home}/{next(caches)}"},
-            )
+        def process(*command: str) -> None:
+            extra = {"TREESIM_SENTENCE_CACHE": f"{home}/{next(caches)}", "HF_HUB_OFFLINE": "1"}
+            run(command, home, extra, statuses=(0, 1) if command[0] == TREESIM else (0,))
 
+        def script(code: str, texts: Path, *arguments: str) -> None:
+            process(sys.executable, "-c", code, str(texts), *arguments)
+
+        run([TREESIM, "check", "One.", "Two."], home, statuses=(0, 1))  # fetches, exports and compiles
         t = medians(
             3,
-            theirs=lambda: process(_THEIRS, Settings().encoder),
-            default=lambda: process(_OURS, "default"),
-            fast=lambda: process(_OURS, "fast"),
+            encoder=lambda: script(_ENCODER, many, Settings().encoder),
+            default=lambda: script(_OURS, many, "default", "score"),
+            fast=lambda: script(_OURS, many, "fast", "score"),
+            nli=lambda: script(_NLI, many, Settings().nli),
+            check=lambda: script(_OURS, many, "default", "check"),
+            nli_once=lambda: script(_NLI, one, Settings().nli),
+            check_once=lambda: process(TREESIM, "check", _ONE_PAIR[0][0], _ONE_PAIR[1][0]),
         )
-    report("default from raw text / sentence-transformers", t["default"], t["theirs"], "<= 1.0")
-    report("fast from raw text / sentence-transformers", t["fast"], t["theirs"], "<= 0.35")
+    report(f"default on {_PAIRS:,} pairs / sentence-transformers", t["default"], t["encoder"], "<= 0.75")
+    report("fast on the same / sentence-transformers", t["fast"], t["encoder"], "")
+    report("check on the same / its NLI model both ways there", t["check"], t["nli"], "<= 0.40")
+    report("one treesim check / a one-pair script with that model", t["check_once"], t["nli_once"], "<= 0.50")

@@ -62,7 +62,7 @@ def kernel(first: Node, second: Node, settings: Settings) -> float:
                 e = delta(left, right) * (1 + g[x - 1][y - 1])
                 g[x][y] = e + lam * g[x - 1][y] + lam * g[x][y - 1] - lam * lam * g[x - 1][y - 1]
                 total += e
-        return mu * (lam * lam + total)
+        return float(mu * (lam * lam + total))
 
     others = list(nodes(second))
     return sum(delta(a, b) for a in nodes(first) for b in others)

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from treesim.config.presets import anchored, shipped
+from treesim.config.presets import anchored
 from treesim.errors import InputError
 from treesim.evaluation import weighing
 from treesim.evaluation.experiments import point_label
@@ -20,9 +20,9 @@ from treesim.evaluation.tuning import (
     fit_penalties,
     keep_untested,
 )
-from treesim.meaning import evidence
+from treesim.meaning import evidence, grading
 from treesim.messages import notify
-from treesim.registry import CHECK_WEIGHTS
+from treesim.registry import CHECK_WEIGHTS, GRADE_WEIGHTS
 from treesim.settings import Settings
 from treesim_tasks.planning.plan import Trial
 from treesim_tasks.report import Report
@@ -86,16 +86,23 @@ def fitted_check(settings: Settings, trial: Trial, report: Report) -> tuple[Sett
         raise InputError("Tuning verdicts needs pairs that are the same and pairs that are not. Try `calibrate`.")
     weights, bias = weighing.fit_weights(weighed, names)
     best = settings.changed(check_bias=bias, **{f"check_{name}": weight for name, weight in weights.items()})
-    chances, wanted = [evidence.probability(own.parts, best) for own in datasets], shipped("tuning")["check"]
-    best = best.changed(
-        same_from=weighing.threshold_at(datasets, chances, wanted["same_precision"]),
-        different_below=round(1 - weighing.threshold_at(datasets, chances, wanted["different_precision"], of=0), 2),
-    )
+    chances = [evidence.probability(own.parts, best) for own in datasets]
     lines = ["fitted  with that set left out, on the pairs that nothing overrules"]
     for own, named, found, left_out in zip(datasets, trial.datasets, chances, weighing.left_out(weighed, names)):
         lines.append(f"{(value := measure('roc_auc', found, own.gold)):.4f}  {left_out:.4f}  roc_auc on {named.name}")
         _warn_at_chance(named.name, "roc_auc", value)
     return best, lines
+
+
+def fitted_grade(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
+    datasets = _labelled(trial, report)
+    weighed = [own.rows(own.parts["is_sentence"] + grading.is_overruled(own.parts) == 0) for own in datasets]
+    if any(own.metric != "roc_auc" or len(set(own.gold)) < 2 for own in weighed):
+        raise InputError("Tuning grades needs right and wrong answers whose references are phrases. Try `calibrate`.")
+    weights, bias = weighing.fit_weights(weighed, list(GRADE_WEIGHTS))
+    best = settings.changed(grade_bias=bias, **{f"grade_{name}": weight for name, weight in weights.items()})
+    agreement = (fmean((grading.grade_probability(own.parts, best) >= best.pass_from) == own.gold) for own in datasets)
+    return best, [f"{value:.4f}  agreement on {named.name}" for value, named in zip(agreement, trial.datasets)]
 
 
 def _warn_at_chance(dataset: str, metric: str, value: float) -> None:

@@ -37,7 +37,8 @@ class Tune(FileGoal):
             raise InputError(
                 f"{', '.join(tests)}: test sets are for reporting. Tune on dev, or on a labelled file of your own."
             )
-        points = [] if self.check else self._points(settings)
+        job = "grade" if {planner.job_of(own) for own in datasets} == {"grade"} else "check" if self.check else "score"
+        points = [] if job != "score" else self._points(settings)
         if reason := planner.obstacle(datasets):
             raise InputError(reason)
         for dataset in datasets:
@@ -45,7 +46,7 @@ class Tune(FileGoal):
                 raise InputError(f"{dataset.name} has no gold scores to tune on. Name their column with --gold.")
         overlap = overlap_with_tests(planner, datasets)
         trials = (
-            planner.trial(label, settings, datasets, "check" if self.check else "score"),
+            planner.trial(label, settings, datasets, job),
             *planner.sweep(label, settings, points, datasets),
         )
         return Plan(f"treesim tuning: {label}", trials, (label,), (overlap,))
@@ -58,6 +59,8 @@ class Tune(FileGoal):
 
         if trial.job == "check":
             best, lines = fitting.fitted_check(settings, trial, report)
+        elif trial.job == "grade":
+            best, lines = fitting.fitted_grade(settings, trial, report)
         elif points := self._points(settings):
             best, lines = fitting.best_point(label, settings, points, trial, report)
         else:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Entail(ModelStage):
     @cached_property
     def model(self) -> FetchModel:
+        assert self.recipe.judge
         return FetchModel(site=self.site, model=self.recipe.judge)
 
     @cached_property

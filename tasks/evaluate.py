@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treesim_tasks.check import Check
+from treesim_tasks.grade import Grade
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.records import record
 from treesim_tasks.score import Grid, Score, ScoringStage
@@ -17,7 +18,7 @@ from treesim_tasks.stage import Facts, Stage
 if TYPE_CHECKING:
     from treesim.evaluation.results import Result
 
-_STAGE_OF_JOB: dict[str, type[ScoringStage]] = {"score": Score, "check": Check}
+_STAGE_OF_JOB: dict[str, type[ScoringStage]] = {"score": Score, "check": Check, "grade": Grade}
 
 
 class Evaluate(ModelStage):
@@ -32,6 +33,12 @@ class Evaluate(ModelStage):
     def upstream(self) -> Mapping[str, Stage]:
         return {"scores": self.scored}
 
+    @property
+    def main(self) -> str:
+        """Answers that nobody has labelled are watched by their pass rate."""
+        metric: str = self.parsed.source.facts["metric"]
+        return "pass_rate" if self.job == "grade" and metric == "mean_similarity" else metric
+
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
 
@@ -45,6 +52,8 @@ class Evaluate(ModelStage):
             evaluation.metrics[0].update(
                 verdict_metrics(self.scored.load()[0], gold, *self.recipe.settings.thresholds(self.job))
             )
+        if self.job == "grade":
+            evaluation.metrics[0]["pass_rate"] = evaluation.metrics[0]["yes_rate"]
         metrics = [{name: None if math.isnan(v) else v for name, v in row.items()} for row in evaluation.metrics]
         (folder / "metrics.json").write_text(json.dumps(metrics))
         np.save(folder / "replicates.npy", evaluation.replicates)
@@ -55,7 +64,7 @@ class Evaluate(ModelStage):
 
         from treesim.evaluation.results import Result
 
-        gold, main = self.parsed.source.column("gold"), self.parsed.source.facts["metric"]
+        gold, main = self.parsed.source.column("gold"), self.main
         stored = json.loads((self.path / "metrics.json").read_bytes())
         metrics = [{name: math.nan if value is None else value for name, value in row.items()} for row in stored]
         n = int((~np.isnan(gold)).sum()) or len(gold)

@@ -64,7 +64,8 @@ class ReadPairs(DatasetStage):
 
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
-        import pandas as pd
+        import pyarrow
+        from pyarrow.parquet import write_table
 
         from treesim.english.detection import language_warning
         from treesim.evaluation.history import sketch
@@ -87,8 +88,8 @@ class ReadPairs(DatasetStage):
                 )
                 for a, b, _, _, references, question in pairs[start : start + SHARD_PAIRS]
             ]
-            frame = pd.DataFrame(rows, columns=["text_a", "text_b", "parse_a", "parse_b", "references", "question"])
-            frame.to_parquet(folder / f"pairs-{shard:05}.parquet", index=False)
+            names = ("text_a", "text_b", "parse_a", "parse_b", "references", "question")
+            write_table(pyarrow.table(dict(zip(names, zip(*rows)))), folder / f"pairs-{shard:05}.parquet")
         facts["shards"] = len(starts)
         facts["metric"] = default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
         texts = list(dict.fromkeys(plain(text) for pair in pairs for text in pair[:2]))

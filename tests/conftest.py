@@ -1,5 +1,5 @@
 import os
-import shutil
+import subprocess
 import threading
 from contextlib import suppress
 from functools import partial
@@ -11,11 +11,12 @@ from hypothesis import settings
 
 import tiny_stanza
 import treesim
-from support import Workspace
+from support import BIN, Workspace
 from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
 from treesim.fetching.exports import exported
+from treesim.meaning.models import fetch_judge
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.spacy_parser import parse_batch
 from treesim.storage.manifest import write_versioned
@@ -32,9 +33,11 @@ def isolated(tmp_path_factory, built_once):
 
     def prepare(cache):
         (cache / "spacy").symlink_to(fetch_parser("spacy").location)
-        with suppress(UnavailableError):  # the `encoder` fixture skips, with the reason
-            prepared = exported(fetch_vectors(load_settings("default")))
-            shutil.copytree(prepared, cache / prepared.relative_to(environment.cache()))
+        for fetch in (fetch_vectors, partial(fetch_judge, setting="nli")):
+            with suppress(UnavailableError):  # the fixtures `encoder` and `model` skip, with the reason
+                prepared = exported(fetch(load_settings("default")))
+                (cache / "encoders").mkdir(exist_ok=True)
+                (cache / "encoders" / prepared.name).symlink_to(prepared)
 
     with pytest.MonkeyPatch.context() as patch:
         cache = built_once("cache", prepare)
@@ -62,6 +65,31 @@ def structural(request):
     if request.param == "default":
         request.getfixturevalue("encoder")
     return treesim.load(request.param)
+
+
+@pytest.fixture(scope="session")
+def model(encoder):
+    """`default`, with its entailment model."""
+    try:
+        fetch_judge(load_settings("default"), "nli")
+    except UnavailableError as error:
+        pytest.skip(str(error))
+    return treesim.load()
+
+
+@pytest.fixture
+def background(tmp_path):
+    processes = []
+
+    def start(program, *arguments):
+        command = [str(BIN / program), *map(str, arguments)]
+        processes.append(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()
 
 
 @pytest.fixture(scope="session")

@@ -74,6 +74,16 @@ def write_pairs(path, rows):
     return path
 
 
+def write_frame(frame, path):
+    suffix = Path(path).suffix
+    if suffix == ".jsonl":
+        frame.to_json(path, orient="records", lines=True)
+    elif suffix == ".tsv":
+        frame.to_csv(path, sep="\t", index=False)
+    else:
+        getattr(frame, {".xlsx": "to_excel"}.get(suffix, f"to_{suffix[1:]}"))(path, index=False)
+
+
 def corpus_of(trees, vectors=None):
     """A corpus of bracketed trees with weighted leaves, and optionally a vector for each word."""
     parses = [read_trees(tree, "tree", weighted=True)[0][1] for tree in trees]
@@ -110,13 +120,16 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def chromium():
+    return shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not on PATH")
+
+
 def rendered(page, profile):
     """The page's DOM after headless Chromium has loaded it."""
-    browser = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not on PATH")
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
     flags += " --disable-component-update --disable-sync --dump-dom"
     root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [browser, *flags.split(), *root, f"--user-data-dir={profile}", page.as_uri()]
+    command = [chromium(), *flags.split(), *root, f"--user-data-dir={profile}", page.as_uri()]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
 
 

@@ -16,37 +16,38 @@ from treesim.runtime import assemble as analysis
 ODD = ["?!", "the of and", "😀🎉", "zxqvj wkkpt", "NA", "007", "Acme(r) wins (again)", "日本語", "a\x00b\ud800", "'"]
 
 
-@pytest.fixture(params=preset_names())
-def model(request):
+@pytest.fixture(params=[name for name in preset_names() if name != "cross-encoder"])
+def preset(request):
     loaded = treesim.load(request.param)
     if loaded.settings.vectors == "contextual":
         request.getfixturevalue("encoder")
+    if loaded.settings.judge:
+        request.getfixturevalue("model")
     return loaded
 
 
-def test_odd_texts_score_finitely_and_one_against_themselves(model):
-    np.testing.assert_allclose(model.score(ODD, ODD), 1, atol=1e-6)
-    assert np.isfinite(model.score(ODD, ODD[::-1])).all()
+def test_odd_texts_score_finitely_and_one_against_themselves(preset):
+    np.testing.assert_allclose(preset.score(ODD, ODD), 1, atol=1e-6)
+    assert np.isfinite(preset.score(ODD, ODD[::-1])).all()
 
 
-def test_empty_texts_score_zero_and_are_counted(model):
+def test_empty_texts_score_zero_and_are_counted(preset):
     with pytest.warns(UserWarning, match="3 of 4 pairs have an empty text"):
-        scores = model.score(pd.Series(["", None, " \n", "A dog."]), ["A dog.", "A dog.", "", "A dog."])
+        scores = preset.score(pd.Series(["", None, " \n", "A dog."]), ["A dog.", "A dog.", "", "A dog."])
     assert scores.tolist() == pytest.approx([0, 0, 0, 1])
-    assert model.score([], []).shape == (0,)
-    assert model.explain("", "").score == 0
+    assert preset.score([], []).shape == (0,)
+    assert preset.explain("", "").score == 0
 
 
 @pytest.mark.parametrize("flipped", [False, True])
-def test_contributions_add_up_to_the_score(model, flipped):
+def test_contributions_add_up_to_the_score(preset, flipped):
     texts = ["The big dog chased 2 cats in May.", "Three cats did not chase the big dog."][:: -1 if flipped else 1]
-    explanation = model.explain(*texts)
-    assert explanation.score == pytest.approx(model.score(*texts)[0], abs=1e-6)
+    explanation = preset.explain(*texts)
+    assert explanation.score == pytest.approx(preset.score(*texts)[0], abs=1e-6)
     assert sum(amount for *_, amount in explanation.contributions) == pytest.approx(explanation.score, abs=1e-6)
+    assert sum(amount for *_, amount in explanation.terms) == pytest.approx(explanation.score, abs=1e-6)
     assert json.loads(explanation.to_json())["score"] == explanation.score
-    assert model.settings.kernel == "sentence" or ("dog", "dog") in [
-        (p.word_a, p.word_b) for p in explanation.alignment
-    ]
+    assert preset.settings.kernel_entry.fixed or ("dog", "dog") in [(p.word_a, p.word_b) for p in explanation.alignment]
 
 
 def test_an_explanation_draws_both_trees_and_keeps_markup_as_text(tmp_path):
@@ -163,3 +164,15 @@ def test_an_indefinite_gram_matrix_is_warned_about():
     texts = ["They hired 25 workers.", "They hired 52 workers.", "They hired workers.", "They hired 25 or 52 workers."]
     with pytest.warns(UserWarning, match="smallest eigenvalue is -0"):
         treesim.load("fast", number_penalty=3).gram(texts)
+
+
+def test_a_large_indefinite_gram_matrix_is_warned_about_too(fast):
+    texts = [text for row in sentence_pairs(260) for text in row[:2]]
+    with pytest.warns(UserWarning, match="smallest eigenvalue is -.* or less"):
+        fast.gram(texts)
+
+
+def test_an_explanation_shows_penalties_first_and_whole_shares(structural):
+    why = structural.explain("The dog chased the cat.", "The cat chased the big dog.")
+    kinds = [kind for kind, *_ in why.terms]
+    assert kinds[0] == "penalty" and "rest" not in kinds and "big (only in B)" in str(why)

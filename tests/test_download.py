@@ -96,12 +96,23 @@ def test_every_data_set_is_pinned_and_credited(name):
     entry = catalogue.entry(name)
     assert entry["citation"] and entry["licence"].startswith("https://")
     assert entry["metric"] in ("pearson", "spearman", "roc_auc")
-    assert (entry["use"] == "tune") == (name in catalogue.members("dev"))
+    assert (entry["use"] == "tune") == any(
+        name in catalogue.members(suite) for suite in ("dev", "meaning-dev", "answers-dev")
+    )
     assert all(len(catalogue.remote_file(file).sha256) == 64 for file in entry["files"])
 
 
 @pytest.mark.parametrize(
-    ("suite", "size"), [("sts19", 11358), ("dev", 16634), ("sts3k-test", 1400), ("stsb-dev", 1500), ("stsb-test", 1379)]
+    ("suite", "size"),
+    [
+        ("sts19", 11358),
+        ("dev", 16634),
+        ("sts3k-test", 1400),
+        ("stsb-dev", 1500),
+        ("stsb-test", 1379),
+        ("meaning", 12822),
+        ("nq301-test", 745),
+    ],
 )
 def test_the_benchmarks_have_their_known_sizes(suite, size):
     entries = map(catalogue.entry, catalogue.members(suite))

@@ -6,7 +6,6 @@ import resource
 import shutil
 import signal
 import sqlite3
-import subprocess
 import time
 from contextlib import closing, suppress
 from functools import partial
@@ -15,7 +14,10 @@ import numpy as np
 import psutil
 import pytest
 
-from support import BIN, Workspace, free_port, is_listening, sentence_pairs, wait_until, write_pairs
+import treesim
+from support import Workspace, free_port, is_listening, sentence_pairs, wait_until, write_pairs
+from treesim.errors import WorkerLostError
+from treesim.runtime.workers import Workers
 
 ROWS = sentence_pairs(400)
 RUN = ("EvaluateAll", "--datasets", "pairs.csv", "--models", "acvt,fast")
@@ -36,21 +38,6 @@ def workspace(tmp_path):
 @pytest.fixture(scope="module")
 def undisturbed(built_once):
     return Workspace(built_once("undisturbed", lambda path: prepared(path).luigi(*RUN, "--jobs", 1)))
-
-
-@pytest.fixture
-def background(tmp_path):
-    processes = []
-
-    def start(program, *arguments):
-        command = [str(BIN / program), *map(str, arguments)]
-        processes.append(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
-        return processes[-1]
-
-    yield start
-    for process in processes:
-        process.kill()
-        process.wait()
 
 
 def cached(workspace):
@@ -120,30 +107,46 @@ def test_a_named_scheduler_is_never_ignored(workspace):
     assert address in workspace.luigi(*RUN, succeeds=False)
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(workspace, undisturbed, background, encoder):
+def start_cluster(background, workers, *flags):
     port = free_port()
     address, common = (
         f"tcp://127.0.0.1:{port}",
         ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"),
     )
-    workspace.env["TREESIM_TIMEOUT"] = 1
-    assert "No Dask scheduler answers" in workspace.luigi(*RUN, "--cluster", address, succeeds=False)
-    del workspace.env["TREESIM_TIMEOUT"]
     background("dask", "scheduler", "--port", port, *common)
-    workers = [background("dask", "worker", address, "--nthreads", 1, "--no-nanny", *common) for _ in range(2)]
+    return address, [background("dask", "worker", address, "--nthreads", 1, *flags, *common) for _ in range(workers)]
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(workspace, undisturbed, background, model):
+    address, workers = start_cluster(background, 2, "--no-nanny")
     process = workspace.start("luigi", *RUN, "--cluster", address)
-    wait_until(lambda: cached(workspace) > 0)
-    assert all(psutil.Process(worker.pid).memory_info().rss > 200e6 for worker in workers)  # they hold the parser
+    wait_until(lambda: all(psutil.Process(worker.pid).memory_info().rss > 200e6 for worker in workers))  # the parser
     assert cached(workspace) < 2 * len(ROWS)
     workers[0].kill()
     workspace.finish(process)
     assert_as_if_undisturbed(workspace, undisturbed)
 
-    local = Workspace(workspace.path.with_name("local"))
-    for own, flags in ((workspace, ("--cluster", address)), (local, ())):
-        write_pairs(own.path / "few.csv", ROWS[:80])
-        own.evaluate(*flags, datasets="few.csv", models="default")
-    np.testing.assert_allclose(workspace.scores("few.csv"), local.scores("few.csv"), atol=1e-5)
+    a, b, _ = zip(*ROWS[:10])
+    write_pairs(workspace.path / "few.csv", ROWS[:10])
+    workspace.evaluate("--cluster", address, "--check", datasets="few.csv", models="careful")
+    local = treesim.load("careful").score(a, b), [verdict.probability for verdict in model.check(a, b)]
+    np.testing.assert_allclose(workspace.scores("few.csv").T, local, atol=1e-4)
+    np.testing.assert_allclose(treesim.load("careful", cluster=address, cache=False).score(a, b), local[0], atol=1e-4)
+
+
+def test_one_thread_is_a_cluster_and_a_deadly_shard_is_named(background, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    workers = Workers(cluster=start_cluster(background, 1, "--no-nanny")[0])
+    assert workers.call(os.getpid) != os.getpid()
+    with pytest.raises(WorkerLostError, match="Parse, shard 0: it killed every worker"):
+        list(workers.each_shard(lambda _: workers.call(os._exit, 1), [0], "Parse"))
+
+
+def test_a_cluster_that_is_not_there_is_an_error(command, monkeypatch):
+    monkeypatch.setenv("TREESIM_TIMEOUT", "0.3")
+    assert "No Dask scheduler answers" in command(
+        "compare", "a", "b", "--cluster", f"tcp://127.0.0.1:{free_port()}", status=1
+    )
 
 
 @pytest.mark.parametrize("obstacle", ["full", "read-only"])

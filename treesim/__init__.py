@@ -1,4 +1,4 @@
-"""Sentence similarity with parse trees: `treesim.load().score(texts_a, texts_b)`."""
+"""How alike two texts are, whether they mean the same, and where they differ: `treesim.load().check(a, b)`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,16 +7,32 @@ from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
     from treesim.api import Model, load
+    from treesim.documents.changes import Change, Diff
     from treesim.explain.explanation import Explanation
+    from treesim.explain.grade import Grade
+    from treesim.explain.verdict import Difference, Verdict
+    from treesim.search.index import Index
 
-__all__ = ["Explanation", "Model", "TreesimError", "load"]
-__version__ = "0.1.0"
+__all__ = ["Change", "Diff", "Difference", "Explanation", "Grade", "Index", "Model", "TreesimError", "Verdict", "load"]
+__version__ = "0.2.0"
 
-_LAZY = {"Model": "treesim.api", "load": "treesim.api", "Explanation": "treesim.explain.explanation"}
+_LAZY = {
+    "Model": "api",
+    "load": "api",
+    "Change": "documents.changes",
+    "Diff": "documents.changes",
+    "Explanation": "explain.explanation",
+    "Grade": "explain.grade",
+    "Difference": "explain.verdict",
+    "Verdict": "explain.verdict",
+    "Index": "search.index",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, so that `--help` and a run with nothing to do never import numpy.
     if name in _LAZY:
-        return getattr(import_module(_LAZY[name]), name)
+        return getattr(import_module(f"treesim.{_LAZY[name]}"), name)
+    if name == "testing":
+        return import_module("treesim.testing")
     raise AttributeError(f"module 'treesim' has no attribute {name!r}")

@@ -21,6 +21,10 @@ class WorkerLostError(TreesimError):
     """A cluster gave up on a piece of work."""
 
 
+class UnreliableScoreWarning(UserWarning):
+    """Some texts are of a kind that the model does not handle."""
+
+
 def unknown(what: str, value: object, choices: Iterable[str]) -> InputError:
     valid = list(choices)
     close = difflib.get_close_matches(str(value), valid, n=1)

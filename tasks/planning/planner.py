@@ -141,13 +141,12 @@ class Planner:
             "grade": [dataset for dataset in datasets if jobs[dataset] == "grade"],
         }
         # Models that differ only in how much entailment enters their score give the same verdicts.
-        judging = {
-            own.changed(entailment=0, entailment_scale=1): label
-            for label, own in reversed(models.items())
-            if own.kernel_entry.has_penalties
-        }
+        judging: dict[Settings, str] = {}
+        for label, settings in models.items():
+            if settings.kernel_entry.has_penalties:
+                judging.setdefault(settings.changed(entailment=0, entailment_scale=1), label)
         trials = [self.trial(label, settings, datasets) for label, settings in models.items() if datasets]
-        for (job, own), label in product(chosen.items(), reversed(judging.values())):
+        for (job, own), label in product(chosen.items(), judging.values()):
             if own:
                 trials.append(self.trial(job if label == "default" else f"{job}: {label}", models[label], own, job))
         return tuple(trials)

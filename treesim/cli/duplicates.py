@@ -3,13 +3,19 @@
 from argparse import Namespace
 
 from treesim.cli.shared import load_model, numbered_texts, read_options, write_rows
+from treesim.messages import notify
+from treesim.runtime.arguments import warn_about
+from treesim.search.duplicates import every_duplicate
+
+_MANY_ROWS = 1_000_000
 
 
 def run(args: Namespace) -> None:
     model = load_model(args, writes_table=True)
     lines, texts = numbered_texts(args.file, read_options(args))
-    rows = [
-        [lines[a], lines[b], texts[a], texts[b], round(value, 6)]
-        for a, b, value in model.duplicates(texts, args.threshold)
-    ]
+    warn_about(texts, model.settings)
+    total, found = every_duplicate(model.analyser, texts, args.threshold)
+    if total >= _MANY_ROWS:
+        notify(f"warning: writing {total:,} rows, one for each pair. `treesim dedupe` gives groups instead.")
+    rows = ([lines[a], lines[b], texts[a], texts[b], round(value, 6)] for a, b, value in found)
     write_rows(args, ["line_a", "line_b", "text_a", "text_b", "similarity"], rows)

@@ -12,91 +12,173 @@ from treesim.config.dataset import ReadOptions
 
 READING_FLAGS = tuple(option.name for option in fields(ReadOptions))
 _LAYOUT_FLAGS = ("header", "delimiter", "quoting", "encoding", "sheet", "skip_bad_rows")
-_TEXTS = "a file with one text a line, or a table with a column of texts"
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, Any]:
     parser = argparse.ArgumentParser(
         prog="treesim",
-        description="Sentence similarity that sees who did what to whom.",
+        description="How alike two texts are, whether they mean the same, and exactly where they differ.",
         epilog="To evaluate models against gold scores: luigi --module pipeline EvaluateAll",
     )
     parser.add_argument("--version", action="version", version=f"treesim {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for add_commands in (_verdict_commands, _similarity_commands, _collection_commands, _index_commands):
+        add_commands(commands)
+    return parser, commands
 
+
+def _verdict_commands(commands: Any) -> None:
+    check = _model_command(commands, "check", "say whether two texts mean the same, and where they differ")
+    check.add_argument("a", metavar="A", nargs="?")
+    check.add_argument("b", metavar="B", nargs="?")
+    check.add_argument("--file", type=expanduser, metavar="PAIRS", help="check every row of a table instead")
+    check.add_argument(
+        "--no-reasons", action="store_true", help="with --file: leave out the reasons, which take longest"
+    )
+    _page_flags(check, "the verdict, the marked texts and their trees")
+    _table_flags(check)
+    add_reading_flags(check, ("text_a", "text_b", *_LAYOUT_FLAGS))
+
+    diff = _model_command(commands, "diff", "show what changed in meaning between two versions of a document")
+    diff.add_argument("old", type=expanduser, metavar="OLD", help="plain text, Markdown, HTML, docx or PDF")
+    diff.add_argument("new", type=expanduser, metavar="NEW")
+    diff.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    _page_flags(diff, "both versions side by side")
+    add_reading_flags(diff, ["encoding"])
+
+    grade = _model_command(commands, "grade", "grade a file of answers against their references")
+    grade.add_argument("file", type=expanduser, metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or xlsx")
+    grade.add_argument(
+        "--answer", default="", metavar="COLUMN", help="column of the answers: a name, or a number from 1"
+    )
+    grade.add_argument("--reference", action="append", default=[], metavar="COLUMN", help="may be given several times")
+    grade.add_argument("--question", default="", metavar="COLUMN")
+    grade.add_argument(
+        "--fail-below", type=float, default=1.0, metavar="RATE", help="the pass rate to reach (default: 1)"
+    )
+    _table_flags(grade)
+    add_reading_flags(grade, _LAYOUT_FLAGS)
+
+    for command in (check, diff, grade):
+        command.epilog = "Exits with 0 if all is the same or passes, 1 if not, and 2 on an error."
+        command.set_defaults(error_status=2)
+
+
+def _similarity_commands(commands: Any) -> None:
     compare = _model_command(commands, "compare", "print the similarity of two texts")
     explain = _model_command(commands, "explain", "show why two texts get their score")
     for command in (compare, explain):
         command.add_argument("a", metavar="A")
         command.add_argument("b", metavar="B")
-    explain.add_argument(
-        "--html", type=expanduser, metavar="FILE", help="also write a page with both trees and the alignment"
-    )
-    explain.add_argument("--json", action="store_true", help="print JSON")
+    _page_flags(explain, "both trees and the alignment")
 
     score = _model_command(commands, "score", "add a `similarity` column to a file of pairs")
     score.add_argument(
         "file", type=expanduser, metavar="FILE", help="CSV, TSV, JSON Lines, Parquet, xlsx, CoNLL-U or trees"
     )
+    _table_flags(score)
     add_reading_flags(score, ("text_a", "text_b", *_LAYOUT_FLAGS))
 
+
+def _collection_commands(commands: Any) -> None:
     search = _model_command(commands, "search", "find the texts of a corpus most similar to a query")
-    search.add_argument("file", type=expanduser, metavar="CORPUS", help=_TEXTS)
+    _corpus_flags(search, "CORPUS")
     search.add_argument("query", metavar="QUERY", nargs="*")
     search.add_argument("--queries", type=expanduser, metavar="FILE", help="a file of queries")
     search.add_argument("-k", type=int, default=10, help="hits for each query (default: 10)")
 
+    dedupe = _model_command(commands, "dedupe", "keep the first of each group of rows that mean the same")
+    _corpus_flags(dedupe, "FILE")
+    dedupe.add_argument(
+        "--groups", type=expanduser, metavar="FILE", help="also write which rows were dropped for which"
+    )
+    dedupe.add_argument(
+        "--threshold", type=float, help="go by similarity alone, from this score: quicker, and less safe"
+    )
+    dedupe.add_argument("--against", type=expanduser, metavar="FILE", help="also drop the rows that repeat this file")
+    dedupe.add_argument("--against-column", metavar="COLUMN", help="the column of the texts there")
+    dedupe.add_argument("--id", metavar="COLUMN", help="column of the ids (default: one called id)")
+
     duplicates = _model_command(commands, "duplicates", "list the pairs of near-duplicates in a corpus")
-    duplicates.add_argument("file", type=expanduser, metavar="CORPUS", help=_TEXTS)
+    _corpus_flags(duplicates, "CORPUS")
     duplicates.add_argument("--threshold", type=float, default=0.9, help="the lowest score listed (default: 0.9)")
+    for command in (search, dedupe, duplicates):
+        _table_flags(command)
 
     gram = _model_command(commands, "gram", "score every text against every other, for a precomputed kernel")
-    gram.add_argument("file", type=expanduser, metavar="TEXTS", help=f"the rows: {_TEXTS}")
+    _corpus_flags(gram, "TEXTS")
     gram.add_argument("other", type=expanduser, metavar="OTHER", nargs="?", help="the columns (default: TEXTS)")
     gram.add_argument("--psd", action="store_true", help="use a positive semi-definite kernel")
     gram.add_argument(
         "-o", "--output", type=expanduser, metavar="OUT", help="write .npy, .csv or .tsv (default: TSV on stdout)"
     )
 
-    for command in (search, duplicates, gram):
-        command.add_argument(
-            "--column", dest="text_a", metavar="COLUMN", help="column of the texts: a name, or a number from 1"
-        )
-        add_reading_flags(command, _LAYOUT_FLAGS)
-    for command in (score, search, duplicates):
-        command.add_argument(
-            "-o",
-            "--output",
-            type=expanduser,
-            metavar="OUT",
-            help="write .csv, .tsv, .jsonl, .parquet or .xlsx (default: TSV on stdout)",
-        )
-        command.add_argument(
-            "--verbatim",
-            action="store_true",
-            help="in CSV and TSV files, put no ' before text that looks like a formula",
-        )
-    return parser, commands
+
+def _index_commands(commands: Any) -> None:
+    purpose = "keep texts in a folder, to search and look up"
+    verbs = commands.add_parser("index", help=purpose).add_subparsers(metavar="ACTION", required=True)
+
+    def verb(name: str, purpose: str) -> argparse.ArgumentParser:
+        command = _model_command(verbs, name, purpose, "index")
+        command.add_argument("folder", type=expanduser, metavar="FOLDER")
+        command.set_defaults(verb=name, model=None, output=None, error_status=2)
+        return command
+
+    add = verb("add", "add a file's texts, or replace those with the same ids; other columns become the payload")
+    _corpus_flags(add, "FILE")
+    add.add_argument("--id", metavar="COLUMN", help="column of the ids (default: one called id, or else counted up)")
+    verb("remove", "remove entries").add_argument("ids", metavar="ID", nargs="+")
+    search = verb("search", "list the entries most similar to a query")
+    search.add_argument("-k", type=int, default=10, help="how many (default: 10)")
+    search.add_argument("--min-score", type=float, default=0, metavar="SCORE")
+    for command in (search, verb("lookup", "give the entry that means the same as a query, or exit with 1")):
+        command.add_argument("query", metavar="QUERY")
+        command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _page_flags(command: argparse.ArgumentParser, content: str) -> None:
+    command.add_argument("--html", type=expanduser, metavar="FILE", help=f"also write a page with {content}")
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _table_flags(command: argparse.ArgumentParser) -> None:
+    formats = ".csv, .tsv, .jsonl, .parquet or .xlsx"
+    command.add_argument(
+        "-o", "--output", type=expanduser, metavar="OUT", help=f"write {formats} (default: TSV on stdout)"
+    )
+    command.add_argument(
+        "--verbatim", action="store_true", help="in CSV and TSV files, put no ' before text that looks like a formula"
+    )
+
+
+def _corpus_flags(command: argparse.ArgumentParser, name: str) -> None:
+    command.add_argument(
+        "file", type=expanduser, metavar=name, help="a file with one text a line, or a table with a column of texts"
+    )
+    command.add_argument(
+        "--column", dest="text_a", metavar="COLUMN", help="column of the texts: a name, or a number from 1"
+    )
+    add_reading_flags(command, _LAYOUT_FLAGS)
 
 
 def add_command(
-    commands: Any, name: str, action: Callable[[argparse.Namespace], None], purpose: str
+    commands: Any, name: str, action: Callable[[argparse.Namespace], int | None], purpose: str
 ) -> argparse.ArgumentParser:
     command: argparse.ArgumentParser = commands.add_parser(
         name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
     )
-    command.set_defaults(action=action)
+    command.set_defaults(action=action, error_status=1)
     return command
 
 
-def _model_command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
-    def action(args: argparse.Namespace) -> None:
-        import_module(f"treesim.cli.{name}").run(args)  # only now, so that --help answers at once
+def _model_command(commands: Any, name: str, purpose: str, module: str = "") -> argparse.ArgumentParser:
+    def action(args: argparse.Namespace) -> Any:
+        return import_module(f"treesim.cli.{module or name}").run(args)  # only now, so that --help answers at once
 
     command = add_command(commands, name, action, purpose)
     group = command.add_argument_group("model")
     group.add_argument(
-        "--model", default="default", help="a preset (default, fast, acvt, …), a TOML file or a saved model"
+        "--model", default="default", help="a preset (default, fast, careful, …), a TOML file or a saved model"
     )
     group.add_argument("--encoder", help="another sentence-transformers model, or its folder")
     group.add_argument("--parser", help="auto, stanza or spacy")

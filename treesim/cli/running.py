@@ -5,6 +5,7 @@ import atexit
 import gc
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 
@@ -36,7 +37,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("once", UserWarning)
             warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")
-            args.action(args)
+            status = args.action(args) or 0
         sys.stdout.flush()
     except KeyboardInterrupt:
         notify("interrupted.")
@@ -46,7 +47,8 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
         return 141
     except Exception as error:
         if (message := describe(error)) is None:
-            raise
-        notify(f"error: {message}")
-        return 1
-    return 0
+            traceback.print_exc()  # a bug; but 1 would say that texts differ
+        else:
+            notify(f"error: {message}")
+        return int(args.error_status)
+    return int(status)

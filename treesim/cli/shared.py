@@ -5,13 +5,16 @@ import os
 import sys
 import tomllib
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from treesim import api
 from treesim.cli.flags import READING_FLAGS, given
 from treesim.config.dataset import ReadOptions
+from treesim.datasets.columns import named_column
+from treesim.datasets.table import Table, plain_name
 from treesim.datasets.user_files import read_texts
 from treesim.datasets.writing import check_format, write_delimited, write_table
 from treesim.errors import InputError
@@ -70,8 +73,15 @@ def numbered_texts(file: str, options: ReadOptions) -> tuple[list[int], list[Tex
     return [line for line, _ in found], [text for _, text in found]
 
 
-def write_rows(args: Namespace, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+def id_column(table: Table, name: str | None) -> int | None:
+    """The one named, or else one called id."""
+    if name:
+        return named_column(table, name, "--id")
+    return next((place for place, own in enumerate(table.columns or []) if plain_name(own) == "id"), None)
+
+
+def write_rows(args: Namespace, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     if args.output:
         write_table(Path(args.output), columns, rows, args.verbatim)
     else:
-        write_delimited(Terminal(), [columns, *rows], "\t", verbatim=True)
+        write_delimited(Terminal(), chain([columns], rows), "\t", verbatim=True)

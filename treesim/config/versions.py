@@ -14,7 +14,7 @@ STAGE_VERSIONS = {
     "AssembleTrees": 5,
     "Entail": 1,
     "Score": 4,
-    "Check": 1,
+    "Check": 2,
     "Grade": 1,
     "Evaluate": 1,
     "Report": 2,

@@ -16,6 +16,7 @@ from treesim.parsing.parse import Parse
 _TITLE_ROWS = 30
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "\\n"}
 _TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
+_TRUTH |= {"pass": 1.0, "correct": 1.0, "same": 1.0, "fail": 0.0, "incorrect": 0.0, "different": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")
 
 

@@ -5,6 +5,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
@@ -19,35 +20,39 @@ _SAMPLE_LINES = 200
 _NAMED_DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
 
+class UnclosedQuoteError(InputError):
+    """The lines end within a quoted cell."""
+
+
 def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
     lines = split_lines(text)
-    check_line_lengths(lines, name)
+    if number := next((number for number, line in enumerate(lines, 1) if len(line) > MAX_CELL), 0):
+        raise too_long(name, number)
+    delimiter, skipped = find_dialect(lines, name, options)
+    lines[:skipped] = [""] * skipped
+    if delimiter == "\t" and not options.quoting:
+        rows = _tab_separated(lines, name)
+    else:
+        rows = split_rows(lines, delimiter, options.quoting != "none", name)
+    return Table(name, rows, comma_separated=delimiter == ",")
+
+
+def too_long(name: str, line: int) -> InputError:
+    return TooLongError(f"{name}, line {line}: over {MAX_CELL:,} characters in one line or cell. Shorten or remove it.")
+
+
+def find_dialect(lines: Sequence[str], name: str, options: ReadOptions) -> tuple[str, int]:
+    """The delimiter, and the number of lines to pass over: Excel may write one that names it."""
+    # The module's own limit would refuse a long cell before we can say which one it is.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     delimiter = _NAMED_DELIMITERS.get(options.delimiter.lower(), options.delimiter)
     if len(delimiter) > 1 or delimiter in ('"', "\n", "\r"):
         raise InputError(f"--delimiter must be one character or 'tab', not {options.delimiter!r}.")
     if options.quoting not in ("", "none"):
         raise InputError(f"--quoting can only be 'none', not {options.quoting!r}.")
-    if lines and (hint := re.fullmatch(r'"?sep=([^"])"?[,;\t]*', lines[0])):  # Excel's first line
-        delimiter, lines[0] = delimiter or hint[1], ""
-    delimiter = delimiter or _find_delimiter(lines, name, options)
-    if options.quoting == "none":
-        rows = _unquoted(lines, delimiter)
-    elif delimiter == "\t":
-        rows = _tab_separated(lines, name)
-    else:
-        rows = _quoted(lines, delimiter, name)
-    return Table(name, rows, comma_separated=delimiter == ",")
-
-
-def check_line_lengths(lines: Sequence[str], name: str, first: int = 1) -> None:
-    # The module's own limit would refuse a long cell before we can say which one it is.
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
-    if number := next((number for number, line in enumerate(lines, first) if len(line) > MAX_CELL), 0):
-        raise _too_long(name, number)
-
-
-def _too_long(name: str, line: int) -> InputError:
-    return TooLongError(f"{name}, line {line}: over {MAX_CELL:,} characters in one line or cell. Shorten or remove it.")
+    if lines and (hint := re.fullmatch(r'"?sep=([^"])"?[,;\t]*', lines[0])):
+        return delimiter or hint[1], 1
+    return delimiter or _find_delimiter(lines, name, options), 0
 
 
 def _find_delimiter(lines: Sequence[str], name: str, options: ReadOptions) -> str:
@@ -81,29 +86,33 @@ def _dialect(delimiter: str, strict: bool) -> dict[str, Any]:
     return {"delimiter": delimiter, "strict": strict, "skipinitialspace": delimiter not in " \t"}
 
 
-def _unquoted(lines: Sequence[str], delimiter: str) -> list[Row]:
-    return [(number, line.split(delimiter)) for number, line in enumerate(lines, 1)]
-
-
-def _quoted(lines: Sequence[str], delimiter: str, name: str) -> list[Row]:
-    rows: list[Row] = []
-    while (start := rows[-1][0] + _height(rows[-1][1]) if rows else 1) <= len(lines):
-        reader = csv.reader((lines[n] + "\n" for n in range(start - 1, len(lines))), **_dialect(delimiter, strict=True))
+def split_rows(
+    lines: Sequence[str], delimiter: str, quoted: bool, name: str, first: int = 1, more_follows: bool = False
+) -> list[Row]:
+    """`first` is the number of the first line."""
+    if not quoted:
+        return [(number, line.split(delimiter)) for number, line in enumerate(lines, first)]
+    rows, done = list[Row](), 0
+    while done < len(lines):
         try:
-            for cells in reader:
-                rows.append((start, cells))
-                start += _height(cells)
+            for cells in csv.reader(
+                (lines[n] + "\n" for n in range(done, len(lines))), **_dialect(delimiter, strict=True)
+            ):
+                rows.append((first + done, cells))
+                done += _height(cells)
             break
         except csv.Error as error:
             if "field limit" in str(error):
-                raise _too_long(name, start) from error
-            repaired = _typed_by_hand(lines[start - 1], delimiter) if delimiter != "\t" else None
+                raise too_long(name, first + done) from error
+            is_cut_off = more_follows and "end of data" in str(error)
+            repaired = None if delimiter == "\t" or is_cut_off else _typed_by_hand(lines[done], delimiter)
             if repaired is None:
-                raise InputError(
-                    f'{name}, line {start}: a field opens with " but is not closed properly. Double the " inside '
-                    "a quoted field, or give --quoting none if quotation marks are ordinary characters here."
+                raise (UnclosedQuoteError if is_cut_off else InputError)(
+                    f'{name}, line {first + done}: a field opens with " but is not closed properly. Double the " '
+                    "inside a quoted field, or give --quoting none if quotation marks are ordinary characters here."
                 ) from error
-            rows.append((start, repaired))
+            rows.append((first + done, repaired))
+            done += 1
     return rows
 
 
@@ -124,17 +133,19 @@ def _typed_by_hand(line: str, delimiter: str) -> list[str] | None:
 
 
 def _tab_separated(lines: Sequence[str], name: str) -> list[Row]:
+    with suppress(InputError):
+        if quotes_in_tsv(lines, rows := split_rows(lines, "\t", True, name)):
+            return rows
+    return split_rows(lines, "\t", False, name)
+
+
+def quotes_in_tsv(lines: Sequence[str], rows: Sequence[Row], first: int = 1) -> bool:
     """Spreadsheets quote fields in TSV; most other tools do not. Quoting is assumed only if it holds
     throughout and joins no lines that are whole rows themselves."""
-    plain = _unquoted(lines, "\t")
-    try:
-        rows = _quoted(lines, "\t", name)
-    except InputError:
-        return plain
-    width = statistics.mode([len(cells) for _, cells in plain if len(cells) > 1] or [2])
+    widths = [line.count("\t") + 1 for line in lines]
+    usual = statistics.mode([width for width in widths if width > 1] or [2])
     for number, cells in rows:
-        joined = plain[number - 1 : number - 1 + _height(cells)]
-        has_tab = any("\n" in cell and "\t" in cell for cell in cells)
-        if len(joined) > 1 and (has_tab or all(len(own) >= width for _, own in joined)):
-            return plain
-    return rows
+        joined = widths[number - first : number - first + _height(cells)]
+        if len(joined) > 1 and (any("\n" in cell and "\t" in cell for cell in cells) or min(joined) >= usual):
+            return False
+    return True

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ def read_table(path: Path, options: ReadOptions, in_pairs: bool = True) -> Table
     else:
         text, name = _without_fence(read_text(path, options.encoding)), str(path)
         if format_suffix(path) in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text):
-            table = _json(text, name)
+            table = json_records(text, name)
         else:
             table = read_treebank(text, name, in_pairs) or read_delimited(text, name, options)
     table.rows = [row for row in table.rows if not all(map(is_blank, row[1]))]
@@ -55,11 +56,11 @@ def _from_records(name: str, records: Sequence[tuple[int, Any]], unit: str) -> T
     return Table(name, [(number, [record.get(key) for key in columns]) for number, record in records], columns, unit)
 
 
-def _json(text: str, name: str) -> Table:
+def json_records(text: str, name: str, line: int = 1) -> Table:
     """JSON Lines, objects spread over several lines, or one array of objects."""
     text = "\n".join(split_lines(text))
     decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*")
-    records, position, line = [], 0, 1
+    records, position = [], 0
     while (start := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         try:
@@ -75,11 +76,17 @@ def _json(text: str, name: str) -> Table:
 
 
 def _parquet(path: Path) -> Table:
+    with parquet_file(path) as file:
+        return _from_records(str(path), list(enumerate(file.read().to_pylist(), 1)), "row")
+
+
+@contextmanager
+def parquet_file(path: Path) -> Iterator[Any]:
     import pyarrow
     import pyarrow.parquet
 
     try:
-        records = pyarrow.parquet.ParquetFile(path).read().to_pylist()
+        with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            yield file
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{path} is not a readable Parquet file ({error}). Write it again.") from error
-    return _from_records(str(path), list(enumerate(records, 1)), "row")

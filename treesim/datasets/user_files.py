@@ -1,21 +1,20 @@
 """Users' files as pairs of texts, or as a list of texts."""
 
 import math
-from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
-from typing import Any
 
 from treesim.config.dataset import ReadOptions
 from treesim.datasets import columns
+from treesim.datasets.answers import is_answers_header, labelled_answers
 from treesim.datasets.catalogue import gold_file
+from treesim.datasets.cells import column_texts, gold_score
 from treesim.datasets.dataset import Pair
 from treesim.datasets.formats import read_table
 from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Table, is_blank, known_text_columns, plain_name
-from treesim.datasets.treebanks import parse_tree_cells, read_treebank
+from treesim.datasets.treebanks import read_treebank
 from treesim.errors import InputError
 from treesim.messages import notify
-from treesim.parsing.parse import Parse, Text, TooLongError, checked, plain
+from treesim.parsing.parse import Text, plain
 from treesim.storage.decoding import format_suffix, read_text, split_lines
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
@@ -24,19 +23,21 @@ _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tuple[Table, list[Pair]]:
     """The table, and one pair for each of its rows."""
     table = read_table(path, options)
-    has_header = columns.split_header(table, options, known_text_columns)
-    a, b = columns.text_columns(table, options)
-    if not has_header and sum(is_blank(cells[b]) for _, cells in table.rows) > len(table.rows) / 2:
-        raise InputError(f"{path}: most rows have one text, not a pair. Give --delimiter, or try `treesim duplicates`.")
+    has_header = columns.split_header(
+        table, options, lambda cells: known_text_columns(cells) or is_answers_header(cells)
+    )
+    if with_gold and not options.text_a and (answers := labelled_answers(table, options)):
+        return table, answers
+    a, b = pair_columns(table, options, has_header)
     golds = [math.nan] * len(table.rows)
     parallel = gold_file(path, options)
     gold = columns.gold_column(table, options, (a, b), has_header) if with_gold and not parallel else None
     if with_gold and parallel:
         golds = _parallel_gold(parallel, table, has_header)
     elif gold is not None:
-        golds = [_gold(cells[gold], table.where(line)) for line, cells in table.rows]
+        golds = [gold_score(cells[gold], table.where(line)) for line, cells in table.rows]
     if has_header and table.comma_separated:
-        _check_overflow(table, gold)
+        check_overflow(table, gold)
     firsts, seconds = column_texts(table, (a, b), options.skip_bad_rows)
     golds = [math.nan if line in table.skipped else gold for (line, _), gold in zip(table.rows, golds)]
     line, last = table.rows[-1]
@@ -51,8 +52,25 @@ def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tupl
     return table, pairs
 
 
+def pair_columns(table: Table, options: ReadOptions, has_header: bool) -> tuple[int, int]:
+    a, b = columns.text_columns(table, options)
+    if not has_header and sum(is_blank(cells[b]) for _, cells in table.rows) > len(table.rows) / 2:
+        raise InputError(
+            f"{table.name}: most rows have one text, not a pair. Give --delimiter, or try `treesim dedupe`."
+        )
+    return a, b
+
+
 def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
-    """Each text with its line: the lines of a plain file, or a table's column, which `text_a` may name."""
+    """Each text with its line."""
+    table, column = read_corpus(path, options)
+    return [
+        (line, text) for (line, _), text in zip(table.rows, column_texts(table, [column], options.skip_bad_rows)[0])
+    ]
+
+
+def read_corpus(path: Path, options: ReadOptions) -> tuple[Table, int]:
+    """The lines of a plain file, as a table without column names; or a table and its column of texts."""
     tabular = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
     if format_suffix(path) not in tabular and not options.text_a and not options.delimiter:
         content = read_text(path, options.encoding)
@@ -65,9 +83,7 @@ def read_texts(path: Path, options: ReadOptions) -> list[tuple[int, Text]]:
         column = _single_text_column(table, options)
     if not table.rows:
         raise InputError(f"{path} has no texts.")
-    return [
-        (line, text) for (line, _), text in zip(table.rows, column_texts(table, [column], options.skip_bad_rows)[0])
-    ]
+    return table, column
 
 
 def _rejoin_single_column(table: Table) -> None:
@@ -90,45 +106,6 @@ def _single_text_column(table: Table, options: ReadOptions) -> int:
     return found[0]
 
 
-def column_texts(table: Table, chosen: Sequence[int], skip_bad_rows: bool = False) -> list[list[Text]]:
-    """The texts of each chosen column. Rows with one that is too long are all listed; skipped, they become empty."""
-    found: list[list[Text]] = [[] for _ in chosen]
-    too_long: dict[int, str] = {}
-    for column, texts in zip(chosen, found):
-        for row, (line, cell) in enumerate(parse_tree_cells(table, column)):
-            try:
-                texts.append(cell_text(cell, table.where(line)))
-            except TooLongError as error:
-                texts.append("")
-                too_long.setdefault(row, str(error))
-    if too_long:
-        lines = [table.rows[row][0] for row in sorted(too_long)]
-        listed = f"Too long: {table.unit}{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}."
-        if not skip_bad_rows:
-            raise TooLongError(f"{too_long[min(too_long)]} {listed} --skip-bad-rows leaves such rows without a result.")
-        notify(f"{table.name}: skipping {len(lines)} rows. {listed}")
-        table.skipped.update(lines)
-        for row, texts in product(too_long, found):
-            texts[row] = ""
-    return found
-
-
-def cell_text(cell: Any, where: str) -> Text:
-    if isinstance(cell, list | dict):
-        raise InputError(f"{where}: expected a text, found a {type(cell).__name__}. Write it as a string.")
-    return checked(cell if isinstance(cell, Parse) else "" if is_blank(cell) else str(cell), where)
-
-
-def _gold(cell: Any, where: str) -> float:
-    value = columns.number(cell)
-    if value is None:
-        raise InputError(
-            f"{where}: the gold score {cell!r:.60} is not a number. Correct it or leave it blank, quote texts "
-            "that hold the delimiter, or choose another column with --gold (or --gold none)."
-        )
-    return value
-
-
 def _parallel_gold(path: Path, table: Table, has_header: bool) -> list[float]:
     lines = split_lines(read_text(path))
     # Without a header the files run line for line, so blank rows of texts have a gold line too.
@@ -138,10 +115,10 @@ def _parallel_gold(path: Path, table: Table, has_header: bool) -> list[float]:
             f"{path} has {len(lines)} lines for the {wanted[-1]} of {table.name}. "
             "Give one line a pair, blank where there is no score."
         )
-    return [_gold(lines[line - 1], f"{path}, line {line}") for line in wanted]
+    return [gold_score(lines[line - 1], f"{path}, line {line}") for line in wanted]
 
 
-def _check_overflow(table: Table, gold: int | None) -> None:
+def check_overflow(table: Table, gold: int | None) -> None:
     """Cells beyond a CSV's header are kept, but they may be the remains of an unquoted comma."""
     names = table.columns or []
     named = max((i + 1 for i, name in enumerate(names) if name != f"column_{i + 1}"), default=0)

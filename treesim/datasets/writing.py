@@ -3,8 +3,11 @@
 import csv
 import io
 import json
+import pickle
 import re
+import tempfile
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +18,7 @@ from treesim.storage.atomic import new_file
 
 FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".parquet", ".xlsx")
 _XLSX_ROWS, _XLSX_CHARACTERS = 1_048_575, 32_767
+_ROWS_PER_GROUP = 16_384
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -42,18 +46,19 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     return buffer.getvalue()
 
 
-def write_table(path: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]], verbatim: bool = False) -> None:
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]], verbatim: bool = False) -> None:
+    """The rows are taken as they come, and never all held."""
     check_format(path)
     suffix = path.suffix.lower()
     with new_file(path) as scratch:
         if suffix == ".xlsx":
-            _write_xlsx(scratch, [columns, *rows], path)
+            _write_xlsx(scratch, chain([columns], rows), path)
         elif suffix == ".parquet":
             _write_parquet(scratch, _distinct(columns), rows)
         else:
             with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
                 if suffix != ".jsonl":
-                    write_delimited(file, [columns, *rows], "," if suffix == ".csv" else "\t", verbatim)
+                    write_delimited(file, chain([columns], rows), "," if suffix == ".csv" else "\t", verbatim)
                     return
                 names = _distinct(columns)
                 for row in rows:
@@ -73,25 +78,44 @@ def _flat(cell: Any) -> Any:
     return json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else _unparsed(cell)
 
 
-def _write_parquet(path: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    import pandas as pd
+def _write_parquet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """A column has one type, which only its last row settles. So the rows first go to a temporary file."""
+    import pyarrow
+    from pyarrow.parquet import ParquetWriter
+
+    types, remaining, groups = [pyarrow.null()] * len(columns), iter(rows), 0
+    with tempfile.TemporaryFile(dir=path.parent) as spool:
+        while group := [list(map(_unparsed, row)) for row in islice(remaining, _ROWS_PER_GROUP)]:
+            types = [_widened(kind, cells) for kind, cells in zip(types, zip(*group))]
+            pickle.dump(group, spool)
+            groups += 1
+        spool.seek(0)
+        with ParquetWriter(path, pyarrow.schema(zip(columns, types))) as writer:
+            for _ in range(groups):
+                arrays = [
+                    [None if cell is None else str(_flat(cell)) for cell in cells]
+                    if kind == pyarrow.string()
+                    else cells
+                    for kind, cells in zip(types, zip(*pickle.load(spool)))
+                ]
+                writer.write_table(pyarrow.table(dict(zip(columns, arrays)), writer.schema))
+
+
+def _widened(kind: Any, cells: Sequence[Any]) -> Any:
+    """A type for these cells and for those before them; text, if nothing else fits."""
     import pyarrow
 
-    frame = pd.DataFrame([list(map(_unparsed, row)) for row in rows], columns=list(columns), dtype=object)
-    for column in columns:
-        try:
-            pyarrow.array(frame[column])
-        except (pyarrow.ArrowException, OverflowError):  # a Parquet column has one type
-            frame[column] = [None if cell is None else str(_flat(cell)) for cell in frame[column]]
-    frame.to_parquet(path, index=False)
+    try:
+        schemas = [pyarrow.schema([("", own)]) for own in (kind, pyarrow.array(cells).type)]
+        return pyarrow.unify_schemas(schemas, promote_options="permissive")[0].type
+    except (pyarrow.ArrowException, OverflowError):
+        return pyarrow.string()
 
 
-def _write_xlsx(path: Path, rows: Sequence[Sequence[Any]], shown: Path) -> None:
+def _write_xlsx(path: Path, rows: Iterable[Sequence[Any]], shown: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    if len(rows) > _XLSX_ROWS or any(len(str(_flat(cell))) > _XLSX_CHARACTERS for row in rows for cell in row):
-        raise InputError(f"{shown}: too many rows, or too long a text, for Excel. Write .csv or .parquet instead.")
     book = Workbook(write_only=True)
     sheet = book.create_sheet("treesim")
 
@@ -106,6 +130,9 @@ def _write_xlsx(path: Path, rows: Sequence[Sequence[Any]], shown: Path) -> None:
         cell.data_type = "s"
         return cell
 
-    for row in rows:
+    for count, row in enumerate(rows):
+        if count > _XLSX_ROWS or any(len(str(_flat(cell))) > _XLSX_CHARACTERS for cell in row):
+            sheet.close()
+            raise InputError(f"{shown}: too many rows, or too long a text, for Excel. Write .csv or .parquet instead.")
         sheet.append([cell_of(_flat(value)) for value in row])
     book.save(path)

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from treesim.english.contractions import APOSTROPHES, CONTRACTION, written_out
@@ -85,18 +85,22 @@ class Respelt(NamedTuple):
     text: str
     origins: list[Span]  # of each character, in what the user wrote
 
+    @classmethod
+    def unchanged(cls, text: str) -> "Respelt":
+        return cls(text, [(index, index + 1) for index in range(len(text))])
+
     def origin(self, start: int, end: int) -> Span:
         return self.origins[start][0], self.origins[end - 1][1]
 
 
 def respell_with_origins(written: str) -> Respelt:
     """`respell(tidy(written))`, and where each of its characters came from."""
-    tidied = _rewritten(Respelt(written, [(index, index + 1) for index in range(len(written))]), _TIDYING)
-    spelt = _rewritten(tidied, _RESPELLING)
+    tidied = rewritten(Respelt.unchanged(written), _TIDYING)
+    spelt = rewritten(tidied, _RESPELLING)
     return spelt if spelt.text else tidied
 
 
-def _rewritten(source: Respelt, rules: list[tuple[re.Pattern[str], Replace]]) -> Respelt:
+def rewritten(source: Respelt, rules: Sequence[tuple[re.Pattern[str], Replace]]) -> Respelt:
     for pattern, replace in rules:
         pieces, origins, done = [], [], 0
         for match in pattern.finditer(source.text):

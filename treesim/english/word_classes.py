@@ -1,13 +1,19 @@
 """Small classes of words whose change is a change of meaning of a known kind."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from treesim.english.grammar import FORMS_OF_BE, FORMS_OF_HAVE, MODALS
+from treesim.english.negation import NEGATIONS
 
 MODAL_WORDS = MODALS | set(
     """need needs required mandatory obliged obligated optional allowed permitted possibly probably certainly
     definitely perhaps maybe likely allegedly""".split()
 )
+_FORCES = {
+    "necessary": {"must", "shall", "mandatory", "obliged to", "obligated to", "required to", "have to", "has to"},
+    "possible": {"may", "might", "can", "could", "optional", "allowed to", "permitted to"},
+}
 QUANTIFIERS = frozenset(
     """all every each both some any many most few several only always often sometimes usually rarely seldom everyone
     everybody everything someone somebody something either half""".split()
@@ -32,3 +38,10 @@ def asks_for(forms: Sequence[str]) -> str:
     if not is_question(forms):
         return ""
     return (forms[0] == "how" and len(forms) > 1 and _AFTER_HOW.get(forms[1])) or _ASKS_FOR.get(forms[0], "")
+
+
+def force(forms: Sequence[str]) -> str:
+    """Whether words make something necessary or only possible. Under a negation, "must" and "may" come to the same."""
+    words = {*forms, *map(" ".join, pairwise(forms))}
+    found = [name for name, members in _FORCES.items() if not members.isdisjoint(words)]
+    return found[0] if len(found) == 1 and words.isdisjoint({*NEGATIONS, "only"}) else ""

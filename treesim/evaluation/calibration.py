@@ -44,7 +44,7 @@ def threshold_for(probability: Floats, truth: Floats, precision: float) -> float
     enough = (k for k in np.flatnonzero(hits >= precision * taken)[::-1])
     last = next((k for k in enough if _wilson(int(hits[k]), int(taken[k]), _ONE_STANDARD_ERROR)[0] >= precision), None)
     # Half-way to the next pair, to leave room on both sides.
-    return None if last is None else float(-values[last : last + 2].mean())
+    return None if last is None else max(float(-values[last : last + 2].mean()), 1e-3)
 
 
 def calibrate(probability: Floats, truth: Floats, precision: float) -> Calibration:

@@ -40,6 +40,7 @@ def pool(members: Sequence[Result], metric: str) -> tuple[Floats, Floats]:
 def mean_of(members: Sequence[Result]) -> Result:
     """The unweighted mean. Data sets with different main metrics give `mean_main`."""
     sizes, replicates = ([member.n for member in members], np.mean([member.replicates for member in members], axis=0))
+    metrics: dict[str, float]
     if all(member.main == "roc_auc" for member in members):
         metrics = {
             name: float(np.mean([m.metrics[name] for m in members]))

@@ -74,15 +74,3 @@ def left_out(datasets: Sequence[Labelled], names: Sequence[str]) -> list[float]:
         odds = _table(dataset, names) @ _ranking_weights(others, names) if others else np.zeros(len(dataset.gold))
         found.append(measure("roc_auc", odds, dataset.gold) if others else np.nan)
     return found
-
-
-def threshold_at(datasets: Sequence[Labelled], chances: Sequence[Floats], precision: float, of: int = 1) -> float:
-    """The lowest probability of `of` at which that share of the pairs above it have that label, sets counting alike."""
-    chance = np.concatenate(chances) if of else 1 - np.concatenate(chances)
-    right = np.concatenate([dataset.gold == of for dataset in datasets])
-    share = np.concatenate([np.full(len(own.gold), own.weight / len(own.gold)) for own in datasets])
-    steps = np.arange(50, 100) / 100
-    enough = (
-        step for step in steps if share[(chance >= step) & right].sum() >= precision * share[chance >= step].sum()
-    )
-    return float(next(enough, steps[-1]))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,13 @@ class Difference:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def shifted(self, by_a: int, by_b: int) -> "Difference":
+        """For texts that start so far into longer ones."""
+        a, b = (
+            (span[0] + by, span[1] + by) if span else None for span, by in ((self.span_a, by_a), (self.span_b, by_b))
+        )
+        return replace(self, span_a=a, span_b=b)
 
 
 @dataclass(frozen=True)

@@ -45,14 +45,14 @@ def _load(model: Resource, _chosen_device: str) -> Classifier:
     return Classifier(tokenizer, facts["window"], onnx_network(folder), False, labels)
 
 
-def judge_batch(model: Resource, pairs: Sequence[tuple[str, str]]) -> list[bytes]:
+def judge_batch(model: Resource, pairs: Sequence[tuple[str, str, bool]]) -> list[bytes]:
     """For each premise and hypothesis, the log-odds of entailment and of contradiction.
 
     A long hypothesis is judged passage by passage, and is as well supported as its weakest.
     """
     classifier = load_classifier(model)
     encode, room = classifier.tokenizer.encode, classifier.window
-    parts = [list(passages(premise, hypothesis, encode, room)) for premise, hypothesis in pairs]
+    parts = [list(passages(premise, hypothesis, encode, room, at_once)) for premise, hypothesis, at_once in pairs]
     odds = _log_odds(_logits(classifier, [encoding for own in parts for encoding in own]), *classifier.labels)
     each = np.split(odds, np.cumsum(list(map(len, parts)))[:-1])
     return [np.array([own[:, 0].min(), own[:, 1].max()], "<f4").tobytes() for own in each]
@@ -60,7 +60,7 @@ def judge_batch(model: Resource, pairs: Sequence[tuple[str, str]]) -> list[bytes
 
 def _logits(classifier: Classifier, encodings: Sequence[Any]) -> NDArray[np.float64]:
     """Only inputs of equal length share a batch, so there is no padding for a result to depend on."""
-    by_length, logits = defaultdict(list), {}
+    by_length, logits = defaultdict(list), dict[int, Any]()
     for index, encoding in enumerate(encodings):
         by_length[len(encoding)].append(index)
     for length, indices in by_length.items():

@@ -73,7 +73,9 @@ class LeanDeberta(torch.nn.Module):
         batch, length = ids.shape
         states = self.model.deberta.embeddings(ids)
         used, places = slice(self.window - length, self.window + length - 1), torch.arange(length)
-        distance = (places[:, None] - places + length - 1).expand(batch, self.layers[0].heads, length, length)
+        distance = (places[:, None] - places + length - 1).expand(
+            batch, self.model.config.num_attention_heads, length, length
+        )
         for layer in self.layers:
             states = layer(states, states[:, :1] if layer is self.layers[-1] else states, used, distance)
         logits: torch.Tensor = self.model.classifier(self.model.pooler(states))

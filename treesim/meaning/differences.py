@@ -11,13 +11,13 @@ import numpy as np
 from treesim.english.negation import negations
 from treesim.english.sentences import sentences
 from treesim.english.spelling import Respelt, respell_with_origins
-from treesim.english.word_classes import GLUE, MODAL_WORDS, QUANTIFIERS, asks_for
+from treesim.english.word_classes import GLUE, MODAL_WORDS, QUANTIFIERS, asks_for, force
 from treesim.explain.verdict import Difference
 from treesim.kernels.aligned.explanation import compare
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.leaves import Floats
-from treesim.meaning.edits import Edit, Link, find_edits, substituted, words_of
-from treesim.meaning.mentions import Matched, match_mentions
+from treesim.meaning.edits import LONGEST, Edit, Link, find_edits, substituted, words_of
+from treesim.meaning.mentions import Matched, Mention, match_mentions
 from treesim.parsing.parse import Parse
 from treesim.settings import Settings
 
@@ -39,7 +39,7 @@ class Written(NamedTuple):
     def of(cls, text: str, parse: Parse) -> "Written":
         spelt = respell_with_origins(text)
         if spelt.text != parse.text:  # it came parsed, and was not respelt
-            spelt = Respelt(text, [(index, index + 1) for index in range(len(text))])
+            spelt = Respelt.unchanged(text)
         return cls(text, parse, spelt)
 
     def quote(self, words: range) -> tuple[str, tuple[int, int] | None]:
@@ -61,7 +61,10 @@ def find_differences(a: Written, b: Written, pair: Pairs, settings: Settings, en
     place_a, place_b = (forest.position[forest.leaves_of(tree[0])].tolist() for tree in (pair.left, pair.right))
     lemmas_a, lemmas_b = a.parse.lemmas, b.parse.lemmas
     links = [Link(place_a[i], place_b[j], lemmas_a[place_a[i]] == lemmas_b[place_b[j]]) for i, j in comparison.links]
-    found = [*_conflicts(a, b, mentions), *_weighed_edits(a, b, find_edits(a.parse, b.parse, links, mentions), entail)]
+    found = [
+        *(_Weighed(_CERTAIN, own) for own in conflicts(a, b, mentions)),
+        *_weighed_edits(a, b, find_edits(a.parse, b.parse, links, mentions), entail),
+    ]
     telling = [own for own in found if own.weight > 0]
     for penalty in ("swap",) if telling else ("swap", "role", "attachment", "order"):
         blamed = {place_a[leaf] for leaf in comparison.blamed[penalty][0]}
@@ -80,10 +83,29 @@ def whole(a: str, b: str, message: str) -> Difference:
     return Difference("other", message, a, b, (0, len(a)) if a else None, (0, len(b)) if b else None)
 
 
-def _conflicts(a: Written, b: Written, mentions: Matched) -> Iterator[_Weighed]:
+def conflicts(a: Written, b: Written, mentions: Matched) -> list[Difference]:
+    found = []
     for x, y in mentions.conflicts:
         kind = x.kind if x.kind != "identifier" else "quantity" if x.parts[0].dimension == "version" else "name"
-        yield _Weighed(_CERTAIN, _difference(a, b, Edit(words_of(a.parse, x), words_of(b.parse, y)), kind))
+        found.append(_difference(a, b, Edit(_with_counted(a.parse, x), _with_counted(b.parse, y)), kind))
+    return found
+
+
+def _with_counted(parse: Parse, mention: Mention) -> range:
+    words = words_of(parse, mention)
+    counts_next = list(parse.lemmas[words.stop : words.stop + 1]) == [mention.parts[-1].counted]
+    return range(words.start, words.stop + counts_next)
+
+
+def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
+    """With the words of the name that did not change."""
+    before = 0
+    while min(edit.a.start, edit.b.start) > before and before + max(map(len, edit)) < LONGEST:
+        i, j = edit.a.start - before - 1, edit.b.start - before - 1
+        if a.words[i] != b.words[j] or a.pos[i] != "PROPN":
+            break
+        before += 1
+    return Edit(range(edit.a.start - before, edit.a.stop), range(edit.b.start - before, edit.b.stop))
 
 
 def _weighed_edits(a: Written, b: Written, edits: list[Edit], entail: Entail) -> Iterator[_Weighed]:
@@ -97,8 +119,11 @@ def _weighed_edits(a: Written, b: Written, edits: list[Edit], entail: Entail) ->
     asked = asks_for(a.parse.forms()), asks_for(b.parse.forms())
     for edit, own, contradiction in zip(edits, harm, odds[..., 1].max(axis=2).min(axis=1)):
         asks_otherwise = all(asked) and asked[0] != asked[1] and 0 in edit.a
-        kind = _kind(a.parse, b.parse, edit, contradiction > _CONTRADICTS)
-        yield _Weighed(_CERTAIN if asks_otherwise else float(np.mean(own)), _difference(a, b, edit, kind))
+        kind = _kind(a.parse, b.parse, edit, contradiction > _CONTRADICTS and not asks_otherwise)
+        forces = {force(text.parse.forms()[words.start : words.stop + 1]) for text, words in zip((a, b), edit)}
+        edit = _whole_names(a.parse, b.parse, edit) if kind == "name" else edit
+        is_certain = asks_otherwise or (kind == "modality" and len(forces - {""}) == 2)
+        yield _Weighed(_CERTAIN if is_certain else float(np.mean(own)), _difference(a, b, edit, kind))
 
 
 def _trials(a: Parse, b: Parse, edit: Edit) -> list[tuple[str, str]]:

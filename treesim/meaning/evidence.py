@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treesim.english.word_classes import asks_for, is_question
+from treesim.english.word_classes import asks_for, force, is_question
 from treesim.kernels.aligned.parts import aligned_parts, exponents, shared_content
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.judged import sigmoid
@@ -37,7 +37,7 @@ def gather_evidence(pairs: Pairs, parses: Sequence[Parse], settings: Settings, j
     words = (pairs.a.sizes(pairs.left) + pairs.b.sizes(pairs.right)) / 2
     long = sigmoid(4 * np.log((words + 1) / (_LONG_FROM_WORDS + 1)))
     question = np.array([is_question(forms[s]) and is_question(forms[t]) for s, t in places], dtype=float)
-    conflict = np.array([_conflict(parses[s], parses[t], asks_for(forms[s]), asks_for(forms[t])) for s, t in places])
+    conflict = np.array([_conflict(parses[s], parses[t]) for s, t in places])
     return {
         "shared": shared,
         "shared_if_long": shared * long,
@@ -54,9 +54,11 @@ def gather_evidence(pairs: Pairs, parses: Sequence[Parse], settings: Settings, j
     }
 
 
-def _conflict(a: Parse, b: Parse, asked_a: str, asked_b: str) -> bool:
-    """Two values for one thing; or questions that ask for different things, of which entailment knows nothing."""
-    return bool(asked_a and asked_b and asked_a != asked_b) or bool(match_mentions(a, b).conflicts)
+def _conflict(a: Parse, b: Parse) -> bool:
+    """Two values for one thing; or a change that entailment models overlook: "when" to "why", or "must" to "may"."""
+    forms = [[form for form, pos in zip(own.forms(), own.pos) if pos != "PROPN"] for own in (a, b)]  # May is a month
+    classes = [list(map(asks_for, forms)), [] if any(map(is_question, forms)) else list(map(force, forms))]
+    return any(all(own) and len(set(own)) == 2 for own in classes) or bool(match_mentions(a, b).conflicts)
 
 
 def probability(evidence: Parts, settings: Settings) -> Floats:

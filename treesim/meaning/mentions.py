@@ -115,9 +115,15 @@ def spelt_alike(a: Parse, b: Parse) -> tuple[str, str]:
     """Both texts with equal values in one spelling, since an entailment model cannot convert units."""
     if a.text > b.text:  # whichever is given first, the same one is changed
         return spelt_alike(b, a)[::-1]
-    text = b.text
-    if a.text != b.text:
-        for x, y in sorted(match_mentions(a, b).equal, key=lambda pair: -pair[1].start):
-            if (spelling := a.text[x.start : x.end]).lower() != text[y.start : y.end].lower():
-                text = text[: y.start] + spelling + text[y.end :]
-    return a.text, text
+    return a.text, spelt_like(b, a)
+
+
+def spelt_like(parse: Parse, model: Parse) -> str:
+    text = parse.text
+    if text != model.text:
+        # Each value is respelt once, from the end, so that the offsets before it still hold.
+        spellings = {(own.start, own.end): model.text[x.start : x.end] for x, own in match_mentions(model, parse).equal}
+        for (start, end), spelling in sorted(spellings.items(), reverse=True):
+            if spelling.lower() != text[start:end].lower():
+                text = text[:start] + spelling + text[end:]
+    return text

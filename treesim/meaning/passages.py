@@ -13,10 +13,13 @@ _READ_WHOLE_TOKENS = 64
 _WORD = re.compile(r"\w+")
 
 
-def passages(premise: str, hypothesis: str, encode: Encode, window: int) -> Iterator[Any]:
-    """The encoded pair; or each sentence of the hypothesis with the part of the premise that has most of its words."""
+def passages(premise: str, hypothesis: str, encode: Encode, window: int, at_once: bool) -> Iterator[Any]:
+    """The encoded pair; or each sentence of the hypothesis with the part of the premise that has most of its words.
+
+    With `at_once`, only a pair that passes the window is cut up.
+    """
     whole = encode(premise, hypothesis)
-    if len(whole) <= min(window, _READ_WHOLE_TOKENS):
+    if len(whole) <= (window if at_once else min(window, _READ_WHOLE_TOKENS)):
         yield whole
         return
     room = (window - 8) // 4  # two pieces of the premise, one of the hypothesis, and slack for where they join

@@ -31,11 +31,12 @@ def main_table(content: Content, intervals: bool) -> TextTable:
     rows = []
     for name in names:
         found = [results.get(model, name) for model in models]
-        first = next(filter(None, found))
-        cells = [with_interval(r) if intervals else figure(r.value if r else None) for r in found]
         quotes = [figure(published.quoted(*source, name)) for source in sources.values()]
         label = f"{name} (mean)" if name in catalogue.suites() else name
-        rows.append([label, first.main, f"{first.n:,}", *cells, *quotes])
+        for main, n in {result.main: result.n for result in found if result}.items():
+            own = [result if result and result.main == main else None for result in found]
+            cells = [with_interval(r) if intervals else figure(r.value if r else None) for r in own]
+            rows.append([label, main, f"{n:,}", *cells, *quotes])
     header = ["data set", "metric", "n", *models, *(f"{method} (quoted)" for _, method in sources.values())]
     return TextTable("Results", header, rows, QUOTED_NOTE if sources else "", text_columns=2)
 

@@ -36,14 +36,17 @@ from treesim.settings import Settings
 from treesim.storage.hashing import digest
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.trees.forest import Forest
+from treesim.trees.joining import concatenated
 from treesim.vectors.embedding import Embedding
 from treesim.vectors.sources import fetch_vectors
 from treesim.weights import statistics as word_statistics
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
+from treesim.weights.tag_vectors import load_tag_vectors
 
 # A search corpus of this size is kept on disk as well as in memory.
 _KEEP_FROM_TEXTS = 1000
+_SHARDS_PER_PART = 4
 T = TypeVar("T")
 
 
@@ -58,6 +61,10 @@ class Analyser:
         tag_vectors: TagVectors | None,
         cache: bool = True,
     ) -> None:
+        if statistics is None:
+            corpus_path(settings)  # a misspelt name should fail now, not at first use
+        if tag_vectors is None and settings.weights == "pos" and weighting_identity(settings):
+            tag_vectors = load_tag_vectors(Path(settings.tag_vectors).expanduser())
         self.settings, self.workers = settings, workers
         self.statistics, self.tag_vectors = statistics, tag_vectors
         home = environment.home()
@@ -100,8 +107,8 @@ class Analyser:
             self.statistics = self.count([text for _, text in read_texts(path, ReadOptions())])
         return self.statistics
 
-    def analyse(self, parses: Sequence[Parse]) -> tuple[Forest, Embedding]:
-        embedding = embed(parses, self.settings, self.vectors, self.cache, self.workers)
+    def analyse(self, parses: Sequence[Parse], embedding: Embedding | None = None) -> tuple[Forest, Embedding]:
+        embedding = embedding or embed(parses, self.settings, self.vectors, self.cache, self.workers)
         words = (word for parse in parses for word in parse.forms(self.settings.lowercase))
         statistics = self.own_statistics() or word_statistics.estimate(words, self.settings, self._word_counts())
         workers = assembly_workers(self.settings, self.workers)
@@ -112,8 +119,8 @@ class Analyser:
             self._judges[setting] = fetch_judge(self.settings, setting)
         return self._judges[setting]
 
-    def entail(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        return entail(pairs, self.judge_model("nli"), self.cache, self.workers)
+    def entail(self, pairs: Sequence[tuple[str, str]], at_once: bool = False) -> Floats:
+        return entail(pairs, self.judge_model("nli"), self.cache, self.workers, at_once)
 
     def judged(self, parses: Sequence[Parse], places: Integers, setting: str) -> Floats | None:
         """What the cross-encoder of that setting, if any, makes of each pair of parses."""
@@ -169,19 +176,30 @@ class Analyser:
         return scores
 
     def corpus(self, texts: Sequence[Text]) -> Corpus:
-        return Corpus.of(*self.analyse(self.parse(texts)))
+        return Corpus.of(*self._analyse_in_parts(texts))
 
-    def kept_corpus(self, texts: Sequence[Text]) -> Corpus:
-        """Like `corpus`, for texts that will be searched again."""
+    def _analyse_in_parts(self, texts: Sequence[Text]) -> tuple[Forest, Embedding]:
+        """Parses take far more memory than trees, so only some are held at a time."""
+        size = _SHARDS_PER_PART * SHARD_PAIRS
+        return concatenated(
+            [self.analyse(self.parse(texts[start : start + size])) for start in range(0, len(texts), size)]
+        )
+
+    def key(self) -> str:
+        """Of all that an analysis depends on, besides its text."""
         own = self.own_statistics()
         models = [installed_version("wordfreq"), self.parser.identity, self.vectors.identity]
         settings = self.settings.in_effect("Words", "CorpusStats", "Embed", "AssembleTrees")
         weighting = [weighting_identity(self.settings), own and own.as_dict(), self.tag_vectors]
-        key = digest([versions_through("AssembleTrees"), models, settings, weighting, list(texts)])
+        return digest([versions_through("AssembleTrees"), models, settings, weighting])
+
+    def kept_corpus(self, texts: Sequence[Text]) -> Corpus:
+        """Like `corpus`, for texts that will be searched again."""
+        key = digest([self.key(), list(texts)])
         if not self._kept or self._kept[0] != key:
             arrays = kept_corpora.load(key) if self.cache.path else None
             if not arrays:
-                arrays = self.analyse(self.parse(texts))
+                arrays = self._analyse_in_parts(texts)
                 if self.cache.path and len(texts) >= _KEEP_FROM_TEXTS:
                     kept_corpora.keep(key, *arrays)
             self._kept = key, Corpus.of(*arrays)

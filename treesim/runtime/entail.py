@@ -20,21 +20,24 @@ _PAIRS_PER_CALL = 32
 _CERTAIN, _NOTHING = (np.array(odds, "<f4").tobytes() for odds in ((20, -20), (-20, -20)))
 
 
-def entail(pairs: Sequence[tuple[str, str]], model: Resource, cache: SentenceCache, workers: Workers) -> Floats:
+def entail(
+    pairs: Sequence[tuple[str, str]], model: Resource, cache: SentenceCache, workers: Workers, at_once: bool = False
+) -> Floats:
     """For each respelt premise and hypothesis, the log-odds of entailment and of contradiction."""
-    items = {f"{a}\0{b}": (a, b) for a, b in pairs if a and b and a != b}
+    joint = "\0\0" if at_once else "\0"
+    items = {f"{a}{joint}{b}": (a, b, at_once) for a, b in pairs if a and b and a != b}
 
     def schedule(missing: list[int]) -> Schedule:
         if workers.cluster:
             return Schedule(missing, 0, workers)
         loaded, asked = load_classifier(model), list(items.values())
-        order = sorted(missing, key=lambda index: len(loaded.tokenizer.encode(*asked[index])))
+        order = sorted(missing, key=lambda index: len(loaded.tokenizer.encode(*asked[index][:2])))
         if loaded.uses_torch:  # which has threads of its own
             return Schedule(order, 32 * _PAIRS_PER_CALL, Workers(1))
         return Schedule(order, min(_PAIRS_PER_CALL, math.ceil(len(order) / workers.count)), workers)
 
     values = cached_batches("Entail", judge_batch, model, items, cache, schedule)
-    found = (values.get(f"{a}\0{b}") or (_CERTAIN if a and b else _NOTHING) for a, b in pairs)
+    found = (values.get(f"{a}{joint}{b}") or (_CERTAIN if a and b else _NOTHING) for a, b in pairs)
     odds: Floats = np.frombuffer(b"".join(found), "<f4").reshape(-1, 2).astype(float)
     return odds
 

@@ -1,7 +1,7 @@
 """Search and de-duplication: candidates from an index of one vector a text, re-ranked by the model."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,17 @@ class Hit(NamedTuple):
     text: str
     score: float
 
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
 
 class Duplicate(NamedTuple):
     first: int
     second: int
     score: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
 
 
 def _index_cosines(queries: Vectors, index: Vectors) -> Iterator[tuple[int, Vectors]]:

@@ -25,7 +25,7 @@ def lengths(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
     return np.sqrt(squares)
 
 
-def unit_rows(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
+def unit_rows(vectors: NDArray[np.number]) -> NDArray[np.float32]:
     """A float32 copy with rows of length 1; rows of zeros stay so."""
     result = np.array(vectors, dtype=np.float32, order="C")
     result /= np.maximum(lengths(result), np.float32(1e-30))[:, None]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from treesim.config.resources import Resource, load_plugin
 from treesim.errors import InputError, UnavailableError
+from treesim.vectors.embedding import unit_rows
 from treesim.vectors.files import open_vectors
 
 
@@ -45,3 +46,10 @@ def _wordllama() -> tuple[Any, NDArray[np.float32]]:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizers" / "l2_supercat_tokenizer_config.json"))
     table = load_file(folder / "weights" / "l2_supercat_256.safetensors")["embedding.weight"]
     return tokenizer, table.astype(np.float32)
+
+
+def text_vectors(texts: Sequence[str]) -> NDArray[np.float32]:
+    """WordLlama's own unit vector of each text, which needs no parser."""
+    if not texts:
+        return np.zeros((0, 1), np.float32)
+    return unit_rows(look_up([text.lower() or " " for text in texts], Resource("wordllama", "")))

@@ -81,6 +81,14 @@ def estimate(words: Iterable[str], settings: Settings, word_counts: Path | None)
     return Statistics(_BACKGROUND_DOCUMENTS, containing, probability)
 
 
+def is_known_word(word: str) -> bool:
+    return _wordfreq_frequency(word.lower()) >= 1e-7
+
+
+def rarity(word: str) -> float:
+    return -math.log(max(_wordfreq_frequency(word), _RAREST))
+
+
 @lru_cache(maxsize=1 << 16)
 def _wordfreq_frequency(word: str) -> float:
     from wordfreq import word_frequency

@@ -1,0 +1,23 @@
+"""The memory that `treesim score` takes for a million pairs, against a tenth of them.
+
+The pairs repeat a few hundred texts, so that what is measured is reading and writing.
+"""
+
+import tempfile
+from pathlib import Path
+
+from benchmarks.harness import TREESIM, pairs_of, report, run
+from treesim.datasets.writing import write_table
+
+
+def main() -> None:
+    a, b = (texts[:100] for texts in pairs_of("stsb-dev"))
+    for suffix in (".csv", ".jsonl", ".parquet"):
+        peaks = []
+        for size in (100_000, 1_000_000):
+            with tempfile.TemporaryDirectory() as home:
+                source, target = (Path(home, name + suffix) for name in ("in", "out"))
+                write_table(source, ["id", "text_a", "text_b"], ([n, a[n % 100], b[n % 97]] for n in range(size)))
+                command = [TREESIM, "score", str(source), "-o", str(target), "--model", "fast"]
+                peaks.append(run(command, home, watch=True).megabytes)
+        report(f"score {suffix}: memory for 1,000,000 pairs / 100,000", peaks[1], peaks[0], "<= 1.5", "MB")

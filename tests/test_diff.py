@@ -1,0 +1,182 @@
+"""Whole documents."""
+
+import json
+import textwrap
+from pathlib import Path
+
+import docx
+import pypdf
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from playwright.sync_api import sync_playwright
+
+import treesim
+from support import chromium, sentence_pairs
+from treesim.documents.reading import read_document
+from treesim.documents.splitting import split_document
+from treesim.errors import InputError
+
+OLD = """Terms of Sale
+
+1. The buyer shall pay the invoice within 30 days of the date on which
+it was sent. Dr. Lee keeps the accounts.
+2. The seller delivered the goods to the harbour.
+3. Disputes go to the courts of Vienna.
+4. Either party may end this agreement. It must give notice in writing.
+5. Gift cards never expire.
+"""
+NEW = """Terms of Sale
+
+1. Disputes go to the courts of Vienna.
+2. The buyer shall pay the invoice within 60 days of the date on which it was sent. Dr. Lee keeps
+the accounts.
+3. The goods were delivered to the harbour by the seller.
+4. Either party may end this agreement; it must give notice in writing.
+5. Our office is closed on public holidays.
+"""
+
+
+def test_each_sentence_gets_its_status(model):
+    changes = model.diff(OLD, NEW).changes
+    assert [(c.status, c.moved, c.where_old, c.where_new) for c in changes] == [
+        ("unchanged", False, "line 1", "line 1"),
+        ("reworded", True, "line 6", "line 3"),
+        ("changed", False, "line 3", "line 4"),
+        ("unchanged", False, "line 4", "line 4"),
+        ("reworded", False, "line 5", "line 6"),
+        ("reworded", False, "line 7", "line 7"),
+        ("removed", False, "line 8", ""),
+        ("added", False, "", "line 8"),
+    ]
+    (difference,) = changes[2].differences
+    assert (OLD[slice(*difference.span_a)], NEW[slice(*difference.span_b)]) == ("within 30 days", "within 60 days")
+
+
+PIECES = [
+    "The dog barks.",
+    "The dog sleeps.",
+    "Prices rose by 5%.",
+    "Yes",
+    "1.",
+    "- ",
+    "(a) x",
+    "\n",
+    "\n\n",
+    "\r\n",
+    " ",
+    "\x0c",
+    "===",
+]
+DOCUMENTS = st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)
+
+
+@settings(max_examples=80)
+@given(DOCUMENTS, DOCUMENTS)
+def test_every_word_is_in_exactly_one_entry_and_no_edit_is_hidden(model, old, new):
+    changes = model.diff(old, new).changes
+    for text, entries in ((old, [(c.span_old, c.old) for c in changes]), (new, [(c.span_new, c.new) for c in changes])):
+        ordered = sorted(entry for entry in entries if entry[0])
+        assert all(text[slice(*span)] == words for span, words in ordered)
+        assert [word for _, words in ordered for word in words.split()] == text.split()
+    assert all((c.status == "unchanged") == (c.old.split() == c.new.split()) for c in changes)
+    assert old.split() == new.split() or any(c.status != "unchanged" or c.moved for c in changes)
+
+
+def test_unchanged_sentences_need_no_model():
+    text = " ".join(a for a, _, _ in sentence_pairs(3000))
+    diff = treesim.load("fast", parser="stanza", nli="nobody/nothing").diff(text, textwrap.fill(text, 60))
+    assert diff.is_same and diff.counts["unchanged"] == 3000
+
+
+def test_a_rename_is_reported_once_and_a_modal_is_no_rename(model):
+    old = "You shall copy the Program. We shall test the Program. They shall sell the Program for $5."
+    diff = model.diff(old, old.replace("Program", "Library").replace("$5", "$9"))
+    assert diff.renames == [("Program", "Library", 3)] and not diff.is_same
+    assert [c.status for c in diff.changes] == ["reworded", "reworded", "changed"]
+    assert [old[slice(*own.span_a)] for own in diff.changes[2].differences] == ["$5"]
+    diff = model.diff(old, old.replace("shall", "may"))
+    assert (diff.renames, diff.counts["changed"]) == ([], 3)
+
+
+def test_swapped_cells_are_changes(model):
+    old, new = ("\n\n".join(["Basic", x, "Premium", y]) for x, y in (("$5", "$10"), ("$10", "$5")))
+    assert not model.diff(old, new).is_same
+
+
+SEEN = ["Fees", "Pay within 30 days.", "Ask first.", "Plan", "Price", "Basic", "$5"]
+HTML = """<!doctype html><html><head><meta charset="utf-8"><style>p {}</style></head><body><h1>Fees</h1>
+<p>Pay <b>within</b>
+30 days.</p><ul><li>Ask first.</li></ul><script>hidden()</script>
+<table><tr><th>Plan<th>Price<tr><td>Basic<td>$5</table></body></html>"""
+
+
+def read(path):
+    document = read_document(path)
+    return [(sentence.key, document.where(sentence.start)) for sentence in split_document(document.text)]
+
+
+def test_markdown_html_and_docx_read_as_they_look(tmp_path):
+    (tmp_path / "a.md").write_text(
+        "# Fees\n\nPay **within**\n30 days.\n\n- Ask first.\n\n| Plan | Price |\n|--|--|\n| Basic | $5 |\n"
+    )
+    assert read(tmp_path / "a.md") == list(zip(SEEN, (f"line {n}" for n in (1, 3, 6, 8, 8, 10, 10))))
+    (tmp_path / "a.html").write_text(HTML, "utf-16")
+    assert read(tmp_path / "a.html") == list(zip(SEEN, (f"line {n}" for n in (1, 2, 3, 4, 4, 4, 4))))
+    document = docx.Document()
+    document.add_heading("Fees")
+    document.add_paragraph("Pay within 30 days. Ask first.")
+    table = document.add_table(2, 2)
+    for place, text in enumerate(SEEN[3:]):
+        table.cell(*divmod(place, 2)).text = text
+    document.save(tmp_path / "a.docx")
+    assert [key for key, _ in read(tmp_path / "a.docx")] == SEEN
+    (tmp_path / "b.md").write_text("See [the terms](https://example.com/a).")
+    assert read(tmp_path / "b.md")[0][0] == "See the terms (https://example.com/a)."
+
+
+@pytest.fixture(scope="module")
+def page():
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=chromium(), args=flags).new_page()
+
+
+def test_a_pdf_gives_pages_and_a_scan_a_message(page, tmp_path):
+    page.set_content(
+        f"<p style='width: 9em'>{SEEN[1]} {SEEN[2]}</p><p style='break-before: page'>The rest is here.</p>"
+    )
+    page.pdf(path=tmp_path / "a.pdf")
+    assert read(tmp_path / "a.pdf") == [(SEEN[1], "page 1"), (SEEN[2], "page 1"), ("The rest is here.", "page 2")]
+    writer = pypdf.PdfWriter()
+    writer.add_blank_page(100, 100)
+    writer.write(tmp_path / "scan.pdf")
+    with pytest.raises(InputError, match="probably scanned"):
+        read_document(tmp_path / "scan.pdf")
+
+
+def test_the_page_filters_and_follows_the_keyboard(model, page, tmp_path):
+    (tmp_path / "d.html").write_text(model.diff(OLD, NEW + "\n<img src=x onerror=alert(1)>").to_html())
+    page.goto((tmp_path / "d.html").as_uri())
+    assert (page.locator(".entry:visible").count(), page.locator("img").count()) == (7, 0)
+    page.click("[data-filter=reworded]")
+    visited = []
+    for key in "nnp":
+        page.keyboard.press(key)
+        visited.append(page.locator(".entry:focus").get_attribute("data-status"))
+    assert visited == ["changed", "removed", "changed"]
+    assert page.locator(".entry:focus mark").all_inner_texts() == ["within 30 days", "within 60 days"]
+
+
+def test_the_command(model, command):
+    Path("old.txt").write_text(OLD)
+    Path("new.txt").write_text(NEW + "\n\x1b[2J")
+    assert command("diff", "old.txt", "old.txt").startswith("8 unchanged")
+    printed = command("diff", "old.txt", "new.txt", status=1, stream="out")
+    assert printed.startswith("1 changed, ") and "invoice [within 60 days] of" in printed and "\x1b" not in printed
+    assert "\x1b[7mwithin 60 days" in command("diff", "old.txt", "new.txt", "--color", "always", status=1, stream="out")
+    assert json.loads(command("diff", "/dev/null", "old.txt", "--json", status=1, stream="out"))["counts"]["added"] == 8
+    assert "gone.txt: no such file" in command("diff", "old.txt", "gone.txt", status=2)
+    assert "is an input" in command("diff", "old.txt", "new.txt", "--html", "new.txt", status=2)
+    Path("long.txt").write_text("a " * 1_000_001)
+    assert "limit of 1,000,000 words" in command("diff", "old.txt", "long.txt", status=2)

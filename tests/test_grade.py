@@ -1,0 +1,88 @@
+"""Grading answers."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import treesim
+from support import cases, write_frame
+from treesim.errors import InputError
+from treesim.testing import assert_answer, assert_same_meaning
+
+HARD = cases("answers")
+COLUMNS = [c["answer"] for c in HARD], [c["reference"].split("|") for c in HARD], [c["question"] for c in HARD]
+ROWS = [
+    {
+        "id": 1,
+        "question": "Who wrote Emma?",
+        "references": ["Jane Austen", "Austen"],
+        "answer": "It was Austen.",
+        "label": 1,
+    },
+    {"id": 2, "question": "What is the fee?", "references": ["$50"], "answer": "The fee is €50.", "label": 0},
+]
+
+
+def test_nine_in_ten_hard_cases_are_right_and_failures_have_reasons(model):
+    grades = model.grade(*COLUMNS)
+    assert sum(grade.passed == (case["right"] == "1") for grade, case in zip(grades, HARD)) >= 0.9 * len(HARD)
+    for grade in grades:
+        assert bool(grade.differences) != grade.passed
+        for own in grade.differences:
+            assert not own.span_a or grade.reference[slice(*own.span_a)] == own.a
+            assert not own.span_b or grade.answer[slice(*own.span_b)] == own.b
+
+
+def test_references_may_be_one_or_several(model):
+    assert [grade.reference for grade in model.grade("It is Bombay.", ["Mumbai", "Bombay"])] == ["Bombay"]
+    assert [grade.passed for grade in model.grade(["Paris", ""], ["Paris", ["Paris"]])] == [True, False]
+    with pytest.raises(InputError, match="2 answers, 1 items"):
+        model.grade(["a", "b"], ["a"])
+    with pytest.raises(InputError, match=r"references\[0\] is empty"):
+        model.grade(["a"], [[]])
+
+
+def test_the_assertions_show_the_marked_words(model):
+    assert_same_meaning("The dog chased the cat.", "The cat was chased by the dog.")
+    assert_answer("Yes.", "Yes, you can cancel at any time.", question="Can I cancel?")
+    with pytest.raises(AssertionError, match=r"a: Turn it \[on\]\.\nb: Turn it \[off\]\."):
+        assert_same_meaning("Turn it on.", "Turn it off.")
+    with pytest.raises(AssertionError, match=r"answer: Hello! It takes \[3 weeks\]"):
+        assert_answer("Hello! It takes 3 weeks.", ["It takes 3 days."])
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet", "a.csv", "columns.xlsx"])
+def test_a_file_keeps_its_columns_and_gets_a_pass_rate(model, command, name):
+    frame = pd.DataFrame(ROWS)
+    if name == "columns.xlsx":
+        frame[["Reference 1", "Reference 2"]] = pd.DataFrame(frame.pop("references").tolist())
+    write_frame(frame, name)
+    assert "1 of 2 passed: a pass rate of 50.0%" in command("grade", name, "-o", "out.jsonl", status=1)
+    first, second = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    assert list(first) == [*frame, "verdict", "probability", "reference_used", "reason"]
+    assert (first["verdict"], first["reference_used"], second["reason"]) == ("pass", "Austen", "$50 became €50")
+    command("grade", name, "--fail-below", 0.5)
+
+
+def test_a_mistake_in_a_file_exits_with_2(command):
+    Path("a.csv").write_text("answer,reference\nParis,Paris\nRome,\n")
+    assert "a.csv, line 3: the answer has no reference" in command("grade", "a.csv", status=2)
+    Path("b.csv").write_text("said,wanted,n\nParis it is,Paris,1\n")
+    assert "--answer and --reference" in command("grade", "b.csv", status=2)
+
+
+def test_calibrate_sets_the_pass_mark(model):
+    own = treesim.load()
+    found = own.calibrate(*COLUMNS[:2], [case["right"] for case in HARD], precision=0.8, questions=COLUMNS[2])
+    assert own.settings.pass_from == found.threshold and own.settings.same_from == model.settings.same_from
+
+
+def test_the_pipeline_reports_agreement_and_watches_a_pass_rate(model, workspace):
+    (workspace.path / "corpus").mkdir()
+    pd.DataFrame(ROWS).to_json(workspace.path / "corpus" / "labelled.jsonl", orient="records", lines=True)
+    pd.DataFrame(ROWS).drop(columns="label").to_csv(workspace.path / "corpus" / "nightly.csv", index=False)
+    output = workspace.luigi("DailyEvaluation", "--corpus", "corpus", "--fail-below", 0.8, succeeds=False)
+    assert "grade on nightly.csv is 0.5000, below --fail-below 0.8" in output
+    assert workspace.results["grade", "labelled.jsonl", "agreement"] == 1

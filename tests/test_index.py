@@ -1,0 +1,155 @@
+"""The stored index."""
+
+import json
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import treesim
+from support import ROOT, sentence_pairs
+from treesim.config.versions import STAGE_VERSIONS
+from treesim.errors import InputError
+
+FAQ = {
+    "on": "How do I enable two-factor authentication?",
+    "refund": "Can I get a refund within 30 days?",
+    7: "Where is my order?",
+}
+TEXTS = list(dict.fromkeys(text for row in sentence_pairs(150, seed=5) for text in row[:2]))
+
+
+@pytest.fixture(autouse=True)
+def short_tail(monkeypatch):
+    monkeypatch.setattr("treesim.search.candidates.LONGEST_TAIL", 50)
+
+
+def test_lookup_answers_only_what_means_the_same(model, tmp_path):
+    with treesim.Index(tmp_path) as index:
+        index.add(list(FAQ.values()), list(FAQ), [{"n": n} for n in range(3)])
+        hit = index.lookup("How can I turn on two-factor authentication?")
+        assert (hit.id, hit.payload) == ("on", {"n": 0})
+        assert hit.score == pytest.approx(
+            model.score("How can I turn on two-factor authentication?", FAQ["on"])[0], abs=1e-4
+        )
+        for query in ("How do I disable two-factor authentication?", "Can I get a refund within 90 days?", "", "Hello"):
+            assert index.lookup(query) is None
+        assert index.search("How do I disable two-factor authentication?", k=1)[0].id == "on"
+
+
+def test_add_replace_and_remove(tmp_path):
+    with treesim.Index(tmp_path, "fast") as index:
+        assert index.search("anything") == [] and index.add(["A dog barks.", "Shares fell."]) == [0, 1]
+        index.add("A cat purrs.", 0, payloads={"pet": True})
+        assert [(hit.id, hit.text, hit.payload) for hit in index.search("A dog barks.", k=1)] == [
+            (0, "A cat purrs.", {"pet": True})
+        ]
+        assert (index.remove([1, "unknown"]), len(index), index.add("More.")) == (1, 1, [2])
+        assert index.search("Shares fell.", min_score=0.9) == []
+        for arguments, message in [
+            ((["a", "b"], [1, 1]), "none twice"),
+            ((["a"], None, [{1}]), "JSON"),
+            (([" "],), "is empty"),
+        ]:
+            with pytest.raises(InputError, match=message):
+                index.add(*arguments)
+        assert len(index) == 2
+
+
+@pytest.fixture
+def filled(tmp_path):
+    with treesim.Index(tmp_path / "index", "fast") as index:
+        for start in range(0, len(TEXTS), 70):
+            index.add(TEXTS[start : start + 70])
+        index.remove(range(10))
+    return tmp_path / "index"
+
+
+@pytest.mark.parametrize(
+    "event", ["nothing", "moved", "vectors cut", "vectors gone", "analysis damaged", "new version"]
+)
+def test_search_is_exhaustive_whatever_befalls_what_is_derived(event, filled, fast, monkeypatch):
+    (graph,) = filled.glob("vectors-*/graph.usearch")
+    if event == "moved":
+        filled = shutil.copytree(filled, filled.with_name("copy"), copy_function=shutil.copy)
+    elif event == "vectors cut":
+        graph.write_bytes(graph.read_bytes()[:999])
+    elif event == "vectors gone":
+        shutil.rmtree(graph.parent)
+    elif event == "new version":
+        monkeypatch.setitem(STAGE_VERSIONS, "AssembleTrees", 0)
+    elif event == "analysis damaged":
+        with closing(sqlite3.connect(filled / "entries.sqlite")) as database, database:
+            database.execute("UPDATE derived SET analysis = x'00' WHERE key = 20")
+    with treesim.Index(filled) as index:
+        found = index.search(TEXTS[3], k=5)
+    assert [hit.score for hit in found] == pytest.approx(
+        sorted(fast.score([TEXTS[3]] * len(TEXTS[10:]), TEXTS[10:]))[:-6:-1]
+    )
+    (rebuilt,) = filled.glob("vectors-*/graph.usearch")
+    assert rebuilt.stat().st_size > 999 and (event != "new version" or rebuilt != graph)
+
+
+def test_another_model_or_a_newer_format_is_an_error(tmp_path):
+    treesim.Index(tmp_path, "fast").close()
+    treesim.Index(tmp_path, treesim.load("fast", same_from=0.9)).close()
+    with pytest.raises(InputError, match="was made with the model 'fast'"):
+        treesim.Index(tmp_path, "acvt")
+    with closing(sqlite3.connect(tmp_path / "entries.sqlite")) as database, database:
+        database.execute("UPDATE facts SET value = '2' WHERE name = 'format_version'")
+    with pytest.raises(InputError, match="Upgrade treesim"):
+        treesim.Index(tmp_path)
+
+
+def test_an_index_stored_in_format_1_still_opens(tmp_path):
+    with treesim.Index(shutil.copytree(ROOT / "tests" / "stored" / "index-v1", tmp_path / "index"), "fast") as index:
+        (hit,) = index.search("Where is my parcel?", k=1)
+        assert (len(index), hit.id, hit.text, hit.payload) == (2, "order", "Where is my order?", {"link": "/orders"})
+
+
+WRITER = """
+import sys, treesim, treesim.search.candidates as candidates
+candidates.LONGEST_TAIL = 20
+with treesim.Index(sys.argv[1], "fast") as index:
+    for batch in range(len(index) // 8, 10**6):
+        index.add([f"Ticket {batch} has part {part}." for part in range(8)], [f"{batch}.{part}" for part in range(8)])
+        print(batch, flush=True)
+"""
+
+
+@pytest.mark.parametrize("kills", [1, pytest.param(20, marks=pytest.mark.full)])
+def test_an_add_that_returned_survives_a_kill_and_readers_go_on(kills, tmp_path):
+    for seed in range(kills):
+        with subprocess.Popen([sys.executable, "-c", WRITER, tmp_path], stdout=subprocess.PIPE, text=True) as writer:
+            try:
+                acknowledged = [int(writer.stdout.readline())]
+                with treesim.Index(tmp_path) as reader:
+                    assert all(reader.search("Ticket 0 has part 1.", k=1)[0].id == "0.1" for _ in range(3))
+                time.sleep(random.Random(seed).random() / 4)
+            finally:
+                writer.kill()
+            last = [*acknowledged, *map(int, writer.stdout)][-1]
+        with treesim.Index(tmp_path) as index:
+            assert len(index) in (8 * last + 8, 8 * last + 16)
+            assert index.search(f"Ticket {last} has part 7.", k=1)[0].id == f"{last}.7"
+        assert not list(tmp_path.glob(".tmp-*"))
+
+
+def test_the_commands(model, command):
+    Path("faq.csv").write_text(
+        "id,question,answer\n1,How do I reset my password?,Use the link.\nb,Where is my order?,See Orders.\n"
+    )
+    command("index", "add", "faq", "faq.csv")
+    found = json.loads(command("index", "lookup", "faq", "How can I reset my password?", "--json"))
+    assert (found["id"], found["payload"]) == ("1", {"answer": "Use the link."})
+    assert "No entry" in command("index", "lookup", "faq", "How do I reset my router?", status=1)
+    command("index", "remove", "faq", "1")
+    assert command("index", "search", "faq", "password").splitlines()[1].startswith("b\t")
+    assert "no entry with the id 1" in command("index", "remove", "faq", "1", status=2)
+    assert "holds no index" in command("index", "search", "gone", "x", status=2) and not Path("gone").exists()

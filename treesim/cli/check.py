@@ -1,0 +1,46 @@
+"""`treesim check`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from treesim.cli.row_by_row import Results, add_columns, look_over_pairs, read_pair_chunks
+from treesim.cli.shared import load_model, warn_about_paths
+from treesim.datasets.table import Table
+from treesim.errors import InputError
+from treesim.explain.verdict import DIFFERENT, SAME, UNSURE
+from treesim.messages import notify, progress
+from treesim.parsing.parse import Text
+from treesim.storage.atomic import write_bytes
+
+
+def run(args: Namespace) -> int:
+    if args.file and not (args.a is not None or args.json or args.html):
+        return _check_file(args)
+    if args.file or args.b is None or args.output:
+        raise InputError(
+            'Give two texts, as in treesim check "A" "B" [--json] [--html F], or else --file PAIRS [-o OUT].'
+        )
+    warn_about_paths(args)
+    verdict = load_model(args).check(str(args.a), str(args.b))
+    if args.html:
+        write_bytes(Path(args.html), verdict.to_html().encode(errors="replace"))
+    print(verdict.to_json() if args.json else verdict)
+    return int(not verdict)
+
+
+def _check_file(args: Namespace) -> int:
+    model = load_model(args, writes_table=True, kept_whole="file")
+    chunks, columns = read_pair_chunks(args)
+    look_over_pairs(args, chunks, columns)
+    names = ["verdict", "probability", "relation", *["reason"] * (not args.no_reasons)]
+
+    def checked(_: Table, texts: list[list[Text]]) -> Results:
+        verdicts = model.check(texts[0], texts[1])
+        rows: Results = [[own.label, round(own.probability, 6), own.relation] for own in verdicts]
+        for row, verdict in () if args.no_reasons else zip(rows, progress("Reasons", None, "pair", verdicts)):
+            row.append("; ".join(difference.message for difference in verdict.differences))
+        return rows
+
+    counts = add_columns(args, model, chunks, columns, names, checked)
+    notify(", ".join(f"{counts[label]:,} {label}" for label in (SAME, DIFFERENT, UNSURE)) + ".")
+    return int(counts[SAME] < counts.total())

@@ -1,0 +1,88 @@
+"""`treesim index`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from treesim.cli.shared import id_column, load_model, read_options, write_rows
+from treesim.datasets.cells import column_texts
+from treesim.datasets.table import is_blank
+from treesim.datasets.user_files import read_corpus
+from treesim.errors import InputError
+from treesim.messages import notify
+from treesim.parsing.parse import plain
+from treesim.search.index import Index, IndexHit
+from treesim.search.store import FILE_NAME, Id
+
+
+def run(args: Namespace) -> int:
+    if args.verb != "add" and not Path(args.folder, FILE_NAME).exists():
+        raise InputError(f"{args.folder} holds no index. Make one with `treesim index add {args.folder} FILE`.")
+    entries = _entries(args) if args.verb == "add" else None
+    model = args.model
+    if args.set or args.parser or args.encoder:
+        args.model = model or "default"
+        model = load_model(args)
+    with Index(args.folder, model, jobs=args.jobs) as index:
+        if entries:
+            notify(f"Added {len(index.add(*entries)):,} entries; the index has {len(index):,}.")
+            return 0
+        if args.verb == "remove":
+            # The command line cannot say whether an id is a number.
+            missing = [
+                own for own in args.ids if not (index.remove(own) or (_is_number(own) and index.remove(int(own))))
+            ]
+            notify(f"Removed {len(args.ids) - len(missing):,} entries; the index has {len(index):,}.")
+            if missing:
+                raise InputError(f"The index has no entry with the id {', '.join(missing)}.")
+            return 0
+        if args.verb == "search":
+            _show(args, index.search(args.query, args.k, args.min_score))
+            return 0
+        if hit := index.lookup(args.query):
+            _show(args, [hit])
+        else:
+            notify("No entry means the same.")
+        return int(hit is None)
+
+
+def _is_number(id: str) -> bool:
+    return id.isdecimal() and len(id) < 19 and id == str(int(id))
+
+
+def _entries(args: Namespace) -> tuple[list[str], list[Id] | None, list[Any]]:
+    """The columns besides text and id make the payload."""
+    table, column = read_corpus(Path(args.file), read_options(args))
+    named, texts = id_column(table, args.id), column_texts(table, [column], args.skip_bad_rows)[0]
+    rows = [(line, cells) for (line, cells), text in zip(table.rows, texts) if plain(text)]
+    if len(rows) < len(table.rows):
+        notify(f"{table.name}: leaving out {len(table.rows) - len(rows)} rows that have no text.")
+    lines: dict[Id, int] = {}
+    for line, cells in rows if named is not None else ():
+        own = cells[named or 0] if type(cells[named or 0]) is int else str(cells[named or 0]).strip()
+        if is_blank(cells[named or 0]) or lines.setdefault(own, line) != line:
+            raise InputError(
+                f"{table.where(line)}: the id is missing, or an earlier row has it. Give each row its own."
+            )
+    names = {place: name for place, name in enumerate(table.columns or []) if place not in (column, named)}
+    payloads = [
+        json.loads(json.dumps({name: cells[place] for place, name in names.items()} or None, default=str))
+        for _, cells in rows
+    ]
+    given = [
+        cells[column] if isinstance(cells[column], str) else plain(text)
+        for (_, cells), text in zip(table.rows, texts)
+        if plain(text)
+    ]
+    return given, None if named is None else list(lines), payloads
+
+
+def _show(args: Namespace, hits: list[IndexHit]) -> None:
+    if args.json:
+        found = [hit.to_dict() for hit in hits]
+        print(json.dumps(found if args.verb == "search" else found[0], ensure_ascii=False, indent=1))
+    else:
+        write_rows(
+            args, ["id", "text", "payload", "similarity"], [[h.id, h.text, h.payload, round(h.score, 6)] for h in hits]
+        )

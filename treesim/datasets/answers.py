@@ -1,0 +1,108 @@
+"""Files of answers, with their references and perhaps their questions."""
+
+import ast
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from treesim.config.dataset import ReadOptions
+from treesim.datasets.cells import cell_text, column_texts, gold_score
+from treesim.datasets.columns import named_column
+from treesim.datasets.dataset import Pair
+from treesim.datasets.table import Table, known_text_columns, plain_name
+from treesim.errors import InputError
+from treesim.messages import notify
+from treesim.parsing.parse import plain
+
+# In order of preference.
+_ANSWERS = (
+    "modelanswer generatedanswer actualanswer actualoutput prediction response output candidate actual answer".split()
+)
+_QUESTIONS = "question query prompt input userinput".split()
+_LABELS = "label correct iscorrect acceptable gold passed human".split()
+_REFERENCE = re.compile(
+    r"(?:(?:ref|reference|expected|groundtruth|target)(?:answer|output)?|(?:gold|golden|correct)answer)s?\d*"
+)
+
+
+class AnswerColumns(NamedTuple):
+    answer: int
+    references: list[int]
+    question: int | None
+
+    @property
+    def texts(self) -> list[int]:
+        return [self.answer, *([] if self.question is None else [self.question])]
+
+
+def _first(names: Sequence[str], wanted: Sequence[str]) -> int | None:
+    return next((names.index(name) for name in wanted if name in names), None)
+
+
+def is_answers_header(cells: list[Any]) -> bool:
+    names = list(map(plain_name, cells))
+    return _first(names, _ANSWERS) is not None and any(map(_REFERENCE.fullmatch, names))
+
+
+def answer_columns(table: Table, answer: str = "", references: Sequence[str] = (), question: str = "") -> AnswerColumns:
+    names = list(map(plain_name, table.columns or []))
+    found = named_column(table, answer, "--answer") if answer else _first(names, _ANSWERS)
+    wanted = [named_column(table, name, "--reference") for name in references]
+    wanted = wanted or [column for column, name in enumerate(names) if _REFERENCE.fullmatch(name)]
+    if not wanted and (plainly := _first(names, ["answers", "answer"])) not in (None, found):
+        wanted = [plainly or 0]  # beside a prediction, the answer is the right one
+        notify(
+            f"{table.name}: taking {(table.columns or [])[wanted[0]]!r} as the reference; --reference chooses another."
+        )
+    if found is None or not wanted:
+        raise InputError(
+            f"{table.name}: cannot tell which of {table.columns} hold the answer and its references. "
+            "Name them with --answer and --reference."
+        )
+    return AnswerColumns(
+        found, wanted, named_column(table, question, "--question") if question else _first(names, _QUESTIONS)
+    )
+
+
+def references_of(table: Table, layout: AnswerColumns) -> list[list[str]]:
+    found = []
+    for line, cells in table.rows:
+        items = (item for column in layout.references for item in _items(cells[column]))
+        found.append([text for item in items if (text := plain(cell_text(item, table.where(line))))])
+        if not found[-1] and line not in table.skipped:
+            raise InputError(f"{table.where(line)}: the answer has no reference. Give it one, or remove the row.")
+    return found
+
+
+def _items(cell: Any) -> list[Any]:
+    """A list stays one in a spreadsheet's cell, written as JSON or as Python does."""
+    if isinstance(cell, str) and re.match(r"""\s*\[\s*["']""", cell):
+        with suppress(ValueError, SyntaxError):
+            return list(ast.literal_eval(cell.strip()))
+    return cell if isinstance(cell, list) else [cell]
+
+
+def labelled_answers(table: Table, options: ReadOptions) -> list[Pair]:
+    """For the pipeline. Nothing if the table is one of pairs: by its usual names, or by its graded scores."""
+    columns = table.columns or []
+    if not is_answers_header(columns):
+        return []
+    layout, names = answer_columns(table), list(map(plain_name, columns))
+    if known_text_columns(columns) and layout.question is None:
+        return []
+    label = _first(names, [*_LABELS, "score"]) if options.gold == "" else None
+    if options.gold not in ("", "none"):
+        label = named_column(table, options.gold, "--gold")
+    golds = [math.nan if label is None else gold_score(cells[label], table.where(line)) for line, cells in table.rows]
+    if any(gold not in (0, 1) for gold in golds if not math.isnan(gold)):
+        return []
+    answers, *questions = column_texts(table, layout.texts, options.skip_bad_rows)
+    rows = zip(
+        table.rows, answers, references_of(table, layout), questions[0] if questions else [""] * len(answers), golds
+    )
+    return [
+        Pair("".join(own[:1]), answer, gold, line, tuple(own), plain(asked))
+        for (line, _), answer, own, asked, gold in rows
+    ]

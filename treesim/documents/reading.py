@@ -1,0 +1,142 @@
+"""Plain text, Markdown, HTML, docx and PDF. Blocks, such as headings and table cells, end with a blank line."""
+
+import logging
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from treesim.documents.document import MAX_CHARACTERS, Document
+from treesim.errors import InputError
+from treesim.messages import notify
+from treesim.storage.decoding import format_suffix, read_text
+from treesim.storage.unpacking import check_zip
+from treesim.weights.statistics import is_known_word
+
+Pieces = Iterator[tuple[int, str]]
+_BLOCKS = frozenset(
+    """address article aside blockquote body caption dd details div dl dt figcaption figure footer form h1 h2 h3 h4 h5
+    h6 header hr li main nav ol option p pre section summary table td th tr ul""".split()
+)
+_UNSEEN = frozenset({"head", "script", "style", "template", "noscript"})
+_PAGE_NUMBER = re.compile(r"\W*(?:page )?\d+(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
+
+
+def read_document(path: Path, encoding: str = "") -> Document:
+    if path.is_char_device():  # git gives /dev/null for a file that is new or deleted
+        return Document.of_text("")
+    magic, suffix = b"", format_suffix(path)
+    if path.is_file():
+        with path.open("rb") as file:
+            magic = file.read(4)
+    if magic == b"%PDF":
+        return Document.of_pieces(_pdf(path), "page")
+    if magic == b"PK\x03\x04":
+        return Document.of_pieces(_docx(path), "paragraph")
+    if magic == b"\xd0\xcf\x11\xe0":
+        raise InputError(f"{path} is an old or password-protected Word file. Save it as .docx.")
+    if path.is_file() and path.stat().st_size > 4 * MAX_CHARACTERS:
+        raise InputError(f"{path} is over {4 * MAX_CHARACTERS:,} bytes. Compare it chapter by chapter.")
+    text = read_text(path, encoding)
+    if suffix in (".md", ".markdown"):
+        return Document.of_pieces(_markdown(text))
+    if suffix in (".html", ".htm", ".xhtml") or re.match(r"\s*<(?:!doctype html|html)", text, re.IGNORECASE):
+        return Document.of_pieces(_html(text))
+    return Document.of_text(text)
+
+
+def _markdown(text: str) -> Pieces:
+    from markdown_it import MarkdownIt
+
+    parser, line = MarkdownIt("commonmark").enable("table"), 0
+    for token in parser.parse(text):
+        line = token.map[0] if token.map else line
+        if token.type in ("fence", "code_block"):
+            first = line + 1 + (token.type == "fence")
+            yield from ((number, f"{code}\n\n") for number, code in enumerate(token.content.split("\n"), first))
+        elif token.type in ("inline", "html_block"):
+            html = parser.renderer.render([token], parser.options, {})
+            yield from ((line + within, piece) for within, piece in _html(html))
+
+
+def _html(text: str) -> Pieces:
+    from lxml import etree
+
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root: Any = etree.fromstring(f"<body>{text}".encode() if "<html" not in text.lower() else text.encode(), parser)
+    line, walk = 1, etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if event == "start":
+            line = max(line, element.sourceline or 1)
+            if element.tag in _UNSEEN:
+                walk.skip_subtree()
+                continue
+        if element.tag in _BLOCKS or element.tag == "br":
+            yield line, "\n" if element.tag == "br" else "\n\n"
+        # A link's address and a picture's description can change while no other word does.
+        address = element.get("href", "") if element.tag == "a" else element.get("alt", "") * (element.tag == "img")
+        if event == "end" and address.strip() and address[0] != "#" and address != element.text:
+            yield line, f" ({address})"
+        for index, piece in enumerate(((element.text if event == "start" else element.tail) or "").split("\n")):
+            line += index > 0
+            yield line, re.sub(r"\s+", " ", " " * (index > 0) + piece)
+
+
+def _docx(path: Path) -> Pieces:
+    import docx
+    from docx.oxml import ns, parse_xml
+
+    try:
+        check_zip(path)
+        document: Any = docx.Document(str(path))
+    except (ValueError, KeyError, SyntaxError, zipfile.BadZipFile) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"{path} is not a readable docx file ({error}). Save it again as .docx.") from error
+    parts = [
+        part
+        for part in document.part.package.iter_parts()
+        if re.search(r"(foot|end)notes|header|footer", part.partname)
+    ]
+    roots = [
+        document.element.body,
+        *(parse_xml(part.blob) for part in parts if part.partname.endswith(".xml")),
+    ]
+    word = ns.qn
+    # python-docx's own `text` leaves out tracked insertions. Tracked deletions are in other elements than these.
+    for number, paragraph in enumerate((own for root in roots for own in root.iter(word("w:p"))), 1):
+        runs = paragraph.iter(*map(word, ("w:t", "w:tab", "w:br", "w:noBreakHyphen")))
+        own = (run for run in runs if next(run.iterancestors(word("w:p"))) is paragraph)
+        yield number, "".join(run.text or ("-" if run.tag.endswith("Hyphen") else " ") for run in own) + "\n\n"
+
+
+def _pdf(path: Path) -> Pieces:
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
+    try:
+        pages = [page.extract_text().strip() for page in pypdf.PdfReader(path).pages]
+    except Exception as error:  # a damaged or locked file surfaces as almost any type
+        raise InputError(f"{path} is not a readable PDF ({error}). Remove its password, or export it again.") from error
+    if not any(pages):
+        raise InputError(f"{path} has no text, so it is probably scanned. Run OCR on it first, as with `ocrmypdf`.")
+    if blank := [str(number) for number, page in enumerate(pages, 1) if not page]:
+        notify(f"warning: {path} has no text on page {', '.join(blank)}. Anything scanned there is not compared.")
+    for number, page in enumerate(pages, 1):
+        lines = page.split("\n")
+        kept = [
+            line for index, line in enumerate(lines) if 0 < index < len(lines) - 1 or not _is_page_number(line, number)
+        ]
+        yield number, re.sub(r"(?<=[a-z])-\n(?=[a-z])", _rejoined, "\n".join(kept)) + "\n"
+
+
+def _is_page_number(line: str, number: int) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch(line)) and re.findall(r"\d+", line)[0] == str(number)
+
+
+def _rejoined(hyphen: re.Match[str]) -> str:
+    """A word that was broken at the end of a line loses its hyphen, and "third-party" keeps it."""
+    before = re.findall(r"\w+$", hyphen.string[max(0, hyphen.start() - 30) : hyphen.start()])[0]
+    after = re.findall(r"^\w+", hyphen.string[hyphen.end() : hyphen.end() + 30])[0]
+    return "" if is_known_word(before + after) else "-"
