@@ -108,8 +108,9 @@ VERDICT_SETTINGS = {
     **{f"check_{name}": Option(weight, "Check") for name, weight in CHECK_WEIGHTS.items()},
     "check_bias": Option(-0.173, "Check", low=-100),
     "same_from": Option(0.7, "Check", low=1e-3, high=1),
+    "different_below": Option(0.3, "Check", high=1),
+    "reworded_from": Option(0.75, "Check", high=1),
     **{f"grade_{name}": Option(weight, "Grade") for name, weight in GRADE_WEIGHTS.items()},
     "grade_bias": Option(0.0, "Grade", low=-100),
     "pass_from": Option(0.5, "Grade", low=1e-3, high=1),
-    "different_below": Option(0.3, "Check", high=1),
 }

@@ -11,7 +11,7 @@ STAGE_VERSIONS = {
     "CorpusStats": 1,
     "Embed": 3,
     "TrainTags": 1,
-    "AssembleTrees": 5,
+    "AssembleTrees": 6,
     "Entail": 1,
     "Score": 4,
     "Check": 2,

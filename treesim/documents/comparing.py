@@ -48,9 +48,8 @@ def compare_documents(
     for (index, own), verdict in zip(asked.items(), check_pairs(analyser, olds, news) if asked else []):
         located = partial(_located, verdict, texts[index][0], own, *bodies[index])
         change = changes[index]
-        changes[index] = (
-            replace(change, status="reworded") if verdict.label == SAME else replace(change, find_differences=located)
-        )
+        is_reworded = verdict.label == SAME and verdict.probability >= analyser.settings.reworded_from
+        changes[index] = replace(change, status="reworded") if is_reworded else replace(change, find_differences=located)
     return Diff(changes, renames, names)
 
 
@@ -74,9 +73,11 @@ def _bodies(change: Change, start_old: int, start_new: int) -> tuple[str, str]:
 def _located(verdict: Verdict, old: str, in_new_terms: Respelt, start_old: int, start_new: int) -> list[Difference]:
     """The verdict's differences, at their places in the documents."""
     found = []
-    for difference in verdict.differences:
+    for difference in verdict.find_differences():
         if difference.span_a:
             start, end = in_new_terms.origin(*difference.span_a)
-            difference = replace(difference, a=old[start:end], span_a=(start, end))
+            judged, written = (" ".join(words.split()) for words in (difference.a, old[start:end]))
+            message = difference.message.replace(judged, written, 1)
+            difference = replace(difference, message=message, a=old[start:end], span_a=(start, end))
         found.append(difference.shifted(start_old, start_new))
     return found

@@ -66,7 +66,7 @@ _AND_A_HALF = re.compile(r" and a half\b", _FLAGS)
 _UNIT = re.compile(rf"(?P<of>(?: of)? an?)?(?: - |[ -])?(?P<unit>{_any_of(units.UNIT_SPELLINGS)})(?![\w'])", _FLAGS)
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"]*[\w/]")
 _CODE = re.compile(r"(?<![\w.-])(?=[\w-]*\d)[A-Za-z\d]+(?:[-_][A-Za-z\d]+)*")
-_VERSION = re.compile(r"(?<![\w.$€£])(v)?(\d+(?:\.\d+)+|(?<=v)\d+)(?!\d|\.\d)", _FLAGS)
+_VERSION = re.compile(r"(?<![\w.$€£])(v)?(\d+(?:\.\d+)+|(?<=v)\d+|(?<=version )\d+)(?!\d|\.\d)", _FLAGS)
 _NUMBERED = frozenset("version release build upgrade update section clause chapter article paragraph rule".split())
 _CODE_DIGITS = 3  # with fewer, as in b2b and h2o, it is a word
 _MAY_HAVE_ONE = re.compile(

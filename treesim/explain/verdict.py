@@ -75,4 +75,4 @@ class Verdict:
 
 
 def reasons(differences: Sequence[Difference]) -> list[str]:
-    return [printable(f"  {difference.kind}: {difference.message}") for difference in differences]
+    return list(dict.fromkeys(printable(f"  {difference.kind}: {difference.message}") for difference in differences))

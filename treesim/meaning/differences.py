@@ -66,7 +66,7 @@ def find_differences(a: Written, b: Written, pair: Pairs, settings: Settings, en
         *_weighed_edits(a, b, find_edits(a.parse, b.parse, links, mentions), entail),
     ]
     telling = [own for own in found if own.weight > 0]
-    for penalty in ("swap",) if telling else ("swap", "role", "attachment", "order"):
+    for penalty in ("swap",) if found else ("swap", "role", "attachment", "order"):
         blamed = {place_a[leaf] for leaf in comparison.blamed[penalty][0]}
         moved = [link for link in links if link.a in blamed and link.is_verbatim]
         if len(moved) > (penalty == "swap"):
@@ -123,7 +123,9 @@ def _weighed_edits(a: Written, b: Written, edits: list[Edit], entail: Entail) ->
         forces = {force(text.parse.forms()[words.start : words.stop + 1]) for text, words in zip((a, b), edit)}
         edit = _whole_names(a.parse, b.parse, edit) if kind == "name" else edit
         is_certain = asks_otherwise or (kind == "modality" and len(forces - {""}) == 2)
-        yield _Weighed(_CERTAIN if is_certain else float(np.mean(own)), _difference(a, b, edit, kind))
+        # Any long span does some harm, and says less about where the meaning changed.
+        weight = float(np.mean(own) - np.log((len(edit.a) + len(edit.b)) / 2))
+        yield _Weighed(_CERTAIN if is_certain else weight, _difference(a, b, edit, kind))
 
 
 def _trials(a: Parse, b: Parse, edit: Edit) -> list[tuple[str, str]]:
@@ -145,7 +147,7 @@ def _kind(a: Parse, b: Parse, edit: Edit, contradicts: bool) -> str:
     if negated[0] != negated[1]:
         return "negation"
     for kind, members in (("modality", MODAL_WORDS), ("quantifier", QUANTIFIERS)):
-        if members.intersection(forms[0]) != members.intersection(forms[1]) and min(map(len, forms)) <= 3:
+        if members.intersection(forms[0]) != members.intersection(forms[1]) and max(map(len, forms)) <= 4:
             return kind
     if not (edit.a and edit.b):
         return "omitted" if edit.a else "added"

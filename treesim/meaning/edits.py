@@ -12,6 +12,7 @@ from treesim.meaning.mentions import Matched, Mention
 from treesim.parsing.parse import Parse
 
 LONGEST = 8  # words in a span
+_PHRASE_WORDS = 3
 
 
 class Link(NamedTuple):
@@ -55,7 +56,8 @@ def find_edits(a: Parse, b: Parse, links: Sequence[Link], mentions: Matched) -> 
         for part in _short(gap, links)
         for edit in _paired(part, _runs(part.a, open_a, forms_a), _runs(part.b, open_b, forms_b))
     ]
-    return [edit for edit in _rejoined(edits, links) if _says_something(edit, forms_a, forms_b)]
+    telling = (edit for edit in _rejoined(edits, links) if _says_something(edit, forms_a, forms_b))
+    return [_without_glue(edit, forms_a, forms_b) for edit in telling]
 
 
 def _short(gap: Edit, links: Sequence[Link]) -> Iterator[Edit]:
@@ -105,6 +107,16 @@ def _says_something(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str]) 
     x, y = {forms_a[w] for w in edit.a}, {forms_b[w] for w in edit.b}
     changes_tense = bool(x & FORMS_OF_BE and y & FORMS_OF_BE) and x != y
     return changes_tense or any(form not in GLUE and not is_punctuation(form) for form in x | y)
+
+
+def _without_glue(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str]) -> Edit:
+    """A phrase that "became the" was left out."""
+
+    def kept(words: range, forms: Sequence[str], other: range) -> range:
+        is_glue = len(other) > _PHRASE_WORDS >= len(words) and all(forms[word] in GLUE for word in words)
+        return range(words.start, words.start) if is_glue else words
+
+    return Edit(kept(edit.a, forms_a, edit.b), kept(edit.b, forms_b, edit.a))
 
 
 def substituted(parse: Parse, words: range, source: Parse, new_words: range) -> str:

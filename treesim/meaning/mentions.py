@@ -15,6 +15,7 @@ from treesim.trees.forest import QUANTITY
 from treesim.trees.quantities import quantity_record
 
 _ABOUT = 0.1
+_YEAR = re.compile(r"(1[5-9]|20)\d\d")
 _WITHIN_A_DATE = re.compile(r"[-/. ,]{1,3}| of | the ")
 
 
@@ -53,10 +54,16 @@ def match_mentions(a: Parse, b: Parse) -> Matched:
             if any(_are_rivals(p, q) for p in x.parts for q in y.parts if forward[p] is None and backward[q] is None)
         ]
         if rivals:
-            rival = max(rivals, key=lambda y: y.parts[0].counted == x.parts[0].counted)
+            rival = min(rivals, key=lambda y: _unlikeness(a.text, x, b.text, y))
             conflicts.append((x, rival))
             free.remove(rival)
     return Matched(equal, conflicts, (lacking_a, lacking_b))
+
+
+def _unlikeness(a: str, x: Mention, b: str, y: Mention) -> tuple[bool, bool, float]:
+    """Of several rivals, the likeliest counts the same thing, follows the same word, and stands in the same place."""
+    follows_another = a[: x.start].lower().split()[-1:] != b[: y.start].lower().split()[-1:]
+    return x.parts[0].counted != y.parts[0].counted, follows_another, abs(x.start / len(a) - y.start / len(b))
 
 
 def _counterparts(own: Sequence[Quantity], others: Sequence[Quantity]) -> dict[Quantity, Quantity | None]:
@@ -107,8 +114,13 @@ def _are_rivals(x: Quantity, y: Quantity) -> bool:
     if x.is_vague or y.is_vague:
         return bool(x.dimension) and x.dimension == y.dimension
     if x.dimension == y.dimension:
-        return bool(x.dimension) or not (x.counted and y.counted)
+        return bool(x.dimension) or not ((x.counted and y.counted) or _only_one_is_a_year(x, y))
     return bool(x.written) and x.written == y.written  # $50 and €50
+
+
+def _only_one_is_a_year(x: Quantity, y: Quantity) -> bool:
+    """As in "in 1991" and "3 of them": such numbers are seldom about one thing."""
+    return any(_YEAR.fullmatch(p.written) and not p.counted and len(q.written) < 3 for p, q in ((x, y), (y, x)))
 
 
 def spelt_alike(a: Parse, b: Parse) -> tuple[str, str]:

@@ -54,7 +54,7 @@ def encoding_of(data: bytes, name: str) -> str:
     import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
-    if found != "Windows-1252":
+    if found != "Windows-1252" or data.isascii():
         return found
     if not data.decode("utf-8", "ignore").isascii():
         return "utf-8"  # with damage, which must be reported and not garbled
