@@ -85,7 +85,7 @@ def _timing() -> None:
 
     model, cases = treesim.load(cache=False), (versions(1000, 20), versions(10_000, 20), versions(10_000, 200))
     model.diff(*cases[0]).to_dict()
-    t = medians(3, **{f"case{n}": lambda own=own: model.diff(*own).to_dict() for n, own in enumerate(cases)})  # type: ignore[misc]
+    t = medians(3, **{f"case{n}": lambda own=own: model.diff(*own).to_dict() for n, own in enumerate(cases)})
     words = len(cases[1][0].split())
     report(f"diff of {words:,} words / a tenth of them, the same 20 edits", t["case1"], t["case0"], "<= 3")
     report("the same with 200 edits / the short one with 20", t["case2"], t["case0"], "<= 11")

@@ -7,7 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.harness import TREESIM, medians, pairs_of, report, run
-from treesim.settings import Settings
+from treesim.config.presets import load_settings
+from treesim.meaning.models import fetch_judge
+from treesim.vectors.sources import fetch_vectors
 
 _PAIRS = 2000
 _READ = "import json, sys; a, b = json.load(open(sys.argv[1]))\n"
@@ -22,6 +24,8 @@ _ONE_PAIR = ["Cancel my order before it ships."], ["Cancel my order after it shi
 
 
 def main() -> None:
+    settings = load_settings("default")
+    encoder, nli = fetch_vectors(settings).location, fetch_judge(settings, "nli").location
     with tempfile.TemporaryDirectory() as home:
         many, one, caches = Path(home, "many.json"), Path(home, "one.json"), count()
         many.write_text(
@@ -39,12 +43,12 @@ def main() -> None:
         run([TREESIM, "check", "One.", "Two."], home, statuses=(0, 1))  # fetches, exports and compiles
         t = medians(
             3,
-            encoder=lambda: script(_ENCODER, many, Settings().encoder),
+            encoder=lambda: script(_ENCODER, many, encoder),
             default=lambda: script(_OURS, many, "default", "score"),
             fast=lambda: script(_OURS, many, "fast", "score"),
-            nli=lambda: script(_NLI, many, Settings().nli),
+            nli=lambda: script(_NLI, many, nli),
             check=lambda: script(_OURS, many, "default", "check"),
-            nli_once=lambda: script(_NLI, one, Settings().nli),
+            nli_once=lambda: script(_NLI, one, nli),
             check_once=lambda: process(TREESIM, "check", _ONE_PAIR[0][0], _ONE_PAIR[1][0]),
         )
     report(f"default on {_PAIRS:,} pairs / sentence-transformers", t["default"], t["encoder"], "<= 0.75")

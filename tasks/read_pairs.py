@@ -17,6 +17,8 @@ from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from treesim.evaluation.metrics import Floats
 
 T = TypeVar("T")
@@ -122,6 +124,12 @@ class ReadPairs(DatasetStage):
 
         columns: dict[str, list[Any]] = ParquetFile(self.path / f"pairs-{number:05}.parquet").read().to_pydict()
         return columns
+
+    def frames(self) -> Iterator["pd.DataFrame"]:
+        """One for each shard. The stages use `shard`, as importing pandas would slow a short run."""
+        import pandas as pd
+
+        return (pd.DataFrame(self.shard(number)) for number in self.shards())
 
     def every_pair(self) -> Iterator[tuple[str, str]]:
         for columns in map(self.shard, self.shards()):

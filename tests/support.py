@@ -28,7 +28,7 @@ from treesim.weights.statistics import count
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "data" / "example.csv"
 # The commands under test; CI also points this at an installed wheel.
-BIN = Path(os.environ.get("TREESIM_TEST_BIN") or Path(sys.executable).parent)
+BIN = Path(sys.executable).parent
 AS_GIVEN = load_settings("acvt").changed(weights="given", stop_words="none", keep_punctuation=True, vectors="none")
 
 

@@ -1,34 +1,80 @@
-"""Every `sh` and `python` block of the guides runs, in order, in an empty folder."""
+"""The examples of the README and the docs run, in order, in an empty folder, and print what the page shows."""
 
+import doctest
 import os
 import re
 import subprocess
 
 import pytest
 
+import treesim
 from support import BIN, ROOT
 from treesim.settings import Settings
 
-PAGES = [ROOT / "README.md", ROOT / "docs" / "configuration.md", *sorted((ROOT / "docs" / "guides").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted((DOCS / "guides").glob("*.md"))]
+# A `text` block right below an `sh` or `python` block is its output. `pycon` blocks are doctests.
+EXAMPLE = re.compile(r"^```(sh|python|pycon)\n((?s:.*?))^```\n(?:\n```text\n((?s:.*?))^```)?", re.MULTILINE)
+DECIMAL = re.compile(r"(\d+\.\d+)")
+# For these commands, 1 is an answer and not an error.
+SHELL = 'treesim() { command treesim "$@" || [[ $? = 1 && $1 =~ ^(check|diff|grade|index)$ ]]; }\n'
+
+
+def reads_the_same(shown, printed):
+    """Apart from spacing, and from the last digits of a score, which may differ between processors."""
+    ours, theirs = (DECIMAL.split(" ".join(text.split())) for text in (shown, printed))
+    return ours[::2] == theirs[::2] and all(
+        abs(float(x) - float(y)) <= max(1e-3, 1.01 * 10 ** -len(x.split(".")[1]))
+        for x, y in zip(ours[1::2], theirs[1::2])
+    )
+
+
+class Checker(doctest.OutputChecker):
+    def check_output(self, want, got, optionflags):
+        return reads_the_same(want, got)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_commands_run(page, tmp_path, encoder):
-    blocks = re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-    env = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "TREESIM_HOME": str(tmp_path)}
-    assert blocks
-    for language, code in blocks:
-        command = ["bash", "-euo", "pipefail"] if language == "sh" else [str(BIN / "python")]
-        done = subprocess.run([*command, "-c", code], cwd=tmp_path, env=env, capture_output=True, text=True)
+def test_the_examples_run_and_print_what_is_shown(page, tmp_path, model, monkeypatch):
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("TREESIM_HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    examples, names = EXAMPLE.findall(page.read_text()), {}
+    assert examples
+    for language, code, shown in examples:
+        if language == "pycon":
+            session = doctest.DocTestParser().get_doctest(code, names, page.name, str(page), 0)
+            assert not doctest.DocTestRunner(Checker(), verbose=False).run(session, clear_globs=False).failed
+            names = session.globs
+            continue
+        command = ["bash", "-euo", "pipefail", "-c", SHELL + code] if language == "sh" else [BIN / "python", "-c", code]
+        done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
+        assert not shown or reads_the_same(shown, done.stdout), f"{code}\n{done.stdout}"
+
+
+def test_a_wrong_output_is_noticed():
+    assert reads_the_same("same, 0.91\n", "same,  0.92")
+    assert not reads_the_same("same, 0.91", "same, 0.94")
+    assert not reads_the_same("same, 0.91", "different, 0.91")
 
 
 def test_every_setting_is_documented():
-    text = (ROOT / "docs" / "configuration.md").read_text()
+    text = (DOCS / "configuration.md").read_text()
     assert [name for name in Settings().as_dict() if f"`{name}`" not in text] == []
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))], ids=lambda p: p.name)
+def test_every_public_call_has_an_example():
+    examples = "".join(code for _, code, _ in EXAMPLE.findall((DOCS / "api.md").read_text()))
+    methods = [name for owner in (treesim.Model, treesim.Index) for name, own in vars(owner).items() if callable(own)]
+    assert [name for name in methods if not name.startswith("_") and f".{name}(" not in examples] == []
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

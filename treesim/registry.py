@@ -84,33 +84,25 @@ KERNELS = {
 
 # The weight of each piece of evidence in the log-odds of a verdict. `Tune --check` reproduces them.
 CHECK_WEIGHTS = {
-    "shared": 1.325,
-    "shared_if_long": 3.799,
-    "shared_if_question": 2.734,
-    "structure": 3.96,
-    "entailment": 0.141,
-    "weaker_way": 0.126,
-    "weaker_way_if_reworded": 0.122,
-    "contradiction": 0.067,
-    "contradiction_if_question": 0.113,
+    "shared": 1.364,
+    "shared_if_long": 3.684,
+    "shared_if_question": 2.677,
+    "structure": 3.67,
+    "entailment": 0.138,
+    "weaker_way": 0.129,
+    "weaker_way_if_reworded": 0.137,
+    "contradiction": 0.071,
+    "contradiction_if_question": 0.112,
 }
 # The same for an answer whose reference is a name or a phrase. `Tune --datasets answers-dev` reproduces them.
-GRADE_WEIGHTS = {
-    "stated": 1.0,
-    "all_stated": 1.0,
-    "relevant": 1.0,
-    "similar": 1.0,
-    "entails": 1.0,
-    "is_entailed": 1.0,
-    "contradiction": 1.0,
-}
+GRADE_WEIGHTS = {"stated": 1.587, "all_stated": 0.72, "similar": 1.324, "entails": 0.116, "contradiction": 0.151}
 VERDICT_SETTINGS = {
     **{f"check_{name}": Option(weight, "Check") for name, weight in CHECK_WEIGHTS.items()},
-    "check_bias": Option(-0.173, "Check", low=-100),
+    "check_bias": Option(-0.24, "Check", low=-100),
     "same_from": Option(0.7, "Check", low=1e-3, high=1),
     "different_below": Option(0.3, "Check", high=1),
     "reworded_from": Option(0.75, "Check", high=1),
     **{f"grade_{name}": Option(weight, "Grade") for name, weight in GRADE_WEIGHTS.items()},
-    "grade_bias": Option(0.0, "Grade", low=-100),
+    "grade_bias": Option(-0.682, "Grade", low=-100),
     "pass_from": Option(0.5, "Grade", low=1e-3, high=1),
 }

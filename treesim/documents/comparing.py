@@ -49,7 +49,9 @@ def compare_documents(
         located = partial(_located, verdict, texts[index][0], own, *bodies[index])
         change = changes[index]
         is_reworded = verdict.label == SAME and verdict.probability >= analyser.settings.reworded_from
-        changes[index] = replace(change, status="reworded") if is_reworded else replace(change, find_differences=located)
+        changes[index] = (
+            replace(change, status="reworded") if is_reworded else replace(change, find_differences=located)
+        )
     return Diff(changes, renames, names)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from treesim.config import environment
 from treesim.config.identities import folder_hash
-from treesim.config.resources import Resource
+from treesim.config.resources import Resource, installed_version
 from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import UnavailableError
 from treesim.messages import notify
@@ -22,7 +22,8 @@ _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.vectors.torch_encoder", "treesim.
 
 
 def exported(model: Resource) -> Path:
-    key = digest([STAGE_VERSIONS["FetchModel"], model.identity, folder_hash(Path(model.location))])
+    versions = [STAGE_VERSIONS["FetchModel"], installed_version("onnxruntime")]  # which optimised the graph
+    key = digest([versions, model.identity, folder_hash(Path(model.location))])
     target = environment.cache() / "encoders" / key
     if not is_whole(target):
         notify(f"Preparing {model.identity}, once.")

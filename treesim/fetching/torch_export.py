@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 import torch
 
 from treesim.english.models import PROBE_SENTENCES
 from treesim.fetching.exports import FACTS, GRAPH, TOKENIZER, onnx_network, tokenizer_and_facts
+
+_WEIGHTS = "weights.bin"
 
 
 def save_tokenizer(original: Any, folder: Path, facts: Mapping[str, Any]) -> None:
@@ -30,14 +33,27 @@ def save_graph(module: torch.nn.Module, original: Any, folder: Path, inputs: lis
     probes = [tokenizer.encode(*[sentence] * len(inputs)) for sentence in PROBE_SENTENCES]
     batches = [[np.array([own] * n) for own in (p.ids, p.type_ids)][: len(inputs)] for n, p in enumerate(probes, 2)]
     axes = {name: {0: "texts", 1: "tokens"} for name in inputs}
+    traced = folder / "traced.onnx"
     try:
         example = tuple(map(torch.from_numpy, batches[0]))
         torch.onnx.export(
-            module, example, str(folder / GRAPH), input_names=inputs, dynamic_axes=axes, opset_version=17, dynamo=False
+            module, example, str(traced), input_names=inputs, dynamic_axes=axes, opset_version=17, dynamo=False
         )
+        _optimise(traced, folder / GRAPH)
         network = onnx_network(folder)
         for batch in batches:
             for ours, theirs in zip(network(*batch), original.run(*batch), strict=True):
                 np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-3)
     except Exception:  # some architectures do not trace
-        (folder / GRAPH).unlink(missing_ok=True)
+        for name in (GRAPH, _WEIGHTS):
+            (folder / name).unlink(missing_ok=True)
+    traced.unlink(missing_ok=True)
+
+
+def _optimise(traced: Path, target: Path) -> None:
+    """Fuse operators now and put the weights in a file that can be memory-mapped, so that loading takes no time."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED  # suits any CPU
+    options.optimized_model_filepath = str(target)
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", _WEIGHTS)
+    onnxruntime.InferenceSession(traced, options, providers=["CPUExecutionProvider"])

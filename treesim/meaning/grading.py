@@ -65,17 +65,15 @@ class Attempt(NamedTuple):
     evidence: dict[str, float]
     supports: list[list[TextPair]]  # for each claim of the reference, the passages that may entail it
     objections: list[TextPair]  # passages that may contradict one
-    backwards: list[TextPair]
 
     @property
     def questions(self) -> list[TextPair]:
-        return [pair for pairs in (*self.supports, self.objections, self.backwards) for pair in pairs]
+        return [pair for pairs in (*self.supports, self.objections) for pair in pairs]
 
     def concluded(self, odds: Mapping[TextPair, Floats]) -> dict[str, float]:
         entails = min((max(odds[pair][0] for pair in pairs) for pairs in self.supports), default=_SURE)
         contradiction = max((odds[pair][1] for pair in self.objections), default=-_SURE)
-        is_entailed = max((odds[pair][0] for pair in self.backwards), default=-_SURE)
-        found = {"entails": entails, "is_entailed": is_entailed, "contradiction": -contradiction}
+        found = {"entails": entails, "contradiction": -contradiction}
         return self.evidence | {name: float(np.clip(value, -8, 8)) for name, value in found.items()}
 
 
@@ -92,7 +90,6 @@ def attempt(answer: Parse, reference: Parse, question: Parse) -> Attempt:
     evidence = {
         "stated": (stated := share_found(wanted, asserted)),
         "all_stated": float(stated == 1),
-        "relevant": share_found(own, key_words(reference.text)),
         "similar": float(vectors[0] @ vectors[1]),
         "is_sentence": float(agrees is not None or is_sentence(reference)),
         "refused": float(not said),
@@ -110,12 +107,12 @@ def attempt(answer: Parse, reference: Parse, question: Parse) -> Attempt:
         if share_found(key_words(claim), key_words(s)) >= _ABOUT_THE_SAME_THING
     ]
     if agrees is not None and agrees == answered and not has_condition(rest):
-        return Attempt(evidence, [], objections, [])  # the yes or no is the answer
+        return Attempt(evidence, [], objections)  # the yes or no is the answer
     if answered is not None and (statement := _statement(question, answered)):
         said.insert(0, statement)
     evidence["conflict"] = max(evidence["conflict"], float(_lacks_quantity(mentions, question)))
     supports = [[(passage, claim) for passage in _passages(said, claim, question.text)] for claim in claims]
-    return Attempt(evidence, supports, objections, [])
+    return Attempt(evidence, supports, objections)
 
 
 def _of_phrase(evidence: dict[str, float], said: Sequence[str], reference: str, question: str) -> Attempt:
@@ -126,7 +123,7 @@ def _of_phrase(evidence: dict[str, float], said: Sequence[str], reference: str, 
     holding = [sentence for sentence in said if share_found(key_words(reference), key_words(sentence)) == 1]
     given = set(key_words(f"{question} {reference}"))
     evidence["denied"] = float(bool(holding) and all(NEGATIONS & set(key_words(own)) - given for own in holding))
-    return Attempt(evidence, [[pair]], [pair], [pair[::-1]] * (passage.count(" ") < _SHORT_ANSWER_WORDS))
+    return Attempt(evidence, [[pair]], [pair])
 
 
 def _closest(said: Sequence[str], claim: str) -> list[str]:
