@@ -160,16 +160,12 @@ def test_gram_matrices_serve_scikit_learn(structural):
     assert structural.gram(test, train)[1, 3] == pytest.approx(structural.score(test[1], train[3])[0], abs=1e-6)
 
 
-def test_an_indefinite_gram_matrix_is_warned_about():
+@pytest.mark.parametrize("more", [0, 260])
+def test_an_indefinite_gram_matrix_is_warned_about(more):
     texts = ["They hired 25 workers.", "They hired 52 workers.", "They hired workers.", "They hired 25 or 52 workers."]
+    texts += [text for row in sentence_pairs(more) for text in row[:2]]
     with pytest.warns(UserWarning, match="smallest eigenvalue is -0"):
         treesim.load("fast", number_penalty=3).gram(texts)
-
-
-def test_a_large_indefinite_gram_matrix_is_warned_about_too(fast):
-    texts = [text for row in sentence_pairs(260) for text in row[:2]]
-    with pytest.warns(UserWarning, match="smallest eigenvalue is -.* or less"):
-        fast.gram(texts)
 
 
 def test_an_explanation_shows_penalties_first_and_whole_shares(structural):

@@ -116,6 +116,17 @@ def read(path):
     return [(sentence.key, document.where(sentence.start)) for sentence in split_document(document.text)]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.md", "4. Pay now.\n5. in cash\n"), ("a.html", '<ol start="4"><li><p>Pay now.</p><li>in cash</ol>')],
+)
+def test_a_numbered_list_shows_its_numbers(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    seen = read_document(tmp_path / name).text
+    items = [(seen[own.start : own.end], own.key) for own in split_document(seen)]
+    assert items == [("4. Pay now.", "Pay now."), ("5. in cash", "in cash")]
+
+
 def test_markdown_html_and_docx_read_as_they_look(tmp_path):
     (tmp_path / "a.md").write_text(
         "# Fees\n\nPay **within**\n30 days.\n\n- Ask first.\n\n| Plan | Price |\n|--|--|\n| Basic | $5 |\n"

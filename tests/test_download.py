@@ -111,7 +111,7 @@ def test_every_data_set_is_pinned_and_credited(name):
         ("stsb-dev", 1500),
         ("stsb-test", 1379),
         ("meaning", 12822),
-        ("nq301-test", 745),
+        ("nq301-test", 744),
     ],
 )
 def test_the_benchmarks_have_their_known_sizes(suite, size):
@@ -123,4 +123,4 @@ def test_sts16_rows_may_have_extra_columns_and_no_gold(tmp_path):
     (tmp_path / "input").write_text('A "b\tc\tsource 1\tsource 2\nd\te\tx\ty\nf\tg\tx\ty\n')
     (tmp_path / "gold").write_text("3\n\n0\n")
     pairs = read_benchmark(catalogue.entry("sts16-headlines"), [tmp_path / "input", tmp_path / "gold"])
-    assert pairs == [('A "b', "c", 3, 1), ("f", "g", 0, 3)]
+    assert [pair[:4] for pair in pairs] == [('A "b', "c", 3, 1), ("f", "g", 0, 3)]

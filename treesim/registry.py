@@ -95,7 +95,7 @@ CHECK_WEIGHTS = {
     "contradiction_if_question": 0.112,
 }
 # The same for an answer whose reference is a name or a phrase. `Tune --datasets answers-dev` reproduces them.
-GRADE_WEIGHTS = {"stated": 1.587, "all_stated": 0.72, "similar": 1.324, "entails": 0.116, "contradiction": 0.151}
+GRADE_WEIGHTS = {"stated": 1.538, "all_stated": 0.755, "similar": 1.271, "entails": 0.12, "contradiction": 0.15}
 VERDICT_SETTINGS = {
     **{f"check_{name}": Option(weight, "Check") for name, weight in CHECK_WEIGHTS.items()},
     "check_bias": Option(-0.24, "Check", low=-100),
@@ -103,6 +103,6 @@ VERDICT_SETTINGS = {
     "different_below": Option(0.3, "Check", high=1),
     "reworded_from": Option(0.75, "Check", high=1),
     **{f"grade_{name}": Option(weight, "Grade") for name, weight in GRADE_WEIGHTS.items()},
-    "grade_bias": Option(-0.682, "Grade", low=-100),
+    "grade_bias": Option(-0.658, "Grade", low=-100),
     "pass_from": Option(0.5, "Grade", low=1e-3, high=1),
 }

@@ -82,7 +82,9 @@ def _show(args: Namespace, hits: list[IndexHit]) -> None:
     if args.json:
         found = [hit.to_dict() for hit in hits]
         print(json.dumps(found if args.verb == "search" else found[0], ensure_ascii=False, indent=1))
-    else:
-        write_rows(
-            args, ["id", "text", "payload", "similarity"], [[h.id, h.text, h.payload, round(h.score, 6)] for h in hits]
-        )
+        return
+    # A payload that came from a table's columns gets them back.
+    payloads = [hit.payload if isinstance(hit.payload, dict) else {"payload": hit.payload} for hit in hits]
+    names = list(dict.fromkeys(name for payload in payloads for name, value in payload.items() if value is not None))
+    rows = ([hit.id, hit.text, *map(own.get, names), round(hit.score, 6)] for hit, own in zip(hits, payloads))
+    write_rows(args, ["id", "text", *names, "similarity"], rows)

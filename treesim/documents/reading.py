@@ -4,6 +4,7 @@ import logging
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -49,29 +50,38 @@ def read_document(path: Path, encoding: str = "") -> Document:
 def _markdown(text: str) -> Pieces:
     from markdown_it import MarkdownIt
 
-    parser, line = MarkdownIt("commonmark").enable("table"), 0
+    parser, line, label = MarkdownIt("commonmark").enable("table"), 0, ""
     for token in parser.parse(text):
         line = token.map[0] if token.map else line
-        if token.type in ("fence", "code_block"):
+        if token.type == "list_item_open":
+            label = f"{token.info}{token.markup} " if token.info else ""
+        elif token.type in ("fence", "code_block"):
             first = line + 1 + (token.type == "fence")
             yield from ((number, f"{code}\n\n") for number, code in enumerate(token.content.split("\n"), first))
         elif token.type in ("inline", "html_block"):
             html = parser.renderer.render([token], parser.options, {})
-            yield from ((line + within, piece) for within, piece in _html(html))
+            yield from ((line + within, piece) for within, piece in _html(html, label))
+            label = ""
 
 
-def _html(text: str) -> Pieces:
+def _html(text: str, label: str = "") -> Pieces:
+    """`label` is the number of a list's item, which waits for the item's first words."""
     from lxml import etree
 
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root: Any = etree.fromstring(f"<body>{text}".encode() if "<html" not in text.lower() else text.encode(), parser)
     line, walk = 1, etree.iterwalk(root, events=("start", "end"))
+    numbers: dict[Any, Iterator[int]] = {}
     for event, element in walk:
         if event == "start":
             line = max(line, element.sourceline or 1)
             if element.tag in _UNSEEN:
                 walk.skip_subtree()
                 continue
+            if element.tag == "ol":
+                numbers[element] = count(int(first) if (first := element.get("start", "")).isdecimal() else 1)
+            elif element.tag == "li" and element.getparent() in numbers:
+                label = f"{next(numbers[element.getparent()])}. "
         if element.tag in _BLOCKS or element.tag == "br":
             yield line, "\n" if element.tag == "br" else "\n\n"
         # A link's address and a picture's description can change while no other word does.
@@ -80,6 +90,8 @@ def _html(text: str) -> Pieces:
             yield line, f" ({address})"
         for index, piece in enumerate(((element.text if event == "start" else element.tail) or "").split("\n")):
             line += index > 0
+            if label and piece.strip():
+                piece, label = label + piece, ""
             yield line, re.sub(r"\s+", " ", " " * (index > 0) + piece)
 
 

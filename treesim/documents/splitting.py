@@ -11,7 +11,7 @@ _PARAGRAPH = re.compile(r"(?:[^\S\r\n]*\S[^\r\n]*(?:\r\n?|\n|$))+")
 _LINE = re.compile(r"\S[^\r\n]*")
 # A clause's number or an item's bullet.
 _LABEL = re.compile(
-    r"(?:[-*•▪◦–]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})\.(?=\s+[^\sa-z])"
+    r"(?:[-*•▪◦–]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})\)|\d{1,3}\.|(?:[a-zA-Z]|[IVX]{2,4})\.(?=\s+[^\sa-z])"
     r"|\d{1,3}(?:\.\d{1,3})+(?:\.|(?=\s+[A-Z][a-z]* ))|(?:Section|Article|Clause|Chapter) \d[\d.]*[.:])\s+(?=\S)"
 )
 _UNDERLINE = re.compile(r"([-=_*~])\1{2,}\s*")

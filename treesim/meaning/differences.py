@@ -68,7 +68,7 @@ def find_differences(a: Written, b: Written, pair: Pairs, settings: Settings, en
     telling = [own for own in found if own.weight > 0]
     for penalty in ("swap",) if found else ("swap", "role", "attachment", "order"):
         blamed = {place_a[leaf] for leaf in comparison.blamed[penalty][0]}
-        moved = [link for link in links if link.a in blamed and link.is_verbatim]
+        moved = sorted(link for link in links if link.a in blamed and link.is_verbatim)
         if len(moved) > (penalty == "swap"):
             telling.append(_Weighed(0, _role_difference(a, b, moved, penalty == "swap")))
             break

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from treesim.config import environment
 from treesim.config.identities import content_hash
-from treesim.config.presets import shipped
+from treesim.config.presets import load_settings, shipped
 from treesim.config.resources import Resource, find_plugin, installed_version
 from treesim.errors import InputError, UnavailableError, unknown
 from treesim.fetching.download import RemoteFile, download
@@ -40,9 +40,9 @@ def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:
 
 def _fetch_encoder(settings: Settings, may_download: bool) -> Resource:
     advice = "Try again online, set `encoder` to a folder that holds it, or use the model `fast`."
-    encoder = fetch_model(
-        "encoder", settings.encoder, settings.encoder_revision, advice=advice, may_download=may_download
-    )
+    # The presets' encoder is always their revision of it, unless another is named.
+    revision = settings.encoder_revision or load_settings("default").changed(encoder=settings.encoder).encoder_revision
+    encoder = fetch_model("encoder", settings.encoder, revision, advice=advice, may_download=may_download)
     if encoder.location and is_classifier(encoder):
         raise InputError(
             f"{settings.encoder} is a cross-encoder or classifier, whose states are no word vectors. As `encoder`, "
