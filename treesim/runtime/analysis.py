@@ -29,7 +29,7 @@ from treesim.runtime import kept_corpora
 from treesim.runtime.assemble import assemble_with, assembly_workers
 from treesim.runtime.embed import embed
 from treesim.runtime.entail import entail, entail_both_ways, judged_texts
-from treesim.runtime.parse import parse_texts
+from treesim.runtime.parse import WORTH_PROCESSES, parse_texts
 from treesim.runtime.score import Shard, score_shard
 from treesim.runtime.workers import Workers, overlapped
 from treesim.settings import Settings
@@ -47,6 +47,7 @@ from treesim.weights.tag_vectors import load_tag_vectors
 # A search corpus of this size is kept on disk as well as in memory.
 _KEEP_FROM_TEXTS = 1000
 _SHARDS_PER_PART = 4
+_FEW_CORES = 3  # one core parses as fast as two encode
 T = TypeVar("T")
 
 
@@ -133,20 +134,27 @@ class Analyser:
         self, function: Callable[[Shard, list[Parse]], T], a: Sequence[Text], b: Sequence[Text], judge: str
     ) -> Iterator[T]:
         """Apply `function` to pairs of texts that are ready to score, and their parses."""
+        size = self._shard_size(len(a), judge)
 
         def parsed(start: int) -> tuple[list[Parse], Integers]:
-            texts, places = distinct([*a[start : start + SHARD_PAIRS], *b[start : start + SHARD_PAIRS]])
+            texts, places = distinct([*a[start : start + size], *b[start : start + size]])
             return self.parse(texts), np.reshape(places, (2, -1)).T
 
         def finished(shard: tuple[list[Parse], Integers]) -> T:
             parses, places = shard
             return function(Shard(*self.analyse(parses), places, self.judged(parses, places, judge)), parses)
 
-        starts = range(0, len(a), SHARD_PAIRS)
+        starts = range(0, len(a), size)
         if len(starts) > 1 and self.workers.count > 1 and not self.workers.cluster:
-            # While the workers parse one shard, this process finishes the last.
-            return overlapped(finished, map(parsed, starts))
+            # While one shard is parsed, a thread finishes the last.
+            return overlapped(finished, map(parsed, starts), 1 if size == SHARD_PAIRS else self.workers.count)
         return self.workers.each_shard(lambda start: finished(parsed(start)), starts, "The texts")
+
+    def _shard_size(self, pairs: int, judge: str) -> int:
+        """On a few cores, a short job is quicker in pieces that this process parses while a neural model runs."""
+        is_neural = bool(judge) or self.settings.vectors == "contextual"
+        is_short = pairs <= 2 * SHARD_PAIRS and not self.workers.cluster and 1 < self.workers.count <= _FEW_CORES
+        return min(SHARD_PAIRS, (WORTH_PROCESSES - 1) // 2) if is_neural and is_short else SHARD_PAIRS
 
     def score(self, a: Sequence[Text], b: Sequence[Text]) -> Floats:
         def scores(shard: Shard, _: list[Parse]) -> Floats:

@@ -15,7 +15,7 @@ from treesim.storage.sentence_cache import SentenceCache
 
 BATCH_SIZE = 96
 # Below this, starting worker processes takes longer than the parsing.
-_WORTH_PROCESSES = 300
+WORTH_PROCESSES = 300
 
 
 def parse_texts(texts: Sequence[Text], parser: Resource, cache: SentenceCache, workers: Workers) -> list[Parse]:
@@ -27,7 +27,7 @@ def serialised_parses(texts: Sequence[Text], parser: Resource, cache: SentenceCa
     """The same as JSON, which a cluster's client stores without reading."""
 
     def schedule(missing: list[int]) -> Schedule:
-        chosen = workers if workers.cluster or len(missing) >= _WORTH_PROCESSES else Workers(1)
+        chosen = workers if workers.cluster or len(missing) >= WORTH_PROCESSES else Workers(1)
         return Schedule(missing, BATCH_SIZE, chosen, threads=False)
 
     raw = {text: text for text in texts if isinstance(text, str) and text}
