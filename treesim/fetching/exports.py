@@ -4,7 +4,8 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,25 @@ GRAPH, TOKENIZER, FACTS = "model.onnx", "tokenizer.json", "facts.json"
 _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.vectors.torch_encoder", "treesim.meaning.torch_classifier"
 
 
-def exported(model: Resource) -> Path:
+def _folder_for(model: Resource) -> Path:
     versions = [STAGE_VERSIONS["FetchModel"], installed_version("onnxruntime")]  # which optimised the graph
     key = digest([versions, model.identity, folder_hash(Path(model.location))])
-    target = environment.cache() / "encoders" / key
+    return environment.cache() / "encoders" / key
+
+
+def export_while(meanwhile: Callable[[], object], models: Sequence[Resource]) -> None:
+    """Export those that are not yet, side by side. Only if there are any, this process does other work meanwhile."""
+    if missing := [model for model in models if not is_whole(_folder_for(model))]:
+        with ThreadPoolExecutor() as pool:
+            folders = pool.map(exported, missing)
+            meanwhile()
+            list(folders)  # raises what went wrong
+
+
+def exported(model: Resource) -> Path:
+    target = _folder_for(model)
     if not is_whole(target):
-        notify(f"Preparing {model.identity}, once.")
+        notify(f"Preparing {model.identity}. This happens once, and takes some seconds.")
         with sealed_folder(target, {model.kind: model.identity}) as (folder, _):
             # In a process of its own: torch is heavy, and unsafe to fork after use.
             module = _ENCODER_EXPORT if model.kind == "encoder" else _CLASSIFIER_EXPORT

@@ -7,9 +7,29 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import intrinsic
 
+from treesim.messages import notify
+
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Notice(event.Listener):
+    """numba tells its listeners when it compiles what its cache lacks."""
+
+    given = False
+
+    def on_start(self, compilation: Any) -> None:
+        if not self.given and compilation.data["dispatcher"].py_func.__module__.startswith("treesim."):
+            self.given = True
+            notify("Compiling the kernels. This happens once, and takes some seconds.")
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def compiled(allocates: bool = False, **options: Any) -> Callable[[F], F]:

@@ -17,6 +17,7 @@ from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.datasets.user_files import read_texts
 from treesim.explain.explanation import Explanation
 from treesim.fetching.download import download
+from treesim.fetching.exports import export_while
 from treesim.fetching.hub import revision_of
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.explaining import explain
@@ -74,6 +75,7 @@ class Analyser:
         path = environment.sentence_cache(workspace) if cache else None
         self.cache = SentenceCache(path, environment.cache_limit(), private=workspace is None)
         self._judges: dict[str, Resource] = {}
+        self._ready_for: set[str] = set()
         self._kept: tuple[str, Corpus] | None = None
 
     @cached_property
@@ -135,6 +137,8 @@ class Analyser:
     ) -> Iterator[T]:
         """Apply `function` to pairs of texts that are ready to score, and their parses."""
         size = self._shard_size(len(a), judge)
+        if a and judge not in self._ready_for and not self.workers.cluster:
+            self._get_ready(a[0], judge)
 
         def parsed(start: int) -> tuple[list[Parse], Integers]:
             texts, places = distinct([*a[start : start + size], *b[start : start + size]])
@@ -149,6 +153,20 @@ class Analyser:
             # While one shard is parsed, a thread finishes the last.
             return overlapped(finished, map(parsed, starts), 1 if size == SHARD_PAIRS else self.workers.count)
         return self.workers.each_shard(lambda start: finished(parsed(start)), starts, "The texts")
+
+    def _get_ready(self, sample: Text, judge: str) -> None:
+        """On first use after installing, load the parser and compile the kernel while the models are exported."""
+
+        def rehearse() -> None:
+            light = self.settings.changed(
+                vectors="none", dimensions=0, weights="uniform", statistics="wordfreq", entailment=0
+            )
+            Analyser(light, Workers(1), None, None, cache=False).score([sample], [sample])
+
+        models = [self.vectors] if self.settings.vectors == "contextual" else []
+        if self.settings.kernel_entry.has_penalties:
+            export_while(rehearse, [*models, self.judge_model(judge)] if judge else models)
+        self._ready_for.add(judge)
 
     def _shard_size(self, pairs: int, judge: str) -> int:
         """On a few cores, a short job is quicker in pieces that this process parses while a neural model runs."""
