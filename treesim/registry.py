@@ -101,7 +101,7 @@ VERDICT_SETTINGS = {
     "check_bias": Option(-0.24, "Check", low=-100),
     "same_from": Option(0.7, "Check", low=1e-3, high=1),
     "different_below": Option(0.3, "Check", high=1),
-    "reworded_from": Option(0.75, "Check", high=1),
+    "reworded_from": Option(0.85, "Check", high=1),  # finds 95% of the changes in demetr-dev
     **{f"grade_{name}": Option(weight, "Grade") for name, weight in GRADE_WEIGHTS.items()},
     "grade_bias": Option(-0.658, "Grade", low=-100),
     "pass_from": Option(0.5, "Grade", low=1e-3, high=1),

@@ -38,7 +38,9 @@ def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = ""
             overrides[key] = tomllib.loads(f"value = {value}")["value"]
         except (ValueError, RecursionError):
             overrides[key] = value
-    return api.load(args.model, jobs=args.jobs, cluster=args.cluster, cache=not args.no_cache, **overrides)
+    model = api.load(args.model, jobs=args.jobs, cluster=args.cluster, cache=not args.no_cache, **overrides)
+    model.analyser.owns_process = True
+    return model
 
 
 def protect_inputs(args: Namespace, kept_whole: str = "") -> None:

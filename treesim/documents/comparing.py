@@ -15,6 +15,9 @@ from treesim.meaning.models import require_roles
 from treesim.runtime.analysis import Analyser
 from treesim.runtime.arguments import warn_about
 from treesim.runtime.check import check_pairs
+from treesim.settings import Settings
+
+_SHORT_WORDS = 12
 
 
 def compare_documents(
@@ -48,11 +51,17 @@ def compare_documents(
     for (index, own), verdict in zip(asked.items(), check_pairs(analyser, olds, news) if asked else []):
         located = partial(_located, verdict, texts[index][0], own, *bodies[index])
         change = changes[index]
-        is_reworded = verdict.label == SAME and verdict.probability >= analyser.settings.reworded_from
+        is_reworded = _is_reworded(verdict, analyser.settings)
         changes[index] = (
             replace(change, status="reworded") if is_reworded else replace(change, find_differences=located)
         )
     return Diff(changes, renames, names)
+
+
+def _is_reworded(verdict: Verdict, settings: Settings) -> bool:
+    """In a long sentence, one changed word hides among the reworded ones, so the bar is higher."""
+    is_long = min(len(verdict.a.split()), len(verdict.b.split())) > _SHORT_WORDS
+    return verdict.label == SAME and (not is_long or verdict.probability >= settings.reworded_from)
 
 
 def _entry(match: Match, old: Document, before: list[Sentence], new: Document, after: list[Sentence]) -> Change:

@@ -32,7 +32,7 @@ from treesim.runtime.embed import embed
 from treesim.runtime.entail import entail, entail_both_ways, judged_texts
 from treesim.runtime.parse import WORTH_PROCESSES, parse_texts
 from treesim.runtime.score import Shard, score_shard
-from treesim.runtime.workers import Workers, overlapped
+from treesim.runtime.workers import Workers, overlapped, stop_processes
 from treesim.settings import Settings
 from treesim.storage.hashing import digest
 from treesim.storage.sentence_cache import SentenceCache
@@ -54,6 +54,8 @@ T = TypeVar("T")
 
 class Analyser:
     """Loads nothing until it is first used."""
+
+    owns_process = False  # true in a command, where nothing else uses joblib's workers
 
     def __init__(
         self,
@@ -207,9 +209,10 @@ class Analyser:
     def _analyse_in_parts(self, texts: Sequence[Text]) -> tuple[Forest, Embedding]:
         """Parses take far more memory than trees, so only some are held at a time."""
         size = _SHARDS_PER_PART * SHARD_PAIRS
-        return concatenated(
-            [self.analyse(self.parse(texts[start : start + size])) for start in range(0, len(texts), size)]
-        )
+        parts = [self.analyse(self.parse(texts[start : start + size])) for start in range(0, len(texts), size)]
+        if len(parts) > 1 and self.owns_process:
+            stop_processes()  # each holds a parser, and joining the parts takes the most memory
+        return concatenated(parts)
 
     def key(self) -> str:
         """Of all that an analysis depends on, besides its text."""

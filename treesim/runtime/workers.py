@@ -106,7 +106,13 @@ def overlapped(function: Callable[[S], T], items: Iterable[S], threads: int = 1)
 
 def release_processes() -> None:
     """joblib keeps its workers for reuse, and a child process (Luigi's --workers) would wait for them to exit."""
-    if multiprocessing.parent_process() and os.getpid() in _USED_PROCESSES:
+    if multiprocessing.parent_process():
+        stop_processes()
+
+
+def stop_processes() -> None:
+    """For a process of our own, in which no other thread is using them. New ones start when they are next needed."""
+    if os.getpid() in _USED_PROCESSES:
         from joblib.externals.loky import get_reusable_executor
 
         get_reusable_executor(reuse=True).shutdown(kill_workers=True)
