@@ -73,7 +73,7 @@ def _time(match: re.Match[str]) -> Quantity:
 
     if match["named"]:
         return Quantity(*match.span(), "date", ("00:00:00" if "night" in match[0].lower() else "12:00:00",), "time")
-    time = parse(re.sub(r"(?<=\d)\.(?=\d)", ":", match["clock"] or f"{match['hour']}:00")).time()
+    time = parse(re.sub(r"(?<=\d)\.(?=\d)", ":", match["clock"] or f"{match['hour']}:00").lower()).time()
     times = [time]
     if not (match["half"] or match["short"]) and 0 < time.hour < 12 and match[0][0] != "0":
         times.append(time.replace(hour=time.hour + 12))

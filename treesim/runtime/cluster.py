@@ -20,7 +20,7 @@ _CONNECTING = threading.Lock()
 
 
 class Backend(ParallelBackendBase):  # type: ignore[misc]
-    supports_retrieve_callback = True
+    """It blocks on each result, where joblib's callbacks would poll a hundred times a second for every shard."""
 
     def __init__(self, address: str) -> None:
         super().__init__(nesting_level=0)
@@ -36,11 +36,11 @@ class Backend(ParallelBackendBase):  # type: ignore[misc]
         self._futures.append(future)
         return future
 
-    def retrieve_result_callback(self, future: Any) -> Any:
+    def retrieve_result(self, future: Any, timeout: float | None = None) -> Any:
         from distributed import KilledWorker
 
         try:
-            return future.result()
+            return future.result(timeout)
         except KilledWorker as error:
             raise WorkerLostError(
                 "it killed every worker that tried it, so Dask gave up. If they ran out of memory, give them more "

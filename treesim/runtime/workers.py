@@ -46,7 +46,7 @@ class Workers:
 
         tasks = [delayed(function)(*call) for call in calls]
         if self.cluster:
-            yield from Parallel(-1, backend=cluster.Backend(self.cluster), return_as="generator", batch_size=1)(tasks)
+            yield from Parallel(-1, backend=cluster.Backend(self.cluster), batch_size=1)(tasks)
         elif threads:
             yield from Parallel(self.count, backend="threading", return_as="generator")(tasks)
         else:
