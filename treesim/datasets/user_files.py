@@ -99,10 +99,11 @@ def _single_text_column(table: Table, options: ReadOptions) -> int:
         return columns.named_column(table, options.text_a, "--column")
     names = list(map(plain_name, table.columns or []))
     found = [names.index(name) for name in SINGLE_TEXT_COLUMNS if name in names][:1] or columns.wordy_columns(table, 1)
-    if len(found) == 1 and len(columns.wordy_columns(table, len(names))) > 1:
-        notify(f"{table.name}: taking the texts from {(table.columns or [])[found[0]]!r}; --column chooses another.")
     if len(found) != 1:
         raise InputError(f"{table.name}: cannot tell which of {table.columns} holds the texts. Give --column.")
+    is_guess = len(names) > 1 and names[found[0]] not in SINGLE_TEXT_COLUMNS
+    if is_guess or len(columns.wordy_columns(table, len(names))) > 1:
+        notify(f"{table.name}: taking the texts from {(table.columns or [])[found[0]]!r}; --column chooses another.")
     return found[0]
 
 
