@@ -29,6 +29,16 @@ def test_rewordings_are_the_same_and_changes_are_not(model):
     assert sum(map(bool, same)) >= 35 and sum(map(bool, changed)) <= 1
 
 
+def test_a_change_that_the_models_cannot_read_is_never_the_same(model):
+    for a, b, changed in [
+        ("I love it 👍", "I love it 👎", "👎"),
+        ("The shop is open.", "The shop is 暂停 open.", "暂停"),
+    ]:
+        verdict = model.check(a, b)
+        assert not verdict and changed in verdict.differences[0].b
+    assert model.check("Thanks, 王小明 paid 👍", "Thanks, 王小明 has paid 👍🏽").probability > 0.5
+
+
 @pytest.mark.parametrize(
     ("a", "b", "relation", "kind", "message"),
     [

@@ -89,6 +89,12 @@ def test_unchanged_sentences_need_no_model():
     assert diff.is_same and diff.counts["unchanged"] == 3000
 
 
+def test_decomposed_accents_are_no_edit(model):
+    assert [change.status for change in model.diff("The caf\u00e9 is shut.", "The cafe\u0301 is shut.").changes] == [
+        "unchanged"
+    ]
+
+
 def test_a_rename_is_reported_once_and_a_modal_is_no_rename(model):
     old = "You shall copy the Program. We shall test the Program. They shall sell the Program for $5."
     diff = model.diff(old, old.replace("Program", "Library").replace("$5", "$9"))

@@ -7,7 +7,7 @@ from treesim.documents.alignment import Match, align
 from treesim.documents.changes import Change, Diff
 from treesim.documents.document import MAX_CHARACTERS, MAX_WORDS, Document
 from treesim.documents.renames import find_renames, renamed
-from treesim.documents.splitting import Sentence, split_document
+from treesim.documents.splitting import Sentence, as_seen, split_document
 from treesim.english.spelling import Respelt, tidy
 from treesim.errors import InputError
 from treesim.explain.verdict import SAME, Difference, Verdict
@@ -42,8 +42,8 @@ def compare_documents(
     asked = {}
     for index, (a, b) in texts.items():
         in_new_terms = renamed(a, renames)
-        if in_new_terms.text.split() == b.split():
-            note = "renumbered" if a.split() == b.split() else "renamed"
+        if as_seen(in_new_terms.text) == as_seen(b):
+            note = "renumbered" if as_seen(a) == as_seen(b) else "renamed"
             changes[index] = replace(changes[index], status="reworded", note=note)
         else:
             asked[index] = in_new_terms
@@ -70,9 +70,7 @@ def _entry(match: Match, old: Document, before: list[Sentence], new: Document, a
     span_new = (after[match.new.start].start, after[match.new[-1]].end) if match.new else None
     a, where_old = (old.text[slice(*span_old)], old.where(span_old[0])) if span_old else ("", "")
     b, where_new = (new.text[slice(*span_new)], new.where(span_new[0])) if span_new else ("", "")
-    status = (
-        "added" if not a else "removed" if not b else "unchanged" if a == b or a.split() == b.split() else "changed"
-    )
+    status = "added" if not a else "removed" if not b else "unchanged" if as_seen(a) == as_seen(b) else "changed"
     return Change(status, match.moved, a, b, span_old, span_new, where_old, where_new)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from treesim.english.sentences import sentence_spans
 
@@ -22,7 +23,7 @@ class Sentence(NamedTuple):
     start: int
     end: int
     body: int  # where it starts after its number or bullet
-    key: str  # the body, however it is wrapped
+    key: str  # the body, as seen
 
 
 def split_document(text: str) -> list[Sentence]:
@@ -33,8 +34,13 @@ def split_document(text: str) -> list[Sentence]:
             for start, end in _pieces(text, block_start + first, block_start + last):
                 label = _LABEL.match(text, start, end)
                 body = label.end() if label else start
-                found.append(Sentence(start, end, body, " ".join(text[body:end].split())))
+                found.append(Sentence(start, end, body, as_seen(text[body:end])))
     return found
+
+
+def as_seen(text: str) -> str:
+    """However it is wrapped, and whether its accents are composed or not."""
+    return normalize("NFC", " ".join(text.split()))
 
 
 def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -8,6 +8,8 @@ from treesim.english.models import LANGUAGE
 from treesim.english.stop_words import ENGLISH
 
 _WORD = re.compile(r"(?<![\w@/.\\#-])[^\W\d_]{2,}(?![\w@/\\(-]|\.\w)")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_PICTURE = re.compile("[\u2600-\u27bf\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")  # without the skin tones
 _LEAST_WORDS, _LEAST_FOREIGN_LETTERS = 3, 7
 _EVERYDAY_ZIPF = 3.7
 
@@ -15,7 +17,7 @@ _EVERYDAY_ZIPF = 3.7
 def is_foreign(text: str) -> bool:
     """The cheap tests come first."""
     letters = [] if text.isascii() else [letter for letter in text if letter.isalpha()]
-    other_script = sum(not unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
+    other_script = sum(not _is_latin(letter) for letter in letters)
     is_name = text.istitle() and len(text.split()) <= _LEAST_WORDS
     if other_script >= max(_LEAST_FOREIGN_LETTERS, 0.6 * len(letters)) and not is_name:
         return True
@@ -29,6 +31,21 @@ def is_foreign(text: str) -> bool:
         return False
     language, lead = _identified(text)
     return lead > 5 and _is_commoner_in(language, common)
+
+
+def differ_unreadably(a: str, b: str) -> bool:
+    """In what English models overlook: a word of another script, or one emoji in place of another."""
+    if a.isascii() and b.isascii():
+        return False
+    words_a, words_b = (
+        {word.casefold() for word in _LETTERS.findall(text) if not any(map(_is_latin, word))} for text in (a, b)
+    )
+    pictures_a, pictures_b = (set(_PICTURE.findall(text)) for text in (a, b))
+    return words_a != words_b or bool(pictures_a - pictures_b and pictures_b - pictures_a)
+
+
+def _is_latin(letter: str) -> bool:
+    return unicodedata.name(letter, "").startswith("LATIN")
 
 
 def _identified(text: str) -> tuple[str, float]:

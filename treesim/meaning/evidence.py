@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from treesim.english.detection import differ_unreadably
 from treesim.english.word_classes import asks_for, force, is_question
 from treesim.kernels.aligned.parts import aligned_parts, exponents, shared_content
 from treesim.kernels.corpus import Pairs
@@ -25,6 +26,7 @@ _LONG_FROM_WORDS = 11
 _STRUCTURAL = ("swap", "order", "attachment", "role")
 # An exact conflict leaves this much of the probability, so that such pairs are still ranked among themselves.
 _OVERRULED = 0.02
+_UNDECIDED = 0.5
 
 
 def gather_evidence(pairs: Pairs, parses: Sequence[Parse], settings: Settings, jobs: int) -> dict[str, Floats]:
@@ -49,6 +51,7 @@ def gather_evidence(pairs: Pairs, parses: Sequence[Parse], settings: Settings, j
         "contradiction": -contradiction,
         "contradiction_if_question": -contradiction * question,
         "conflict": conflict.astype(float),
+        "unreadable": np.array([differ_unreadably(parses[s].text, parses[t].text) for s, t in places], dtype=float),
         "identical": np.array([parses[s].text == parses[t].text for s, t in places], dtype=float),
         "has_words": pairs.have_words().astype(float),
     }
@@ -64,6 +67,7 @@ def _conflict(a: Parse, b: Parse) -> bool:
 def probability(evidence: Parts, settings: Settings) -> Floats:
     odds = settings.check_bias + sum(getattr(settings, f"check_{name}") * evidence[name] for name in CHECK_WEIGHTS)
     weighed = sigmoid(odds) * np.where(evidence["conflict"], _OVERRULED, 1)
+    weighed = np.minimum(weighed, np.where(evidence["unreadable"], _UNDECIDED, 1))
     return np.where(evidence["identical"], 1, weighed) * evidence["has_words"]
 
 
