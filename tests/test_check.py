@@ -29,6 +29,25 @@ def test_rewordings_are_the_same_and_changes_are_not(model):
     assert sum(map(bool, same)) >= 35 and sum(map(bool, changed)) <= 1
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "label", "marked"),
+    [
+        ("Reduce the dose by 5 mg.", "Reduce the dose to 5 mg.", "different", "to 5 mg"),
+        ("Children under 12 travel free.", "Children 12 and under travel free.", "different", "12 and under"),
+        ("Delivery is by 1 May.", "Delivery is on 1 May.", "different", "on 1 May"),
+        ("Pay before 1 May.", "Pay on or before 1 May.", "different", "on or before 1 May"),
+        ("The fee is $50.", "The fee is up to $50.", "unsure", "up"),
+        ("It rose from 5 to 9, by 4.", "It rose by 4, from 5 to 9.", "same", ""),
+        ("It rose by 5 to 5 points.", "It went up by 5 to 5 points.", "same", ""),
+        ("Send at most 5 files.", "Send up to 5 files.", "same", ""),
+    ],
+)
+def test_one_value_in_two_senses_is_not_the_same(model, a, b, label, marked):
+    for verdict in model.check([a, b], [b, a]):
+        assert verdict.label == label
+    assert not marked or marked in model.check(a, b).differences[0].b
+
+
 def test_a_change_that_the_models_cannot_read_is_never_the_same(model):
     for a, b, changed in [
         ("I love it 👍", "I love it 👎", "👎"),

@@ -105,16 +105,26 @@ def test_a_rename_is_reported_once_and_a_modal_is_no_rename(model):
     assert (diff.renames, diff.counts["changed"]) == ([], 3)
 
 
-def test_swapped_cells_are_changes(model):
-    old, new = ("\n\n".join(["Basic", x, "Premium", y]) for x, y in (("$5", "$10"), ("$10", "$5")))
-    assert not model.diff(old, new).is_same
+def test_swapped_cells_are_changes_of_their_rows(model, tmp_path):
+    table = "| Item | Old | New |\n|-|-|-|\n| Basic | {} | |\n| Pro | {} | |\n| SSO | {} | {} |\n"
+    (tmp_path / "old.md").write_text(table.format("$5", "$10", "No", "Yes"))
+    (tmp_path / "new.md").write_text(table.format("$10", "$5", "Yes", "No"))
+    changes = model.diff(tmp_path / "old.md", tmp_path / "new.md").changes[1:]
+    assert [(own.status, own.old.split()[0], own.new.split()[0]) for own in changes] == [
+        ("changed", row, row) for row in ("Basic", "Pro", "SSO")
+    ]
 
 
-SEEN = ["Fees", "Pay within 30 days.", "Ask first.", "Plan", "Price", "Basic", "$5"]
+def test_names_of_files_are_not_compared_in_silence(model):
+    with pytest.warns(UserWarning, match="Path"):
+        model.diff(__file__, __file__)
+
+
+SEEN = ["Fees", "Pay within 30 days.", "Ask first.", "Plan | Price", "Basic | $5"]
 HTML = """<!doctype html><html><head><meta charset="utf-8"><style>p {}</style></head><body><h1>Fees</h1>
 <p>Pay <b>within</b>
 30 days.</p><ul><li>Ask first.</li></ul><script>hidden()</script>
-<table><tr><th>Plan<th>Price<tr><td>Basic<td>$5</table></body></html>"""
+<table><tr><th>Plan<th>Price<tr><td><p>Basic</p><td>$5</table></body></html>"""
 
 
 def read(path):
@@ -137,14 +147,14 @@ def test_markdown_html_and_docx_read_as_they_look(tmp_path):
     (tmp_path / "a.md").write_text(
         "# Fees\n\nPay **within**\n30 days.\n\n- Ask first.\n\n| Plan | Price |\n|--|--|\n| Basic | $5 |\n"
     )
-    assert read(tmp_path / "a.md") == list(zip(SEEN, (f"line {n}" for n in (1, 3, 6, 8, 8, 10, 10))))
+    assert read(tmp_path / "a.md") == list(zip(SEEN, (f"line {n}" for n in (1, 3, 6, 8, 10))))
     (tmp_path / "a.html").write_text(HTML, "utf-16")
-    assert read(tmp_path / "a.html") == list(zip(SEEN, (f"line {n}" for n in (1, 2, 3, 4, 4, 4, 4))))
+    assert read(tmp_path / "a.html") == list(zip(SEEN, (f"line {n}" for n in (1, 2, 3, 4, 4))))
     document = docx.Document()
     document.add_heading("Fees")
     document.add_paragraph("Pay within 30 days. Ask first.")
     table = document.add_table(2, 2)
-    for place, text in enumerate(SEEN[3:]):
+    for place, text in enumerate(["Plan", "Price", "Basic", "$5"]):
         table.cell(*divmod(place, 2)).text = text
     document.save(tmp_path / "a.docx")
     assert [key for key, _ in read(tmp_path / "a.docx")] == SEEN

@@ -25,6 +25,20 @@ ROWS = [
 ]
 
 
+@pytest.mark.parametrize(
+    ("question", "right", "wrong", "answer"),
+    [
+        ("Which option is right?", "C", "B", "The answer is C. Option B is wrong."),
+        ("Which option is right?", "A", "D", "D looks tempting, but the answer is (A)."),
+        ("What is 15 minus 12?", 3, 12, "15 - 12 = 3, so the answer is **3**."),
+        ("Which is nearest the sun?", "Mercury", "Venus", "Venus is the hottest. Final answer: Mercury"),
+    ],
+)
+def test_a_stated_conclusion_outweighs_what_else_is_mentioned(model, question, right, wrong, answer):
+    grades = model.grade([answer] * 2, [right, [wrong]], [question] * 2)
+    assert [grade.passed for grade in grades] == [True, False] and grades[1].differences
+
+
 def test_nine_in_ten_hard_cases_are_right_and_failures_have_reasons(model):
     grades = model.grade(*COLUMNS)
     assert sum(grade.passed == (case["right"] == "1") for grade, case in zip(grades, HARD)) >= 0.9 * len(HARD)
@@ -57,7 +71,7 @@ def test_the_assertions_show_the_marked_words(model):
 def test_a_file_keeps_its_columns_and_gets_a_pass_rate(model, command, name):
     frame = pd.DataFrame(ROWS)
     if name == "columns.xlsx":
-        frame[["Reference 1", "Reference 2"]] = pd.DataFrame(frame.pop("references").tolist())
+        frame[["Reference 1", "Reference 2"]] = frame.pop("references").apply(pd.Series)
     write_frame(frame, name)
     assert "1 of 2 passed: a pass rate of 50.0%" in command("grade", name, "-o", "out.jsonl", status=1)
     first, second = map(json.loads, Path("out.jsonl").read_text().splitlines())

@@ -1,5 +1,6 @@
 """The Python interface: `treesim.load(...)` and what a model can do."""
 
+import os
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -99,6 +100,8 @@ class Model:
         for name, version in (("old", old), ("new", new)):
             if not isinstance(version, str | Path):
                 raise InputError(f"{name} must be a text or a Path, not {type(version).__name__}.")
+        if all(isinstance(own, str) and os.path.isfile(own) for own in (old, new)):  # noqa: PTH113  (any length)
+            warnings.warn("Comparing the names of two files. To compare the files, give each as a Path.", stacklevel=2)
         a, b = (
             read_document(own.expanduser()) if isinstance(own, Path) else Document.of_text(own) for own in (old, new)
         )
@@ -219,7 +222,8 @@ class EmptyTextWarning(UserWarning):
 
 def _check_pairing(method: str, a: Sequence[Text], b: Sequence[Text]) -> None:
     if len(a) != len(b):
-        raise InputError(f"{method} pairs texts by position, but got {len(a)} and {len(b)}. For all pairs, use gram.")
+        fix = "Give two lists of one length." if method == "check" else "For all pairs, use gram."
+        raise InputError(f"{method} pairs texts by position, but got {len(a)} and {len(b)}. {fix}")
     if empty := sum(not plain(x) or not plain(y) for x, y in zip(a, b)):
         warnings.warn(f"{empty} of {len(a)} pairs have an empty text and score 0.", EmptyTextWarning, stacklevel=3)
 

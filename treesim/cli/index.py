@@ -26,14 +26,16 @@ def run(args: Namespace) -> int:
         model = load_model(args)
     with Index(args.folder, model, jobs=args.jobs) as index:
         if entries:
-            notify(f"Added {len(index.add(*entries)):,} entries; the index has {len(index):,}.")
+            before, given = len(index), len(index.add(*entries))
+            added = len(index) - before
+            notify(f"Added {added:,} and replaced {given - added:,}; the index has {len(index):,}.")
             return 0
         if args.verb == "remove":
             # The command line cannot say whether an id is a number.
             missing = [
                 own for own in args.ids if not (index.remove(own) or (_is_number(own) and index.remove(int(own))))
             ]
-            notify(f"Removed {len(args.ids) - len(missing):,} entries; the index has {len(index):,}.")
+            notify(f"Removed {len(args.ids) - len(missing):,}; the index has {len(index):,}.")
             if missing:
                 raise InputError(f"The index has no entry with the id {', '.join(missing)}.")
             return 0

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 
 from treesim.documents.alignment import Match, align
 from treesim.documents.changes import Change, Diff
-from treesim.documents.document import MAX_CHARACTERS, MAX_WORDS, Document
+from treesim.documents.document import CELL_BORDER, MAX_CHARACTERS, MAX_WORDS, Document
 from treesim.documents.renames import find_renames, renamed
 from treesim.documents.splitting import Sentence, as_seen, split_document
 from treesim.english.spelling import Respelt, tidy
@@ -60,6 +61,9 @@ def compare_documents(
 
 def _is_reworded(verdict: Verdict, settings: Settings) -> bool:
     """In a long sentence, one changed word hides among the reworded ones, so the bar is higher."""
+    cells_a, cells_b = (as_seen(text).split("|") for text in (verdict.a, verdict.b))
+    if CELL_BORDER in verdict.a + verdict.b and sum(x != y for x, y in zip_longest(cells_a, cells_b)) > 1:
+        return False  # the models do not know that a cell's column matters
     is_long = min(len(verdict.a.split()), len(verdict.b.split())) > _SHORT_WORDS
     return verdict.label == SAME and (not is_long or verdict.probability >= settings.reworded_from)
 

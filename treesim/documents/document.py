@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
+CELL_BORDER = " | "  # a row is read as one line, so that a cell keeps its label
 MAX_WORDS = 1_000_000
 MAX_CHARACTERS = 20 * MAX_WORDS
 

@@ -1,4 +1,4 @@
-"""Plain text, Markdown, HTML, docx and PDF. Blocks, such as headings and table cells, end with a blank line."""
+"""Plain text, Markdown, HTML, docx and PDF. Blocks, such as headings and table rows, end with a blank line."""
 
 import logging
 import re
@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from treesim.documents.document import MAX_CHARACTERS, Document
+from treesim.documents.document import CELL_BORDER, MAX_CHARACTERS, Document
 from treesim.errors import InputError
 from treesim.messages import notify
 from treesim.storage.decoding import format_suffix, read_text
@@ -18,8 +18,9 @@ from treesim.weights.statistics import is_known_word
 Pieces = Iterator[tuple[int, str]]
 _BLOCKS = frozenset(
     """address article aside blockquote body caption dd details div dl dt figcaption figure footer form h1 h2 h3 h4 h5
-    h6 header hr li main nav ol option p pre section summary table td th tr ul""".split()
+    h6 header hr li main nav ol option p pre section summary table tr ul""".split()
 )
+_CELLS = ("td", "th")
 _UNSEEN = frozenset({"head", "script", "style", "template", "noscript"})
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d+(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 
@@ -51,10 +52,18 @@ def _markdown(text: str) -> Pieces:
     from markdown_it import MarkdownIt
 
     parser, line, label = MarkdownIt("commonmark").enable("table"), 0, ""
+    row: list[str] | None = None
     for token in parser.parse(text):
         line = token.map[0] if token.map else line
         if token.type == "list_item_open":
             label = f"{token.info}{token.markup} " if token.info else ""
+        elif token.type == "tr_open":
+            row = []
+        elif token.type == "tr_close" and row:
+            yield from ((line + 1, piece) for _, piece in _html("<table><tr><td>" + "<td>".join(row)))
+            row = None
+        elif row is not None and token.type == "inline":
+            row.append(parser.renderer.render([token], parser.options, {}))
         elif token.type in ("fence", "code_block"):
             first = line + 1 + (token.type == "fence")
             yield from ((number, f"{code}\n\n") for number, code in enumerate(token.content.split("\n"), first))
@@ -82,7 +91,9 @@ def _html(text: str, label: str = "") -> Pieces:
                 numbers[element] = count(int(first) if (first := element.get("start", "")).isdecimal() else 1)
             elif element.tag == "li" and element.getparent() in numbers:
                 label = f"{next(numbers[element.getparent()])}. "
-        if element.tag in _BLOCKS or element.tag == "br":
+            elif element.tag in _CELLS and element.getprevious() is not None:
+                yield line, CELL_BORDER
+        if element.tag == "br" or (element.tag in _BLOCKS and not _is_all_of_a_cell(element)):
             yield line, "\n" if element.tag == "br" else "\n\n"
         # A link's address and a picture's description can change while no other word does.
         address = element.get("href", "") if element.tag == "a" else element.get("alt", "") * (element.tag == "img")
@@ -93,6 +104,12 @@ def _html(text: str, label: str = "") -> Pieces:
             if label and piece.strip():
                 piece, label = label + piece, ""
             yield line, re.sub(r"\s+", " ", " " * (index > 0) + piece)
+
+
+def _is_all_of_a_cell(element: Any) -> bool:
+    """Editors wrap a cell's words in a paragraph."""
+    parent = element.getparent()
+    return element.tag == "p" and parent.tag in _CELLS and len(parent) == 1
 
 
 def _docx(path: Path) -> Pieces:
@@ -120,7 +137,10 @@ def _docx(path: Path) -> Pieces:
     for number, paragraph in enumerate((own for root in roots for own in root.iter(word("w:p"))), 1):
         runs = paragraph.iter(*map(word, ("w:t", "w:tab", "w:br", "w:noBreakHyphen")))
         own = (run for run in runs if next(run.iterancestors(word("w:p"))) is paragraph)
-        yield number, "".join(run.text or ("-" if run.tag.endswith("Hyphen") else " ") for run in own) + "\n\n"
+        cell = paragraph.getparent()
+        ends_inner_cell = paragraph.getnext() is None and next(cell.itersiblings(word("w:tc")), None) is not None
+        text = "".join(run.text or ("-" if run.tag.endswith("Hyphen") else " ") for run in own)
+        yield number, text + (CELL_BORDER if ends_inner_cell else "\n\n")
 
 
 def _pdf(path: Path) -> Pieces:

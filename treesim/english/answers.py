@@ -16,6 +16,10 @@ _REFUSAL = re.compile(
     r"confirm|determine|verify|share|assist)|\bI (?:do not know|am not (?:sure|certain)|have no (?:idea|way))",
     re.IGNORECASE,
 )
+_CONCLUSION = re.compile(
+    r"(?i:\banswer(?: is:?|:) (?:option )?)\(?([A-Z](?=[.):,] )|[^\s()]+?(?: [A-Z]\w*)*(?=\)?\.?$))"
+)
+_SHAPES = (re.compile(r"[A-Z]"), re.compile(r"[-$€£]?\d[\d.,]*%?"), re.compile(r"[A-Z][a-z]+(?: [A-Z]\w*)*"))
 _TOKEN = re.compile(r"[^\W_]+|[,;:.!?()]")
 _ENDS_NEGATION = frozenset([*",;:.!?()", "but", "and", "until", "than"])
 _OTHER_PERSON = {"i": "you", "my": "your", "me": "you", "am": "are"}
@@ -33,6 +37,13 @@ def has_condition(text: str) -> bool:
 
 def is_refusal(sentence: str) -> bool:
     return bool(_REFUSAL.search(sentence))
+
+
+def conclusion(said: Sequence[str], reference: str) -> str:
+    """The last letter, number or name that "the answer is", if the reference is one of that kind."""
+    given = [found[1] for found in map(_CONCLUSION.search, said) if found]
+    is_rival = given and any(shape.fullmatch(given[-1]) and shape.fullmatch(reference) for shape in _SHAPES)
+    return given[-1] if is_rival else ""
 
 
 def as_statement(words: Sequence[str], subject_end: int, is_true: bool) -> str:

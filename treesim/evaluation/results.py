@@ -103,7 +103,7 @@ def remarks(result: Result, model: str, empty: int) -> list[str]:
     total, known = len(result.gold), result.gold[~np.isnan(result.gold)]
     found = [f"{empty} of {total} pairs have an empty text and score 0."] if empty else []
     if not len(known):
-        found.append("there are no gold scores, so its pairs were scored but not evaluated.")
+        found.append("there are no gold scores, so nothing says how right these results are.")
     elif len(known) < total:
         found.append(
             f"{total - len(known)} of {total} pairs have no gold score; they were scored but left out of the metric."

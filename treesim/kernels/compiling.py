@@ -23,7 +23,7 @@ class _Notice(event.Listener):
     def on_start(self, compilation: Any) -> None:
         if not self.given and compilation.data["dispatcher"].py_func.__module__.startswith("treesim."):
             self.given = True
-            notify("Compiling the kernels. This happens once, and takes some seconds.")
+            notify("Compiling the kernels that this needs. They are kept, so only the first use is slow.")
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -39,7 +39,7 @@ def gather_evidence(pairs: Pairs, parses: Sequence[Parse], settings: Settings, j
     words = (pairs.a.sizes(pairs.left) + pairs.b.sizes(pairs.right)) / 2
     long = sigmoid(4 * np.log((words + 1) / (_LONG_FROM_WORDS + 1)))
     question = np.array([is_question(forms[s]) and is_question(forms[t]) for s, t in places], dtype=float)
-    conflict = np.array([_conflict(parses[s], parses[t]) for s, t in places])
+    conflict, doubt = np.array([_objections(parses[s], parses[t]) for s, t in places], dtype=float).reshape(-1, 2).T
     return {
         "shared": shared,
         "shared_if_long": shared * long,
@@ -50,24 +50,31 @@ def gather_evidence(pairs: Pairs, parses: Sequence[Parse], settings: Settings, j
         "weaker_way_if_reworded": entailment.min(axis=1) * (1 - parts["verbatim"]),
         "contradiction": -contradiction,
         "contradiction_if_question": -contradiction * question,
-        "conflict": conflict.astype(float),
-        "unreadable": np.array([differ_unreadably(parses[s].text, parses[t].text) for s, t in places], dtype=float),
+        "conflict": conflict,
+        "doubt": doubt,
         "identical": np.array([parses[s].text == parses[t].text for s, t in places], dtype=float),
         "has_words": pairs.have_words().astype(float),
     }
 
 
-def _conflict(a: Parse, b: Parse) -> bool:
-    """Two values for one thing; or a change that entailment models overlook: "when" to "why", or "must" to "may"."""
+def _objections(a: Parse, b: Parse) -> tuple[bool, bool]:
+    """Whether the pair is surely different, and whether it cannot surely be the same."""
+    mentions = match_mentions(a, b)
+    conflict = bool(mentions.conflicts) or _changes_class(a, b)
+    return conflict, mentions.loses_bound or differ_unreadably(a.text, b.text)
+
+
+def _changes_class(a: Parse, b: Parse) -> bool:
+    """Entailment models overlook a change from "when" to "why", or from "must" to "may"."""
     forms = [[form for form, pos in zip(own.forms(), own.pos) if pos != "PROPN"] for own in (a, b)]  # May is a month
     classes = [list(map(asks_for, forms)), [] if any(map(is_question, forms)) else list(map(force, forms))]
-    return any(all(own) and len(set(own)) == 2 for own in classes) or bool(match_mentions(a, b).conflicts)
+    return any(all(own) and len(set(own)) == 2 for own in classes)
 
 
 def probability(evidence: Parts, settings: Settings) -> Floats:
     odds = settings.check_bias + sum(getattr(settings, f"check_{name}") * evidence[name] for name in CHECK_WEIGHTS)
     weighed = sigmoid(odds) * np.where(evidence["conflict"], _OVERRULED, 1)
-    weighed = np.minimum(weighed, np.where(evidence["unreadable"], _UNDECIDED, 1))
+    weighed = np.minimum(weighed, np.where(evidence["doubt"], _UNDECIDED, 1))
     return np.where(evidence["identical"], 1, weighed) * evidence["has_words"]
 
 

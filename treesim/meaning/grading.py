@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.english.answers import as_statement, has_condition, is_refusal, key_words, polarity
+from treesim.english.answers import as_statement, conclusion, has_condition, is_refusal, key_words, polarity
 from treesim.english.negation import NEGATIONS
 from treesim.english.quantities import read_quantities
 from treesim.english.sentences import sentences
@@ -85,6 +85,7 @@ def attempt(answer: Parse, reference: Parse, question: Parse) -> Attempt:
     answered = next((own for own, _ in map(polarity, said[:2]) if own is not None), None)
     text, mentions = " ".join(said), match_mentions(reference, answer)
     asserted = key_words(text, asserted_only=NEGATIONS.isdisjoint(reference.forms()))
+    asserted += key_words(conclusion(said, reference.text))  # option A is otherwise taken for an article
     own = news(text, question.text)
     vectors = text_vectors([" ".join(own), " ".join(wanted)])
     evidence = {
@@ -123,6 +124,9 @@ def _of_phrase(evidence: dict[str, float], said: Sequence[str], reference: str, 
     holding = [sentence for sentence in said if share_found(key_words(reference), key_words(sentence)) == 1]
     given = set(key_words(f"{question} {reference}"))
     evidence["denied"] = float(bool(holding) and all(NEGATIONS & set(key_words(own)) - given for own in holding))
+    # Worked answers mention the options and the steps that they reject.
+    if holding and (concluded := conclusion(said, reference)):
+        evidence["conflict"] = max(evidence["conflict"], not share_found(key_words(reference), key_words(concluded)))
     return Attempt(evidence, [[pair]], [pair])
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.english.framing import framing, is_plainly_bounded
+from treesim.english.negation import NEGATIONS
 from treesim.english.quantities import read_quantities
 from treesim.english.quantity import Quantity
 from treesim.kernels.aligned.quantities import counterpart
@@ -14,6 +16,7 @@ from treesim.parsing.parse import Parse
 from treesim.trees.forest import QUANTITY
 from treesim.trees.quantities import quantity_record
 
+Counterparts = dict[Quantity, Quantity | None]
 _ABOUT = 0.1
 _YEAR = re.compile(r"(1[5-9]|20)\d\d")
 _WITHIN_A_DATE = re.compile(r"[-/. ,]{1,3}| of | the ")
@@ -35,6 +38,7 @@ class Matched(NamedTuple):
     equal: list[tuple[Mention, Mention]]  # two spellings of one thing
     conflicts: list[tuple[Mention, Mention]]  # two values for one thing
     lacking: tuple[list[Mention], list[Mention]]  # in each text, those with a part that the other has not
+    loses_bound: bool = False  # "up to 5" in one, and "5" in the other
 
 
 def match_mentions(a: Parse, b: Parse) -> Matched:
@@ -46,7 +50,10 @@ def match_mentions(a: Parse, b: Parse) -> Matched:
     equal = [(x, y) for x in mentions_a for y in mentions_b if _is_respelling(x, y, forward, backward)]
     lacking_a = [mention for mention in mentions_a if any(forward[part] is None for part in mention.parts)]
     lacking_b = [mention for mention in mentions_b if any(backward[part] is None for part in mention.parts)]
-    conflicts, free = [], list(lacking_b)
+    # A negation can turn a bound round, or stand for one.
+    negated_alike = NEGATIONS.isdisjoint(a.forms()) == NEGATIONS.isdisjoint(b.forms())
+    loses_bound = negated_alike and (_loses_bound(a.text, forward) or _loses_bound(b.text, backward))
+    conflicts, free = _framed_otherwise(a, b, equal) if negated_alike else [], list(lacking_b)
     for x in lacking_a:
         rivals = [
             y
@@ -57,7 +64,28 @@ def match_mentions(a: Parse, b: Parse) -> Matched:
             rival = min(rivals, key=lambda y: _unlikeness(a.text, x, b.text, y))
             conflicts.append((x, rival))
             free.remove(rival)
-    return Matched(equal, conflicts, (lacking_a, lacking_b))
+    return Matched(equal, conflicts, (lacking_a, lacking_b), loses_bound)
+
+
+def _loses_bound(text: str, counterparts: Counterparts) -> bool:
+    bare = {other for own, other in counterparts.items() if not own.bound}
+    return any(
+        other and other not in bare and is_plainly_bounded(text, own) and not (other.bound or other.is_hedged)
+        for own, other in counterparts.items()
+    )
+
+
+def _framed_otherwise(a: Parse, b: Parse, equal: Sequence[tuple[Mention, Mention]]) -> list[tuple[Mention, Mention]]:
+    """Equal values, with the words that set them against each other."""
+    clashing, agreeing = [], set()
+    for x, y in equal:
+        senses_x, start_x = framing(a.text, x.start, x.parts[0])
+        senses_y, start_y = framing(b.text, y.start, y.parts[0])
+        if senses_x and senses_y and senses_x.isdisjoint(senses_y):
+            clashing.append((x._replace(start=start_x), y._replace(start=start_y)))
+        else:
+            agreeing |= {("a", x.end), ("b", y.end)}
+    return [(x, y) for x, y in clashing if agreeing.isdisjoint({("a", x.end), ("b", y.end)})]
 
 
 def _unlikeness(a: str, x: Mention, b: str, y: Mention) -> tuple[bool, bool, float]:
@@ -66,7 +94,7 @@ def _unlikeness(a: str, x: Mention, b: str, y: Mention) -> tuple[bool, bool, flo
     return x.parts[0].counted != y.parts[0].counted, follows_another, abs(x.start / len(a) - y.start / len(b))
 
 
-def _counterparts(own: Sequence[Quantity], others: Sequence[Quantity]) -> dict[Quantity, Quantity | None]:
+def _counterparts(own: Sequence[Quantity], others: Sequence[Quantity]) -> Counterparts:
     records, other_records = (np.array(list(map(quantity_record, side)), QUANTITY) for side in (own, others))
     places = (counterpart(records, index, other_records) for index in range(len(own)))
     return {quantity: others[place] if place >= 0 else None for quantity, place in zip(own, places)}
@@ -83,9 +111,6 @@ def _mentions(text: str, quantities: Sequence[Quantity]) -> list[Mention]:
             start = quantity.bound_start if quantity.bound_start >= (last.end if last else 0) else quantity.start
             found.append(Mention(start, quantity.end, [quantity]))
     return found
-
-
-Counterparts = dict[Quantity, Quantity | None]
 
 
 def _is_respelling(x: Mention, y: Mention, forward: Counterparts, backward: Counterparts) -> bool:

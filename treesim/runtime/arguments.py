@@ -1,7 +1,9 @@
 """What users pass for texts, as lists."""
 
+import math
 import warnings
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from typing import Any
 
 from treesim.datasets.columns import number
@@ -44,7 +46,7 @@ def answers_to_grade(
 ) -> tuple[list[str], list[list[str]], list[str]]:
     """One string for `answers` takes all of `references` as its own."""
     given = list(map(plain, given_texts(answers, "answers")))
-    rows = listed(references, "references")
+    rows = listed(_spelt_out(references), "references")
     if isinstance(answers, str) and all(isinstance(row, str) for row in rows):
         rows = [rows]
     asked = [""] * len(given) if questions is None else list(map(plain, given_texts(questions, "questions")))
@@ -60,6 +62,13 @@ def answers_to_grade(
     if [] in own:
         raise InputError(f"references[{own.index([])}] is empty. Every answer needs a reference.")
     return given, own, asked
+
+
+def _spelt_out(references: Any) -> Any:
+    """A number is a reference as it is written."""
+    if isinstance(references, Real) and not math.isnan(references):
+        return str(references)
+    return list(map(_spelt_out, references)) if isinstance(references, list | tuple) else references
 
 
 def truths(labels: Iterable[Any]) -> list[float]:
