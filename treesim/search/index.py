@@ -107,6 +107,10 @@ class Index:
         """The `k` most similar entries, best first, with the scores that the model's `score` gives."""
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
+        return self._ranked(query, k, min_score, max(_CANDIDATES, _CANDIDATES_PER_HIT * k))
+
+    def _ranked(self, query: str, k: int, min_score: float, count: int) -> list[IndexHit]:
+        """The best `k` of `count` candidates."""
         if not (asked := checked(query, "query")):
             return []
         analyser, settings = self._analyser, self._analyser.settings
@@ -114,7 +118,6 @@ class Index:
         (parse,) = analyser.parse([asked])
         own = Corpus.of(*analyser.analyse([parse]))
         with self._store.transaction():
-            count = max(_CANDIDATES, _CANDIDATES_PER_HIT * k)
             entries = self._candidates.nearest(coded(kernel_of(settings).summaries(own))[0], count)
         if not entries:
             return []
@@ -132,7 +135,8 @@ class Index:
     def lookup(self, query: str) -> IndexHit | None:
         """The entry that `check` calls the same, or None."""
         require_roles(self._analyser.settings)
-        hits = self.search(query, _CHECKED, _WORTH_CHECKING)
+        # An entry that means the same is among the very nearest, so few candidates will do.
+        hits = self._ranked(query, _CHECKED, _WORTH_CHECKING, _CANDIDATES_PER_HIT * _CHECKED)
         verdicts = check_pairs(self._analyser, [query] * len(hits), [hit.text for hit in hits])
         same = [(verdict.probability, hit) for verdict, hit in zip(verdicts, hits) if verdict]
         return max(same, key=lambda found: found[0])[1] if same else None
