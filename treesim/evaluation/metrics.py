@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 REPLICATES = 1000
 _MAX_RESAMPLED = 20_000
-_CELLS_PER_BLOCK = 1 << 20
+_CELLS_PER_BLOCK = 1 << 17  # so that a block stays in the processor's cache
 
 
 def _centred(values: Floats) -> Floats:
