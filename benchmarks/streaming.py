@@ -12,6 +12,8 @@ from treesim.datasets.writing import write_table
 
 def main() -> None:
     a, b = (texts[:100] for texts in pairs_of("stsb-dev"))
+    with tempfile.TemporaryDirectory() as home:
+        run([TREESIM, "compare", "One.", "Two.", "--model", "fast"], home)  # compiling would raise the first peak
     for suffix in (".csv", ".jsonl", ".parquet"):
         peaks = []
         for size in (100_000, 1_000_000):
