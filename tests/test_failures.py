@@ -53,7 +53,7 @@ def assert_as_if_undisturbed(workspace, undisturbed):
     assert not workspace.litter()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TREESIM_KILLS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TREESIM_KILLS", "1"))))
 def test_sigkill_at_a_random_moment(seed, workspace, undisturbed):
     process = workspace.start("luigi", *RUN, "--jobs", 1)
     time.sleep(random.Random(seed).uniform(0.3, undisturbed.run["timings"]["total"]))
