@@ -1,6 +1,5 @@
 """The Python interface: `treesim.load(...)` and what a model can do."""
 
-import os
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -21,7 +20,16 @@ from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
 from treesim.parsing.parse import Text, checked, plain
 from treesim.runtime.analysis import Analyser
-from treesim.runtime.arguments import Texts, answers_to_grade, given_texts, listed, ready_texts, truths, warn_about
+from treesim.runtime.arguments import (
+    Texts,
+    answers_to_grade,
+    given_texts,
+    listed,
+    name_files,
+    ready_texts,
+    truths,
+    warn_about,
+)
 from treesim.runtime.check import check_pairs
 from treesim.runtime.grade import grade_answers
 from treesim.runtime.saved import SAVED_NAME, definition_of, to_save
@@ -100,7 +108,7 @@ class Model:
         for name, version in (("old", old), ("new", new)):
             if not isinstance(version, str | Path):
                 raise InputError(f"{name} must be a text or a Path, not {type(version).__name__}.")
-        if all(isinstance(own, str) and os.path.isfile(own) for own in (old, new)):  # noqa: PTH113  (any length)
+        if name_files(old, new):
             warnings.warn("Comparing the names of two files. To compare the files, give each as a Path.", stacklevel=2)
         a, b = (
             read_document(own.expanduser()) if isinstance(own, Path) else Document.of_text(own) for own in (old, new)

@@ -1,7 +1,6 @@
 """The steps that commands share: load the model, read, write."""
 
 import io
-import os
 import sys
 import tomllib
 from argparse import Namespace
@@ -20,6 +19,7 @@ from treesim.datasets.writing import check_format, write_delimited, write_table
 from treesim.errors import InputError
 from treesim.messages import notify, printable
 from treesim.parsing.parse import Text
+from treesim.runtime.arguments import name_files
 
 _INPUTS = ("file", "other", "queries", "model", "old", "new", "against")
 _OUTPUTS = ("output", "html", "groups")
@@ -55,7 +55,7 @@ def protect_inputs(args: Namespace, kept_whole: str = "") -> None:
 
 
 def warn_about_paths(args: Namespace) -> None:
-    if os.path.isfile(args.a) and os.path.isfile(args.b):  # noqa: PTH113  (Path raises if a text is too long for a name)
+    if name_files(args.a, args.b):
         notify(f"warning: comparing the names {args.a!r} and {args.b!r}. To compare those files, use `treesim diff`.")
 
 

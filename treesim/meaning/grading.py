@@ -85,7 +85,8 @@ def attempt(answer: Parse, reference: Parse, question: Parse) -> Attempt:
     answered = next((own for own, _ in map(polarity, said[:2]) if own is not None), None)
     text, mentions = " ".join(said), match_mentions(reference, answer)
     asserted = key_words(text, asserted_only=NEGATIONS.isdisjoint(reference.forms()))
-    asserted += key_words(conclusion(said, reference.text))  # option A is otherwise taken for an article
+    concluded = key_words(conclusion(said, reference.text))
+    asserted += concluded  # option A is otherwise taken for an article
     own = news(text, question.text)
     vectors = text_vectors([" ".join(own), " ".join(wanted)])
     evidence = {
@@ -98,7 +99,7 @@ def attempt(answer: Parse, reference: Parse, question: Parse) -> Attempt:
         "denied": 0.0,
     }
     if not evidence["is_sentence"]:
-        return _of_phrase(evidence, said, reference.text, question.text)
+        return _of_phrase(evidence, said, concluded, reference.text, question.text)
     claims = sentences(rest) or [_statement(question, bool(agrees)) or reference.text]
     said = [polarity(sentence)[1] for sentence in said if polarity(sentence)[1]]
     objections = [
@@ -116,7 +117,9 @@ def attempt(answer: Parse, reference: Parse, question: Parse) -> Attempt:
     return Attempt(evidence, supports, objections)
 
 
-def _of_phrase(evidence: dict[str, float], said: Sequence[str], reference: str, question: str) -> Attempt:
+def _of_phrase(
+    evidence: dict[str, float], said: Sequence[str], concluded: Sequence[str], reference: str, question: str
+) -> Attempt:
     asked = f"{question.rstrip('?')}? " if question else "The answer is: "
     passage = " ".join(_closest(said, reference)[:2]) if sum(map(len, said)) > 300 else " ".join(said)
     pair = (asked + passage, asked + reference)
@@ -125,8 +128,8 @@ def _of_phrase(evidence: dict[str, float], said: Sequence[str], reference: str, 
     given = set(key_words(f"{question} {reference}"))
     evidence["denied"] = float(bool(holding) and all(NEGATIONS & set(key_words(own)) - given for own in holding))
     # Worked answers mention the options and the steps that they reject.
-    if holding and (concluded := conclusion(said, reference)):
-        evidence["conflict"] = max(evidence["conflict"], not share_found(key_words(reference), key_words(concluded)))
+    if holding and concluded:
+        evidence["conflict"] = max(evidence["conflict"], not share_found(key_words(reference), concluded))
     return Attempt(evidence, [[pair]], [pair])
 
 

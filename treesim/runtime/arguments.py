@@ -1,6 +1,7 @@
 """What users pass for texts, as lists."""
 
 import math
+import os
 import warnings
 from collections.abc import Iterable, Sequence
 from numbers import Real
@@ -34,6 +35,11 @@ def given_texts(texts: Texts, name: str) -> list[Text]:
     """Checked, but as they were written, for results that point into them."""
     given = listed(texts, name)
     return [text if isinstance(text, str) else ready for text, ready in zip(given, ready_texts(given, name))]
+
+
+def name_files(*texts: object) -> bool:
+    """Whether all are strings that name a file. `Path.is_file` would raise for a text too long to be a name."""
+    return all(isinstance(text, str) and os.path.isfile(text) for text in texts)  # noqa: PTH113
 
 
 def warn_about(texts: Sequence[Text], settings: Settings) -> None:
