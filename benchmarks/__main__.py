@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib import import_module
 
-from treesim.runtime.workers import Workers
+from treesim.workers.pool import Workers
 
 NAMES = (
     "kernels",

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import treesim
 from benchmarks.harness import demetr, medians, pairs_of, report
-from treesim.documents.changes import Change
-from treesim.english.sentences import sentences
+from treesim.jobs.diff.changes import Change
+from treesim.languages.english.sentences import sentences
 
 _PARAGRAPH, _DOCUMENTS = 5, 4
 

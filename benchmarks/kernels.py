@@ -6,6 +6,7 @@ import numpy as np
 
 from benchmarks import reference
 from benchmarks.harness import medians, pairs_of, report
+from treesim.analysis.toolkit import Analyser
 from treesim.config.presets import load_settings
 from treesim.kernels.compiling import compiled
 from treesim.kernels.corpus import Pairs, largest_tree
@@ -13,8 +14,7 @@ from treesim.kernels.leaves import Floats, Integers, Rows, Vectors, fill_cosines
 from treesim.kernels.protocol import score
 from treesim.kernels.tree.kernel import PTK
 from treesim.parsing.parse import distinct
-from treesim.runtime.analysis import Analyser
-from treesim.runtime.workers import Workers
+from treesim.workers.pool import Workers
 
 
 @compiled()

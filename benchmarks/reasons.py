@@ -6,8 +6,8 @@ from typing import Any
 
 import treesim
 from benchmarks.harness import demetr, report
-from treesim.explain.marking import unshared_words
-from treesim.explain.verdict import Verdict
+from treesim.results.marking import unshared_words
+from treesim.results.verdict import Verdict
 
 _SAMPLE, _WIDEST = 400, 8
 

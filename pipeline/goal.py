@@ -25,10 +25,10 @@ from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.config.resources import installed_version
 from treesim.messages import printable
-from treesim.runtime.workers import Workers
 from treesim.storage import atomic
 from treesim.storage.hashing import digest
 from treesim.storage.manifest import MANIFEST, read_manifest, write_versioned
+from treesim.workers.pool import Workers
 from treesim_tasks import records
 from treesim_tasks.planning import workspace
 from treesim_tasks.planning.plan import Plan

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.runtime.parse import load_parses
+from treesim.parsing.parse_texts import load_parses
 from treesim_tasks.corpus_stats import CorpusStats
 from treesim_tasks.embed import Embed
 from treesim_tasks.model_stage import ModelStage
@@ -13,7 +13,7 @@ from treesim_tasks.stage import Facts, Stage
 from treesim_tasks.train_tags import TrainTags
 
 if TYPE_CHECKING:
-    from treesim.runtime.score import Shard
+    from treesim.kernels.shard import Shard
     from treesim.trees.forest import Forest
     from treesim.vectors.embedding import Embedding
 
@@ -46,8 +46,8 @@ class AssembleTrees(ModelStage):
         return settings | ({"weighting": self.recipe.weighting} if self.recipe.weighting else {})
 
     def build(self, folder: Path, facts: Facts) -> None:
-        from treesim.runtime.assemble import assembly_workers
         from treesim.storage.arrays import save_arrays
+        from treesim.trees.assembly_workers import assembly_workers
         from treesim.weights.tag_vectors import load_tag_vectors
 
         settings, statistics = self.recipe.settings, self.statistics.load()
@@ -65,7 +65,7 @@ class AssembleTrees(ModelStage):
         )
 
     def load(self, shard: int) -> "Shard":
-        from treesim.runtime.score import Shard
+        from treesim.kernels.shard import Shard
         from treesim.storage.arrays import load_arrays
         from treesim.trees.forest import Forest
 
@@ -75,7 +75,7 @@ class AssembleTrees(ModelStage):
 
 def _assemble(parses: bytes, embedding: "Embedding", *weighting: Any) -> tuple["Forest", int]:
     """The trees, and how many of their leaves have a vector."""
-    from treesim.runtime.assemble import assemble_with
+    from treesim.trees.assembly_workers import assemble_with
     from treesim.vectors.embedding import lengths
 
     forest = assemble_with(load_parses(parses), embedding, *weighting)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from treesim.runtime.parse import load_parses
+from treesim.parsing.parse_texts import load_parses
 from treesim_tasks.score import Score
 
 if TYPE_CHECKING:
     from treesim.kernels.protocol import Scored
-    from treesim.runtime.score import Shard
+    from treesim.kernels.shard import Shard
 
 
 class Check(Score):
@@ -22,6 +22,6 @@ class Check(Score):
 
 
 def _check(shard: "Shard", parses: bytes, *rest: Any) -> "Scored":
-    from treesim.runtime.check import check_shard
+    from treesim.jobs.check import check_shard
 
     return check_shard(shard, load_parses(parses), *rest)

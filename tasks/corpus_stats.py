@@ -9,7 +9,7 @@ import orjson
 
 from treesim.config.resources import installed_version
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
-from treesim.runtime.parse import load_parses
+from treesim.parsing.parse_texts import load_parses
 from treesim.weights.statistics import Statistics, Tally, estimate
 from treesim_tasks.download import Download
 from treesim_tasks.model_stage import ModelStage

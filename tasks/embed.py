@@ -31,8 +31,8 @@ class Embed(ModelStage):
         }
 
     def build(self, folder: Path, facts: Facts) -> None:
-        from treesim.runtime.embed import embed_serialised
         from treesim.storage.arrays import save_arrays
+        from treesim.vectors.embed import embed_serialised
 
         cache, recipe = self.site.sentence_cache(), self.recipe
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.runtime.parse import load_parses
+from treesim.parsing.parse_texts import load_parses
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.stage import Facts, Stage
@@ -30,7 +30,7 @@ class Entail(ModelStage):
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
 
-        from treesim.runtime.entail import entail_both_ways
+        from treesim.meaning.entailment import entail_both_ways
 
         cache, workers = self.site.sentence_cache(), self.site.workers
 
@@ -49,6 +49,6 @@ class Entail(ModelStage):
 
 
 def _texts(parses: bytes, *rest: Any) -> list[tuple[str, str]]:
-    from treesim.runtime.entail import judged_texts
+    from treesim.meaning.entailment import judged_texts
 
     return judged_texts(load_parses(parses), *rest)

@@ -27,7 +27,7 @@ class FetchModel(Stage):
 
     def build(self, folder: Path, facts: Facts) -> None:
         if self.model.kind not in PARSERS:
-            from treesim.fetching.exports import exported
+            from treesim.neural.exports import exported
 
             exported(self.model)
         else:

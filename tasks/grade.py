@@ -27,8 +27,8 @@ class Grade(ScoringStage):
         }
 
     def measure(self, shard: int) -> "Scored":
-        from treesim.runtime.analysis import Analyser
-        from treesim.runtime.grade import grade_shard
+        from treesim.analysis.toolkit import Analyser
+        from treesim.jobs.grade import grade_shard
 
         analyser, columns = (
             Analyser(self.recipe.settings, self.site.workers, None, None),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from treesim.config.resources import Resource
 from treesim.parsing.parse import Parse as ParsedText
 from treesim.parsing.parse import distinct
-from treesim.runtime.parse import load_parses, serialised_parses
+from treesim.parsing.parse_texts import load_parses, serialised_parses
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.read_pairs import DatasetStage, ReadPairs
 from treesim_tasks.records import record

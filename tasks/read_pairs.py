@@ -69,10 +69,10 @@ class ReadPairs(DatasetStage):
         import pyarrow
         from pyarrow.parquet import write_table
 
-        from treesim.english.detection import language_warning
         from treesim.evaluation.history import sketch
         from treesim.evaluation.metrics import default_metric
-        from treesim.runtime.cautions import longest
+        from treesim.jobs.cautions import longest
+        from treesim.languages.english.detection import language_warning
 
         pairs = self._read()
         gold = np.array([pair.gold for pair in pairs])

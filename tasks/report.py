@@ -115,7 +115,7 @@ class Report(Stage):
 
     def _data_notes(self, trials: Mapping[str, Trial], results: "Results") -> list[str]:
         from treesim.evaluation.results import remarks
-        from treesim.runtime.cautions import length_warning
+        from treesim.jobs.cautions import length_warning
 
         notes = []
         for label, trial in trials.items():

@@ -14,7 +14,7 @@ from treesim_tasks.stage import Facts, Stage
 if TYPE_CHECKING:
     from treesim.evaluation.metrics import Floats
     from treesim.kernels.protocol import Scored
-    from treesim.runtime.score import Shard
+    from treesim.kernels.shard import Shard
 
 Grid = tuple[tuple[float, float], ...]
 
@@ -71,7 +71,7 @@ class Score(ScoringStage):
         return self.trees.load(number)._replace(judged=self.entailed.load(number) if self.entailed else None)
 
     def measure(self, shard: int) -> "Scored":
-        from treesim.runtime.score import score_shard
+        from treesim.kernels.shard import score_shard
 
         workers = self.site.workers
         return workers.call(score_shard, self.shard(shard), self.recipe.settings, self.grid, workers.within_call)

@@ -15,8 +15,8 @@ from support import BIN, Workspace
 from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
-from treesim.fetching.exports import exported
 from treesim.meaning.models import fetch_judge
+from treesim.neural.exports import exported
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.spacy_parser import parse_batch
 from treesim.storage.manifest import write_versioned

@@ -19,11 +19,11 @@ from treesim.config.resources import Resource
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.protocol import score
 from treesim.parsing.brackets import read_trees
-from treesim.runtime.embed import embed
-from treesim.runtime.workers import Workers
 from treesim.trees.assemble import assemble
+from treesim.vectors.embed import embed
 from treesim.weights.schemes import Weighting
 from treesim.weights.statistics import count
+from treesim.workers.pool import Workers
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "data" / "example.csv"

@@ -11,7 +11,7 @@ from support import ROOT, rendered, sentence_pairs
 from treesim.config.presets import preset_names
 from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import InputError
-from treesim.runtime import assemble as analysis
+from treesim.trees import assembly_workers as analysis
 
 ODD = ["?!", "the of and", "😀🎉", "zxqvj wkkpt", "NA", "007", "Acme(r) wins (again)", "日本語", "a\x00b\ud800", "'"]
 

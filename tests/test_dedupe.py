@@ -32,7 +32,7 @@ def test_only_what_means_the_same_is_dropped(model):
 @pytest.mark.filterwarnings("ignore:.*empty text")
 def test_every_text_is_in_one_group_and_like_the_one_that_is_kept(fast, texts, threshold):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("treesim.search.deduplication._BLOCK", 7)
+        patch.setattr("treesim.jobs.search.deduplication._BLOCK", 7)
         groups = fast.deduplicate(texts, threshold=threshold).groups
     assert sorted(row for group in groups for row in group) == list(range(len(texts)))
     for kept, *dropped in groups:

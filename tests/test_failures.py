@@ -17,7 +17,7 @@ import pytest
 import treesim
 from support import Workspace, free_port, is_listening, sentence_pairs, wait_until, write_pairs
 from treesim.errors import WorkerLostError
-from treesim.runtime.workers import Workers
+from treesim.workers.pool import Workers
 
 ROWS = sentence_pairs(400)
 RUN = ("EvaluateAll", "--datasets", "pairs.csv", "--models", "acvt,fast")

@@ -10,8 +10,8 @@ import treesim
 from treesim.config import load_settings
 from treesim.config.resources import Resource
 from treesim.errors import UnavailableError
-from treesim.fetching.exports import exported
-from treesim.fetching.hub import fetch_model, local_copy, revision_of
+from treesim.neural.exports import exported
+from treesim.neural.hub import fetch_model, local_copy, revision_of
 
 OLD, NEW = "a" * 40, "b" * 40
 FILES = ["config.json", "model.safetensors", "tokenizer.json", "1_Pooling/config.json"]

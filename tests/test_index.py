@@ -27,7 +27,7 @@ TEXTS = list(dict.fromkeys(text for row in sentence_pairs(150, seed=5) for text 
 
 @pytest.fixture(autouse=True)
 def short_tail(monkeypatch):
-    monkeypatch.setattr("treesim.search.candidates.LONGEST_TAIL", 50)
+    monkeypatch.setattr("treesim.jobs.search.candidates.LONGEST_TAIL", 50)
 
 
 def test_lookup_answers_only_what_means_the_same(model, tmp_path):
@@ -114,7 +114,7 @@ def test_an_index_stored_in_format_1_still_opens(tmp_path):
 
 
 WRITER = """
-import sys, treesim, treesim.search.candidates as candidates
+import sys, treesim, treesim.jobs.search.candidates as candidates
 candidates.LONGEST_TAIL = 20
 with treesim.Index(sys.argv[1], "fast") as index:
     for batch in range(len(index) // 8, 10**6):

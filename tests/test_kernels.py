@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from benchmarks.reference import Leaf, leaf_delta, nested, nodes
 from support import AS_GIVEN, corpus_of, pair, shared, tree_score
+from treesim.jobs.search.retrieval import all_pairs
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.protocol import kernel_of, score
 from treesim.kernels.tree.scores import wide_terms
-from treesim.search.retrieval import all_pairs
 
 VECTORS = dict(zip("abcd", np.random.default_rng(0).normal(size=(4, 3)))) | {"e": np.zeros(3)}
 LEAVES = st.builds(

@@ -15,10 +15,10 @@ from treesim.errors import UnavailableError
 from treesim.parsing import stanza_parser
 from treesim.parsing.brackets import read_trees
 from treesim.parsing.models import fetch_parser, resolve_auto
+from treesim.parsing.parse_texts import parse_texts
 from treesim.parsing.projection import project
-from treesim.runtime.parse import parse_texts
-from treesim.runtime.workers import Workers
 from treesim.storage.sentence_cache import SentenceCache
+from treesim.workers.pool import Workers
 
 
 def phrases(parse):

@@ -10,8 +10,8 @@ import treesim
 from benchmarks import reference
 from benchmarks.reference import Leaf, Node
 from treesim.config.presets import load_settings, preset_names, to_toml
-from treesim.english.stop_words import kept_positions
 from treesim.errors import InputError
+from treesim.languages.english.stop_words import kept_positions
 from treesim.vectors.sources import fetch_vectors
 from treesim.vectors.static import look_up
 from treesim.weights.tag_vectors import save_tag_vectors

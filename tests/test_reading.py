@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import cases, penalties
-from treesim.english.detection import is_foreign
-from treesim.english.quantities import read_quantities
-from treesim.english.spelling import respell, respell_with_origins, tidy
+from treesim.languages.english.detection import is_foreign
+from treesim.languages.english.quantities import read_quantities
+from treesim.languages.english.spelling import respell, respell_with_origins, tidy
 from treesim.parsing.conllu import read_conllu
 
 

@@ -3,10 +3,10 @@ import pytest
 
 import treesim
 from support import rendered, sentence_pairs, shared
+from treesim.analysis.toolkit import Analyser
 from treesim.config.presets import load_settings
-from treesim.runtime.analysis import Analyser
-from treesim.runtime.workers import Workers
 from treesim.weights.tag_vectors import GradedPairs, save_tag_vectors, train
+from treesim.workers.pool import Workers
 
 
 @pytest.mark.full

@@ -7,11 +7,11 @@ from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
     from treesim.api import Model, load
-    from treesim.documents.changes import Change, Diff
-    from treesim.explain.explanation import Explanation
-    from treesim.explain.grade import Grade
-    from treesim.explain.verdict import Difference, Verdict
-    from treesim.search.index import Index
+    from treesim.jobs.diff.changes import Change, Diff
+    from treesim.jobs.search.index import Index
+    from treesim.results.explanation import Explanation
+    from treesim.results.grade import Grade
+    from treesim.results.verdict import Difference, Verdict
 
 __all__ = ["Change", "Diff", "Difference", "Explanation", "Grade", "Index", "Model", "TreesimError", "Verdict", "load"]
 __version__ = "0.2.0"
@@ -19,13 +19,13 @@ __version__ = "0.2.0"
 _LAZY = {
     "Model": "api",
     "load": "api",
-    "Change": "documents.changes",
-    "Diff": "documents.changes",
-    "Explanation": "explain.explanation",
-    "Grade": "explain.grade",
-    "Difference": "explain.verdict",
-    "Verdict": "explain.verdict",
-    "Index": "search.index",
+    "Change": "jobs.diff.changes",
+    "Diff": "jobs.diff.changes",
+    "Explanation": "results.explanation",
+    "Grade": "results.grade",
+    "Difference": "results.verdict",
+    "Verdict": "results.verdict",
+    "Index": "jobs.search.index",
 }
 
 

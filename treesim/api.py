@@ -7,20 +7,13 @@ from typing import Any, overload
 
 import numpy as np
 
-from treesim.documents.changes import Diff
-from treesim.documents.comparing import compare_documents
+from treesim.analysis.saved import SAVED_NAME, definition_of, to_save
+from treesim.analysis.toolkit import Analyser
 from treesim.documents.document import Document
 from treesim.documents.reading import read_document
 from treesim.errors import InputError
 from treesim.evaluation.calibration import Calibration, calibrate, threshold_for
-from treesim.explain.explanation import Explanation
-from treesim.explain.grade import Grade
-from treesim.explain.verdict import Verdict
-from treesim.kernels.leaves import Floats
-from treesim.kernels.protocol import kernel_of
-from treesim.parsing.parse import Text, checked, plain
-from treesim.runtime.analysis import Analyser
-from treesim.runtime.arguments import (
+from treesim.jobs.arguments import (
     Texts,
     answers_to_grade,
     given_texts,
@@ -30,18 +23,25 @@ from treesim.runtime.arguments import (
     truths,
     warn_about,
 )
-from treesim.runtime.check import check_pairs
-from treesim.runtime.grade import grade_answers
-from treesim.runtime.saved import SAVED_NAME, definition_of, to_save
-from treesim.runtime.workers import Workers
-from treesim.search import retrieval
-from treesim.search.deduplication import Deduplication, deduplicate
-from treesim.search.duplicates import every_duplicate
-from treesim.search.retrieval import Duplicate, Hit
+from treesim.jobs.check import check_pairs
+from treesim.jobs.diff.changes import Diff
+from treesim.jobs.diff.comparing import compare_documents
+from treesim.jobs.grade import grade_answers
+from treesim.jobs.search import retrieval
+from treesim.jobs.search.deduplication import Deduplication, deduplicate
+from treesim.jobs.search.duplicates import every_duplicate
+from treesim.jobs.search.retrieval import Duplicate, Hit
+from treesim.kernels.leaves import Floats
+from treesim.kernels.protocol import kernel_of
+from treesim.parsing.parse import Text, checked, plain
+from treesim.results.explanation import Explanation
+from treesim.results.grade import Grade
+from treesim.results.verdict import Verdict
 from treesim.settings import Settings
 from treesim.storage.manifest import write_versioned
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
+from treesim.workers.pool import Workers
 
 _EXACT_EIGENVALUES = 500
 _TEXTS_SAMPLED = 200  # of a corpus, for warnings, on each search

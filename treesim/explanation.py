@@ -1,5 +1,5 @@
-"""The released import path of what `treesim.explain.explanation` defines."""
+"""The released import path of what `treesim.results.explanation` defines."""
 
-from treesim.explain.explanation import Explanation, Fragment, Penalty, TreeView, WordPair
+from treesim.results.explanation import Explanation, Fragment, Penalty, TreeView, WordPair
 
 __all__ = ["Explanation", "Fragment", "Penalty", "TreeView", "WordPair"]

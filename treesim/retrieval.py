@@ -1,5 +1,5 @@
 """The released import path of the results of `Model.search` and `Model.duplicates`."""
 
-from treesim.search.retrieval import Duplicate, Hit
+from treesim.jobs.search.retrieval import Duplicate, Hit
 
 __all__ = ["Duplicate", "Hit"]

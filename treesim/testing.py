@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from treesim.api import Model, load
-from treesim.explain.marking import marked
-from treesim.explain.verdict import Difference
 from treesim.messages import printable
+from treesim.results.marking import marked
+from treesim.results.verdict import Difference
 
 _loaded = cache(load)
 

@@ -15,9 +15,9 @@ from treesim.config.resources import Resource
 from treesim.datasets import catalogue
 from treesim.errors import TreesimError, UnavailableError, describe
 from treesim.evaluation.experiments import point_label
-from treesim.fetching.hub import revision_of
 from treesim.meaning.models import fetch_judge, require_roles
 from treesim.messages import notify
+from treesim.neural.hub import revision_of
 from treesim.parsing.models import choose_parser, kept_parser, peek_parser
 from treesim.settings import Settings
 from treesim.vectors.sources import fetch_vectors

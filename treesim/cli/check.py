@@ -7,9 +7,9 @@ from treesim.cli.row_by_row import Results, add_columns, look_over_pairs, read_p
 from treesim.cli.shared import load_model, warn_about_paths
 from treesim.datasets.table import Table
 from treesim.errors import InputError
-from treesim.explain.verdict import DIFFERENT, SAME, UNSURE
 from treesim.messages import notify, progress
 from treesim.parsing.parse import Text
+from treesim.results.verdict import DIFFERENT, SAME, UNSURE
 from treesim.storage.atomic import write_bytes
 
 

@@ -11,9 +11,9 @@ from treesim.datasets.cells import column_texts
 from treesim.datasets.table import Table
 from treesim.datasets.user_files import read_corpus
 from treesim.datasets.writing import check_format, write_table
+from treesim.jobs.search.deduplication import Deduplication
 from treesim.messages import notify
 from treesim.parsing.parse import Text
-from treesim.search.deduplication import Deduplication
 from treesim.storage.atomic import write_bytes
 
 

@@ -6,8 +6,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from treesim.cli.shared import load_model
-from treesim.documents.comparing import compare_documents
 from treesim.documents.reading import read_document
+from treesim.jobs.diff.comparing import compare_documents
 from treesim.messages import progress
 from treesim.storage.atomic import write_bytes
 

@@ -10,10 +10,10 @@ from treesim.datasets.cells import column_texts
 from treesim.datasets.table import is_blank
 from treesim.datasets.user_files import read_corpus
 from treesim.errors import InputError
+from treesim.jobs.search.index import Index, IndexHit
+from treesim.jobs.search.store import FILE_NAME, Id
 from treesim.messages import notify
 from treesim.parsing.parse import plain
-from treesim.search.index import Index, IndexHit
-from treesim.search.store import FILE_NAME, Id
 
 
 def run(args: Namespace) -> int:

@@ -17,9 +17,9 @@ from treesim.datasets.table import Table, plain_name
 from treesim.datasets.user_files import read_texts
 from treesim.datasets.writing import check_format, write_delimited, write_table
 from treesim.errors import InputError
+from treesim.jobs.arguments import name_files
 from treesim.messages import notify, printable
 from treesim.parsing.parse import Text
-from treesim.runtime.arguments import name_files
 
 _INPUTS = ("file", "other", "queries", "model", "old", "new", "against")
 _OUTPUTS = ("output", "html", "groups")

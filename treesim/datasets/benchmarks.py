@@ -9,8 +9,8 @@ from typing import Any
 
 from treesim.datasets.dataset import Pair
 from treesim.datasets.meaning_sets import READERS, half
-from treesim.english.spelling import tidy
 from treesim.errors import UnavailableError
+from treesim.languages.english.spelling import tidy
 from treesim.storage.decoding import decode, read_text, split_lines
 
 

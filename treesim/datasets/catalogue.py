@@ -11,7 +11,7 @@ from treesim.config.dataset import Dataset, ReadOptions
 from treesim.config.identities import content_hash
 from treesim.config.presets import shipped
 from treesim.errors import InputError, unknown
-from treesim.fetching.download import RemoteFile
+from treesim.storage.download import RemoteFile
 
 WIKIPEDIA_COUNTS = "frequencies/enwiki_vocab_min200.txt"
 

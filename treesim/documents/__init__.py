@@ -1,1 +1,1 @@
-"""Reading, splitting and aligning whole documents."""
+"""Documents read from files, and cut into sentences."""

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from treesim.english.sentences import sentence_spans
+from treesim.languages.english.sentences import sentence_spans
 
 _PARAGRAPH = re.compile(r"(?:[^\S\r\n]*\S[^\r\n]*(?:\r\n?|\n|$))+")
 _LINE = re.compile(r"\S[^\r\n]*")

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from treesim.explain.explanation import Explanation, TreeView, WordPair, WordShare
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
+from treesim.results.explanation import Explanation, TreeView, WordPair, WordShare
 from treesim.settings import Settings
 from treesim.trees.shapes import shape
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from treesim.explain.explanation import Explanation, Fragment
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Kernel
+from treesim.results.explanation import Explanation, Fragment
 from treesim.settings import Settings
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from treesim.explain.explanation import Explanation
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Vectors
+from treesim.results.explanation import Explanation
 from treesim.settings import Settings
 from treesim.vectors.embedding import unit_rows
 

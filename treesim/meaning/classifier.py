@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from treesim.config import environment
 from treesim.config.resources import Resource
-from treesim.fetching.exports import exported, onnx_network, tokenizer_and_facts, torch_device
-from treesim.fetching.hub import local_copy
 from treesim.meaning.models import label_places
 from treesim.meaning.passages import passages
+from treesim.neural.exports import exported, onnx_network, tokenizer_and_facts, torch_device
+from treesim.neural.hub import local_copy
 
 _TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
 _LOADING = threading.Lock()
@@ -39,7 +39,7 @@ def _load(model: Resource, _chosen_device: str) -> Classifier:
     labels, folder = label_places(model), exported(model)
     tokenizer, facts = tokenizer_and_facts(folder)
     if device := torch_device(folder):
-        from treesim.meaning.torch_classifier import TorchClassifier
+        from treesim.neural.torch_classifier import TorchClassifier
 
         return Classifier(tokenizer, facts["window"], TorchClassifier(model.location, device).run, True, labels)
     return Classifier(tokenizer, facts["window"], onnx_network(folder), False, labels)

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.english.negation import negations
-from treesim.english.sentences import sentences
-from treesim.english.spelling import Respelt, respell_with_origins
-from treesim.english.word_classes import GLUE, MODAL_WORDS, QUANTIFIERS, asks_for, force
-from treesim.explain.verdict import Difference
 from treesim.kernels.aligned.explanation import compare
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.leaves import Floats
+from treesim.languages.english.negation import negations
+from treesim.languages.english.sentences import sentences
+from treesim.languages.english.spelling import Respelt, respell_with_origins
+from treesim.languages.english.word_classes import GLUE, MODAL_WORDS, QUANTIFIERS, asks_for, force
 from treesim.meaning.edits import LONGEST, Edit, Link, find_edits, substituted, words_of
 from treesim.meaning.mentions import Matched, Mention, match_mentions
 from treesim.parsing.parse import Parse
+from treesim.results.verdict import Difference
 from treesim.settings import Settings
 
 Entail = Callable[[Sequence[tuple[str, str]]], Floats]

@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
-from treesim.english.grammar import FORMS_OF_BE
-from treesim.english.stop_words import is_punctuation
-from treesim.english.word_classes import GLUE
+from treesim.languages.english.grammar import FORMS_OF_BE
+from treesim.languages.english.stop_words import is_punctuation
+from treesim.languages.english.word_classes import GLUE
 from treesim.meaning.mentions import Matched, Mention
 from treesim.parsing.parse import Parse
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treesim.english.detection import differ_unreadably
-from treesim.english.word_classes import asks_for, force, is_question
 from treesim.kernels.aligned.parts import aligned_parts, exponents, shared_content
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.judged import sigmoid
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Parts
+from treesim.languages.english.detection import differ_unreadably
+from treesim.languages.english.word_classes import asks_for, force, is_question
 from treesim.meaning.mentions import match_mentions
 from treesim.parsing.parse import Parse
 from treesim.registry import CHECK_WEIGHTS

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.english.answers import as_statement, conclusion, has_condition, is_refusal, key_words, polarity
-from treesim.english.negation import NEGATIONS
-from treesim.english.quantities import read_quantities
-from treesim.english.sentences import sentences
 from treesim.kernels.judged import sigmoid
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Parts
+from treesim.languages.english.answers import as_statement, conclusion, has_condition, is_refusal, key_words, polarity
+from treesim.languages.english.negation import NEGATIONS
+from treesim.languages.english.quantities import read_quantities
+from treesim.languages.english.sentences import sentences
 from treesim.meaning.mentions import Matched, match_mentions, spelt_like
 from treesim.meaning.overlap import news, share_found
 from treesim.parsing.parse import Parse, dependents

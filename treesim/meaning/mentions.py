@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treesim.english.framing import framing, is_plainly_bounded
-from treesim.english.negation import NEGATIONS
-from treesim.english.quantities import read_quantities
-from treesim.english.quantity import Quantity
 from treesim.kernels.aligned.quantities import counterpart
+from treesim.languages.english.framing import framing, is_plainly_bounded
+from treesim.languages.english.negation import NEGATIONS
+from treesim.languages.english.quantities import read_quantities
+from treesim.languages.quantity import Quantity
 from treesim.parsing.parse import Parse
 from treesim.trees.forest import QUANTITY
 from treesim.trees.quantities import quantity_record

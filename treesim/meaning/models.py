@@ -5,7 +5,7 @@ from pathlib import Path
 
 from treesim.config.resources import Resource
 from treesim.errors import InputError
-from treesim.fetching.hub import fetch_model
+from treesim.neural.hub import fetch_model
 from treesim.settings import Settings
 
 

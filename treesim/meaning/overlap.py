@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz
 
-from treesim.english.answers import key_words
+from treesim.languages.english.answers import key_words
 from treesim.weights.statistics import rarity
 
 _SAME_WORD = 80  # of 100

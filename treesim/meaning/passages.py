@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from treesim.english.sentences import sentences
+from treesim.languages.english.sentences import sentences
 
 Encode = Callable[..., Any]
 # Entailment models learn from single sentences, and overlook one changed word in a paragraph.

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from treesim.english.tags import pos_of_tag
 from treesim.errors import InputError
+from treesim.languages.english.tags import pos_of_tag
 from treesim.parsing.head_rules import dependencies
 from treesim.parsing.parse import EMPTY, MAX_DEPTH, Parse, Span, checked, joined
 

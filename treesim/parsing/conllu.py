@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from treesim.english.tags import TAG_OF_POS
 from treesim.errors import InputError
+from treesim.languages.english.tags import TAG_OF_POS
 from treesim.parsing.parse import Parse, checked, dependents, joined, top_down
 from treesim.parsing.projection import project
 from treesim.parsing.universal import content_heads, names_headed_last, shared_relations

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from treesim.english.grammar import FORMS_OF_BE
+from treesim.languages.english.grammar import FORMS_OF_BE
 from treesim.parsing.parse import Parse
 from treesim.parsing.universal import shared_relations
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from treesim.english.spelling import tidy
 from treesim.errors import InputError
+from treesim.languages.english.spelling import tidy
 
 MAX_CHARACTERS = 50_000
 MAX_WORDS = 5_000

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from treesim.config import environment
 from treesim.config.resources import Resource, installed_version
-from treesim.english.models import SPACY_MODEL, SPACY_MODEL_VERSION
 from treesim.errors import UnavailableError
-from treesim.fetching.download import RemoteFile, download
+from treesim.languages.english.models import SPACY_MODEL, SPACY_MODEL_VERSION
 from treesim.storage.atomic import new_folder, scratch_beside
+from treesim.storage.download import RemoteFile, download
 from treesim.storage.hashing import digest
 
 _SPACY_RELEASE = f"{SPACY_MODEL}-{SPACY_MODEL_VERSION}"

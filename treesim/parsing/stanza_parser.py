@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from treesim.config import environment
-from treesim.english.models import LANGUAGE
 from treesim.errors import UnavailableError
+from treesim.languages.english.models import LANGUAGE
 from treesim.parsing.parse import Parse, Span
 from treesim.parsing.universal import names_headed_last, shared_relations
 

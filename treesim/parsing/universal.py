@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from treesim.english.grammar import AGENT_MARKER, COPULA, FORMS_OF_HAVE, INFINITIVE_MARKER
-from treesim.english.tags import PAST_PARTICIPLE
+from treesim.languages.english.grammar import AGENT_MARKER, COPULA, FORMS_OF_HAVE, INFINITIVE_MARKER
+from treesim.languages.english.tags import PAST_PARTICIPLE
 from treesim.parsing.parse import dependents
 
 _KEPT_SUBTYPES = {"nsubj:pass", "csubj:pass", "aux:pass", "obl:agent", "nmod:poss", "acl:relcl", "compound:prt"}

@@ -8,9 +8,9 @@ from treesim.config.recipe import Recipe
 from treesim.evaluation.experiments import Experiment
 from treesim.evaluation.history import Run
 from treesim.evaluation.results import Results
-from treesim.explain.explanation import Explanation
 from treesim.reporting.charts import Chart
 from treesim.reporting.tables import TextTable
+from treesim.results.explanation import Explanation
 
 
 class WorstPair(NamedTuple):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from treesim.datasets.writing import csv_text
 from treesim.evaluation import claims
-from treesim.explain.pages import render
 from treesim.reporting import result_sections
 from treesim.reporting.content import Content, Section
 from treesim.reporting.experiment_sections import claims_section, experiment_section
 from treesim.reporting.verdict_sections import verdict_section, verdict_tables
+from treesim.results.pages import render
 
 
 def write_report(folder: Path, content: Content) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from treesim.english.quantities import read_quantities
-from treesim.english.stop_words import kept_positions
+from treesim.languages.english.quantities import read_quantities
+from treesim.languages.english.stop_words import kept_positions
 from treesim.parsing.parse import Parse
 from treesim.trees.forest import QUANTITY, SYNTAX, Forest, symbol, tag_symbol
 from treesim.trees.quantities import describe_quantities

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from treesim.english.quantity import Quantity
+from treesim.languages.quantity import Quantity
 from treesim.parsing.parse import Parse
 from treesim.trees.forest import QUANTITY, symbol
 

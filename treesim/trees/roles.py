@@ -6,8 +6,8 @@ joined to, so that neither change of wording looks like a change of meaning.
 
 from collections.abc import Sequence
 
-from treesim.english.grammar import IMPLIED_PREPOSITIONS, MODALS
-from treesim.english.negation import PHRASE_NEGATIONS, negations
+from treesim.languages.english.grammar import IMPLIED_PREPOSITIONS, MODALS
+from treesim.languages.english.negation import PHRASE_NEGATIONS, negations
 from treesim.parsing.parse import Parse, dependents, top_down
 from treesim.trees.forest import AGENT, NO_ROLE, NONE, OBLIQUE, PATIENT, REMOVED, ROLE_NAMES, TOPIC, symbol
 

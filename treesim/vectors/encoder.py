@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from treesim.config import environment
 from treesim.config.resources import Resource
-from treesim.fetching.exports import exported, onnx_network, tokenizer_and_facts, torch_device
-from treesim.fetching.hub import local_copy
+from treesim.neural.exports import exported, onnx_network, tokenizer_and_facts, torch_device
+from treesim.neural.hub import local_copy
 
 Network = Callable[[NDArray[np.int64]], list[NDArray[np.float32]]]
 _LOADING = threading.Lock()
@@ -36,7 +36,7 @@ def _load(resource: Resource, _chosen_device: str) -> Encoder:
     folder = exported(resource)
     tokenizer, facts = tokenizer_and_facts(folder)
     if device := torch_device(folder):
-        from treesim.vectors.torch_encoder import TorchEncoder
+        from treesim.neural.torch_encoder import TorchEncoder
 
         return Encoder(tokenizer, facts["window"], facts["unknown"], TorchEncoder(resource.location, device).run, True)
     return Encoder(tokenizer, facts["window"], facts["unknown"], onnx_network(folder), False)

@@ -7,10 +7,10 @@ from treesim.config.identities import content_hash
 from treesim.config.presets import load_settings, shipped
 from treesim.config.resources import Resource, find_plugin, installed_version
 from treesim.errors import InputError, UnavailableError, unknown
-from treesim.fetching.download import RemoteFile, download
-from treesim.fetching.hub import fetch_model, is_classifier
+from treesim.neural.hub import fetch_model, is_classifier
 from treesim.options import is_plugin
 from treesim.settings import Settings
+from treesim.storage.download import RemoteFile, download
 from treesim.storage.hashing import digest
 from treesim.storage.manifest import is_whole
 

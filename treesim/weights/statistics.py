@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from treesim.english.grammar import FULL_FORMS
-from treesim.english.models import LANGUAGE
+from treesim.languages.english.grammar import FULL_FORMS
+from treesim.languages.english.models import LANGUAGE
 from treesim.settings import Settings
 
 _RAREST = 1e-8

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesim.english.stop_words import is_punctuation
+from treesim.languages.english.stop_words import is_punctuation
 from treesim.parsing.parse import Parse
 from treesim.storage.manifest import read_versioned, write_versioned
 from treesim.vectors.embedding import Embedding, unit_rows

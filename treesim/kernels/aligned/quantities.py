@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from treesim.english.quantity import LOOSE
 from treesim.kernels.aligned.alignment import Records
 from treesim.kernels.compiling import compiled
+from treesim.languages.quantity import LOOSE
 
 # Between systems of units, people round: a mile is 1.6 km, and a year 365 days. But 61 minutes is no hour.
 _ROUNDING = 0.015

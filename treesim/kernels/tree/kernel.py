@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treesim.explain.explanation import Explanation, Fragment, TreeView
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.explaining import (
     FRAGMENTS_LISTED,
@@ -18,6 +17,7 @@ from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Grid, Kernel, Scored
 from treesim.kernels.tree.compiled import PARTIAL, SUBSET, SUBTREE
 from treesim.kernels.tree.scores import score_grid, wide_terms
+from treesim.results.explanation import Explanation, Fragment, TreeView
 from treesim.settings import Settings
 
 

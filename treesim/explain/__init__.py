@@ -1,1 +1,0 @@
-"""Explanations, and the pages that show them."""

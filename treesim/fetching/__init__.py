@@ -1,1 +1,0 @@
-"""Files and models that come over the network."""

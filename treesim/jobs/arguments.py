@@ -1,0 +1,87 @@
+"""What users pass for texts, as lists."""
+
+import math
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any
+
+from treesim.datasets.columns import number
+from treesim.errors import InputError, UnreliableScoreWarning
+from treesim.jobs.cautions import cautions
+from treesim.languages.english.spelling import tidy
+from treesim.parsing.parse import Text, checked, plain
+from treesim.settings import Settings
+
+Texts = str | Iterable[Text]
+
+
+def listed(texts: Any, name: str) -> list[Any]:
+    if name == "corpus" and isinstance(texts, str):
+        raise InputError("corpus must be a list of texts. For a file, pass open(path).read().splitlines().")
+    if isinstance(texts, Text):
+        return [texts]
+    if not isinstance(texts, Iterable) or isinstance(texts, bytes) or getattr(texts, "ndim", 1) != 1:
+        raise InputError(f"{name} must be a text or a list of texts, not {type(texts).__name__}.")
+    return list(texts)
+
+
+def ready_texts(texts: Texts, name: str) -> list[Text]:
+    return [checked(text, f"{name}[{index}]") for index, text in enumerate(listed(texts, name))]
+
+
+def given_texts(texts: Texts, name: str) -> list[Text]:
+    """Checked, but as they were written, for results that point into them."""
+    given = listed(texts, name)
+    return [text if isinstance(text, str) else ready for text, ready in zip(given, ready_texts(given, name))]
+
+
+def name_files(*texts: object) -> bool:
+    """Whether all are strings that name a file. `Path.is_file` would raise for a text too long to be a name."""
+    return all(isinstance(text, str) and os.path.isfile(text) for text in texts)  # noqa: PTH113
+
+
+def warn_about(texts: Sequence[Text], settings: Settings) -> None:
+    for caution in cautions(texts, settings):
+        warnings.warn(caution, UnreliableScoreWarning, stacklevel=4)
+
+
+def answers_to_grade(
+    answers: Texts, references: Any, questions: Texts | None
+) -> tuple[list[str], list[list[str]], list[str]]:
+    """One string for `answers` takes all of `references` as its own."""
+    given = list(map(plain, given_texts(answers, "answers")))
+    rows = listed(_spelt_out(references), "references")
+    if isinstance(answers, str) and all(isinstance(row, str) for row in rows):
+        rows = [rows]
+    asked = [""] * len(given) if questions is None else list(map(plain, given_texts(questions, "questions")))
+    if not len(given) == len(rows) == len(asked):
+        raise InputError(
+            f"There are {len(given)} answers, {len(rows)} items of references and {len(asked)} questions. Give one "
+            "of each for every answer; an answer's several references go in a list of their own."
+        )
+    own = [
+        [text for text in map(plain, given_texts([] if row is None else row, f"references[{n}]")) if tidy(text)]
+        for n, row in enumerate(rows)
+    ]
+    if [] in own:
+        raise InputError(f"references[{own.index([])}] is empty. Every answer needs a reference.")
+    return given, own, asked
+
+
+def _spelt_out(references: Any) -> Any:
+    """A number is a reference as it is written."""
+    if isinstance(references, Real) and not math.isnan(references):
+        return str(references)
+    return list(map(_spelt_out, references)) if isinstance(references, list | tuple) else references
+
+
+def truths(labels: Iterable[Any]) -> list[float]:
+    found = []
+    for index, label in enumerate(labels):
+        truth = number(label)
+        if truth is None or truth not in (0, 1):
+            raise InputError(f"labels[{index}] is {label!r}. Give True or False, 1 or 0, or 'same' or 'different'.")
+        found.append(truth)
+    return found

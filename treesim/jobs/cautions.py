@@ -1,0 +1,26 @@
+"""Texts on which a model gives a number that should not be trusted."""
+
+from collections.abc import Sequence
+
+from treesim.languages.english.detection import language_warning
+from treesim.parsing.parse import Text, plain
+from treesim.settings import Settings
+
+
+def cautions(texts: Sequence[Text], settings: Settings) -> list[str]:
+    distinct = list(dict.fromkeys(map(plain, texts)))
+    return list(filter(None, [language_warning(distinct), length_warning(longest(distinct), settings)]))
+
+
+def longest(texts: Sequence[str]) -> int:
+    """In words, of tidy texts."""
+    return max((text.count(" ") + 1 for text in texts), default=0)
+
+
+def length_warning(words: int, settings: Settings) -> str:
+    if not 0 < settings.kernel_entry.longest_text < words:
+        return ""
+    return (
+        f"A text has {words:,} words, and the kernel {settings.kernel} suits sentences: past "
+        f"{settings.kernel_entry.longest_text} words, unrelated texts score high too. Use the model `default`."
+    )

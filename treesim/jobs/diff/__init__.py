@@ -1,0 +1,1 @@
+"""Two versions of a document, aligned and judged."""

@@ -1,0 +1,42 @@
+"""Every pair of near-duplicates. Identical texts are scored once, and their pairs are made as they are read."""
+
+from collections.abc import Iterator, Sequence
+from heapq import merge
+from itertools import combinations, groupby, product
+from math import comb
+from typing import NamedTuple
+
+from treesim.analysis.toolkit import Analyser
+from treesim.errors import InputError
+from treesim.jobs.search.retrieval import Duplicate, near_duplicates
+from treesim.parsing.parse import Text, distinct, plain
+
+
+class Duplicates(NamedTuple):
+    total: int
+    rows: Iterator[Duplicate]  # most similar first
+
+
+def check_threshold(threshold: float) -> None:
+    if not 0 <= threshold <= 1:
+        raise InputError(f"threshold must be from 0 to 1, not {threshold}.")
+
+
+def every_duplicate(analyser: Analyser, texts: Sequence[Text], threshold: float) -> Duplicates:
+    check_threshold(threshold)
+    own, places = distinct(texts)
+    copies: list[list[int]] = [[] for _ in own]
+    for position, place in enumerate(places):
+        copies[place].append(position)
+    found = [Duplicate(k, k, 1.0) for k, text in enumerate(own) if len(copies[k]) > 1 and plain(text)]
+    if len(own) > 1:
+        scorer = analyser.scorer(analyser.settings, own, own)
+        found += near_duplicates(analyser.kept_corpus(own), analyser.settings, threshold, scorer)
+
+    def pairs(first: int, second: int, score: float) -> Iterator[Duplicate]:
+        positions = combinations(copies[first], 2) if first == second else product(copies[first], copies[second])
+        return (Duplicate(min(pair), max(pair), score) for pair in positions)
+
+    total = sum(comb(len(copies[a]), 2) if a == b else len(copies[a]) * len(copies[b]) for a, b, _ in found)
+    ties = groupby(sorted(found, key=lambda duplicate: -duplicate.score), key=lambda duplicate: duplicate.score)
+    return Duplicates(total, (row for _, tied in ties for row in merge(*(pairs(*duplicate) for duplicate in tied))))

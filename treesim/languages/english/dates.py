@@ -1,0 +1,81 @@
+"""Dates and times of day. A date is read as its parts, so that "in March" agrees with "3 March 2025"."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+
+from treesim.languages.quantity import Quantity
+
+_MONTHS = "january february march april may june july august september october november december".split()
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+CALENDAR = {
+    spelling: name
+    for name in _MONTHS + _WEEKDAYS
+    for spelling in (name, f"{name[:3]}.", f"{name[:4]}.", *(() if name in _WEEKDAYS else (name[:3], name[:4])))
+}
+_MONTH = "|".join(re.escape(s) for s in sorted(CALENDAR, key=len, reverse=True) if CALENDAR[s] in _MONTHS)
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+_DATES = [
+    re.compile(rf"(?<![\w.$/-])(?:{pattern})(?!(?!T\d)\w|[.,:/-]\d)", re.IGNORECASE | re.ASCII)
+    for pattern in (
+        rf"(?P<year>[12]\d{{3}})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>{_DAY})",
+        rf"(?P<day>{_DAY})(?P<mark>[-/]|\.(?=\d+\.\d{{4}}))(?P<month>{_DAY})(?P=mark)(?P<year>[12]\d{{3}}|\d\d)",
+        rf"(?P<day>{_DAY}(?:st|nd|rd|th)?)(?: of |[ -])(?P<month>{_MONTH})(?:,?[ -](?P<year>[12]\d{{3}}))?",
+        rf"(?P<month>{_MONTH}) (?:the )?(?P<day>{_DAY}(?:st|nd|rd|th)?)(?: ?,? (?P<year>[12]\d{{3}}))?",
+    )
+]
+_TIME = re.compile(
+    r"(?:(?<![\w.:$])|(?<=\dT))(?:(?P<clock>\d\d?(?::\d\d){1,2}(?: ?(?P<half>[ap])\.?m\b\.?)?(?![\d:])"
+    r"|\d\d?(?:\.\d\d)? ?(?P<short>[ap])\.?m\b\.?)|(?P<hour>\d\d?) o'clock|(?P<named>noon|midday|midnight)\b)",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def dates(text: str) -> Iterator[list[Quantity]]:
+    """The parts of each date and time. They may overlap, and then the earlier one is meant."""
+    for match in (match for pattern in _DATES for match in pattern.finditer(text)):
+        if found := _readings(match):
+            yield _parts(match, found)
+    for match in _TIME.finditer(text):
+        with suppress(ValueError):
+            yield [_time(match)]
+
+
+def _readings(match: re.Match[str]) -> list[datetime]:
+    """One, or two for a date such as 03/05/2024."""
+    from dateutil.parser import parse
+
+    if match["month"] in ("may", "march") and not match["year"]:  # verbs
+        return []
+    is_ambiguous = match["month"].isdigit() and match.start("day") == match.start()
+    found = []
+    for day_first in (False, True) if is_ambiguous else (False,):
+        with suppress(ValueError, OverflowError):
+            found.append(parse(match[0], default=datetime(2000, 1, 1), dayfirst=day_first))
+    return list(dict.fromkeys(found))
+
+
+def _parts(match: re.Match[str], found: list[datetime]) -> list[Quantity]:
+    months = [_MONTHS[date.month - 1] for date in found]
+    days = [f"{month} {date.day}" for month, date in zip(months, found)]
+    parts = [
+        Quantity(*match.span("month"), "date", tuple(months), "month"),
+        Quantity(*match.span("day"), "date", tuple(days), "day", written=str(found[0].day)),
+    ]
+    if match["year"]:
+        parts.append(Quantity(*match.span("year"), "date", (str(found[0].year),), written=str(found[0].year)))
+    return sorted(parts)
+
+
+def _time(match: re.Match[str]) -> Quantity:
+    from dateutil.parser import parse
+
+    if match["named"]:
+        return Quantity(*match.span(), "date", ("00:00:00" if "night" in match[0].lower() else "12:00:00",), "time")
+    time = parse(re.sub(r"(?<=\d)\.(?=\d)", ":", match["clock"] or f"{match['hour']}:00").lower()).time()
+    times = [time]
+    if not (match["half"] or match["short"]) and 0 < time.hour < 12 and match[0][0] != "0":
+        times.append(time.replace(hour=time.hour + 12))
+    written = "" if time.minute else str(time.hour % 12 or 12)
+    return Quantity(*match.span(), "date", tuple(map(str, times)), "time", written=written)

@@ -1,0 +1,1 @@
+"""Neural models: fetching them, their graphs, and running them."""

@@ -1,0 +1,1 @@
+"""What the jobs return, and the pages that show it."""

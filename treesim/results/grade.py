@@ -1,0 +1,33 @@
+"""Whether an answer is right, and if not, why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from treesim.results.verdict import Difference, reasons
+
+
+@dataclass(frozen=True)
+class Grade:
+    passed: bool
+    probability: float  # that the answer is right
+    reference: str  # the one that it comes closest to
+    answer: str
+    find_differences: Callable[[], list[Difference]] = field(repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """Of a failure. Their `a` is in the reference, and their `b` in the answer."""
+        return [] if self.passed else self.find_differences()
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {name: getattr(self, name) for name in ("passed", "probability", "reference", "answer")}
+        return {"format_version": 1, **facts, "differences": [own.to_dict() for own in self.differences]}
+
+    def __str__(self) -> str:
+        headline = f"{'pass' if self.passed else 'fail'} (probability {self.probability:.2f})"
+        return "\n".join([headline, *reasons(self.differences)])

@@ -1,0 +1,78 @@
+"""Whether two texts mean the same, and where they differ."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from treesim.messages import printable
+from treesim.results.explanation import Explanation
+
+Span = tuple[int, int]
+SAME, DIFFERENT, UNSURE = "same", "different", "unsure"
+
+
+@dataclass(frozen=True)
+class Difference:
+    kind: str  # negation, opposite, quantity, date, name, role, modality, quantifier, added, omitted or other
+    message: str
+    a: str = ""
+    b: str = ""
+    span_a: Span | None = None  # characters of the text as it was given
+    span_b: Span | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def shifted(self, by_a: int, by_b: int) -> "Difference":
+        """For texts that start so far into longer ones."""
+        a, b = (
+            (span[0] + by, span[1] + by) if span else None for span, by in ((self.span_a, by_a), (self.span_b, by_b))
+        )
+        return replace(self, span_a=a, span_b=b)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    label: str  # SAME, DIFFERENT or UNSURE
+    probability: float  # that the two mean the same
+    relation: str  # what b does to a: equivalent, contradicts, adds, omits or other
+    a: str
+    b: str
+    find_differences: Callable[[], list[Difference]] = field(repr=False, compare=False)
+    explain: Callable[[], Explanation] = field(repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        """So that `if model.check(a, b)` cannot pass by accident."""
+        return self.label == SAME
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """Weightiest first."""
+        return [] if self.label == SAME else self.find_differences()
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {name: getattr(self, name) for name in ("label", "probability", "relation", "a", "b")}
+        return {"format_version": 1, **facts, "differences": [own.to_dict() for own in self.differences]}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False, indent=1)
+
+    def to_html(self) -> str:
+        from treesim.results.pages import render
+
+        return render("verdict_page.html", verdict=self)
+
+    def _repr_html_(self) -> str:
+        from treesim.results.pages import render
+
+        return render("verdict_inline.html", verdict=self)
+
+    def __str__(self) -> str:
+        headline = f"{self.label} ({self.relation}, probability {self.probability:.2f})"
+        return "\n".join([headline, *reasons(self.differences)])
+
+
+def reasons(differences: Sequence[Difference]) -> list[str]:
+    return list(dict.fromkeys(printable(f"  {difference.kind}: {difference.message}") for difference in differences))

@@ -1,1 +1,0 @@
-"""The stages as they run: through the sentence cache, over workers or a cluster."""

@@ -1,0 +1,24 @@
+"""Assembling a shard's trees, here or on a cluster's worker."""
+
+from collections.abc import Sequence
+
+from treesim.options import is_plugin
+from treesim.parsing.parse import Parse
+from treesim.settings import Settings
+from treesim.trees.assemble import assemble
+from treesim.trees.forest import Forest
+from treesim.vectors.embedding import Embedding
+from treesim.weights.schemes import TagVectors, Weighting
+from treesim.weights.statistics import Statistics
+from treesim.workers.pool import Workers
+
+
+def assembly_workers(settings: Settings, workers: Workers) -> Workers:
+    """A weighting plug-in's file is on this machine only."""
+    return Workers(1) if is_plugin(settings.weights) else workers
+
+
+def assemble_with(
+    parses: Sequence[Parse], embedding: Embedding, statistics: Statistics, settings: Settings, tags: TagVectors | None
+) -> Forest:
+    return assemble(parses, embedding, statistics, Weighting(settings, tags))

@@ -1,0 +1,1 @@
+"""Where work runs: threads, processes or a cluster, in batches through the sentence cache."""
