@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-full lint bench install
+.PHONY: run test test-full lint bench docs install
 
 run: $(INSTALLED)
 	$(BIN)/luigi --module pipeline EvaluateAll $(ARGS)
@@ -17,6 +17,9 @@ test-full: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/write_api.py
 
 # The checkers find a package by its folder's name, so they get links named as the packages are installed.
 lint: $(INSTALLED)

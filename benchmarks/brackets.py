@@ -9,6 +9,7 @@ from collections import Counter
 from itertools import accumulate
 from pathlib import Path
 
+from treesim.languages.english import ENGLISH
 from treesim.parsing import spacy_parser
 from treesim.parsing.brackets import read_trees
 from treesim.parsing.models import fetch_parser
@@ -30,7 +31,7 @@ def main(folder: Path) -> None:
     gold = [parse for path in sorted(folder.glob("*.mrg")) for _, parse in read_trees(path.read_text(), str(path))]
     nlp = spacy_parser.pipeline(fetch_parser("spacy").location)
     docs = (Doc(nlp.vocab, list(g.words), sent_starts=[i == 0 for i in range(len(g.words))]) for g in gold)
-    ours = [spacy_parser.from_doc(doc) for doc in nlp.pipe(docs)]
+    ours = [spacy_parser.from_doc(doc, ENGLISH) for doc in nlp.pipe(docs)]
     for labelled in (True, False):
         both = [
             (_brackets(g, list(g.tags), labelled), _brackets(p, list(g.tags), labelled)) for g, p in zip(gold, ours)

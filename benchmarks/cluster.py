@@ -25,7 +25,7 @@ def main() -> None:
         write_table(file, ["text_a", "text_b"], zip(questions[:_PAIRS], questions[_PAIRS:]))
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         commands = [["scheduler", "--port", address[-5:]], *[["worker", address, "--nthreads", "1", "--no-nanny"]] * 2]
-        cluster = [subprocess.Popen([dask, *own, *local], stderr=subprocess.DEVNULL) for own in commands]
+        cluster = [subprocess.Popen([dask, *command, *local], stderr=subprocess.DEVNULL) for command in commands]
         try:
             before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
             run([*LUIGI, "EvaluateAll", "--datasets", str(file), "--models", "default", "--cluster", address], home)

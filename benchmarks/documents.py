@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import treesim
 from benchmarks.harness import demetr, medians, pairs_of, report
 from treesim.jobs.diff.changes import Change
-from treesim.languages.english.sentences import sentences
+from treesim.languages.english import ENGLISH
 
 _PARAGRAPH, _DOCUMENTS = 5, 4
 
@@ -43,7 +43,7 @@ def _called(item: Item, changes: list[Change]) -> set[str]:
     side, text = ("new", item.new) if item.new else ("old", item.old)
     held = ((change.status, " ".join(getattr(change, side).split())) for change in changes)
     text = " ".join(text.split())
-    return {status for status, own in held if len(own) > 12 and (own in text or text in own)}
+    return {status for status, expected in held if len(expected) > 12 and (expected in text or text in expected)}
 
 
 def _accuracy(half: int) -> None:
@@ -74,7 +74,9 @@ def _accuracy(half: int) -> None:
 def _timing() -> None:
     records = list({record["id"]: record for record in demetr(1)}.values())
     filler = [
-        text for text in dict.fromkeys(pairs_of("paws-dev")[0] + pairs_of("paws-dev")[1]) if len(sentences(text)) == 1
+        text
+        for text in dict.fromkeys(pairs_of("paws-dev")[0] + pairs_of("paws-dev")[1])
+        if len(ENGLISH.sentences(text)) == 1
     ]
 
     def versions(length: int, edits: int) -> tuple[str, str]:
@@ -85,7 +87,7 @@ def _timing() -> None:
 
     model, cases = treesim.load(cache=False), (versions(1000, 20), versions(10_000, 20), versions(10_000, 200))
     model.diff(*cases[0]).to_dict()
-    t = medians(3, **{f"case{n}": lambda own=own: model.diff(*own).to_dict() for n, own in enumerate(cases)})
+    t = medians(3, **{f"case{n}": lambda case=case: model.diff(*case).to_dict() for n, case in enumerate(cases)})
     words = len(cases[1][0].split())
     report(f"diff of {words:,} words / a tenth of them, the same 20 edits", t["case1"], t["case0"], "<= 3")
     report("the same with 200 edits / the short one with 20", t["case2"], t["case0"], "<= 11")

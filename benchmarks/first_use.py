@@ -16,6 +16,6 @@ def main() -> None:
             ["search", str(corpus), "A dog."],
             ["duplicates", str(corpus)],
         ]
-        first, again = (sum(run([TREESIM, *own], home, empty).seconds for own in commands) for _ in range(2))
+        first, again = (sum(run([TREESIM, *command], home, empty).seconds for command in commands) for _ in range(2))
     report("first compare, search and duplicates / the same again", first, again, "")
     report("the first ones / 35 seconds", first, 35, "<= 1")

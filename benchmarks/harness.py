@@ -21,7 +21,7 @@ from treesim.config import environment
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
 from treesim.datasets.dataset import Pair
-from treesim.languages.english.spelling import tidy
+from treesim.languages.spelling import tidy
 from treesim.parsing.parse import plain
 from treesim.storage.download import download
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from benchmarks import reference
 from benchmarks.harness import medians, pairs_of, report
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.corpora import Corpora
+from treesim.analysis.toolkit import Toolkit
 from treesim.config.presets import load_settings
 from treesim.kernels.compiling import compiled
 from treesim.kernels.corpus import Pairs, largest_tree
@@ -29,7 +30,7 @@ def _cosines(
 def main() -> None:
     settings, (a, b) = load_settings("acvt").changed(parser="spacy"), pairs_of("sts19")
     texts, places = distinct([*a, *b])
-    corpus = Analyser(settings, Workers(), None, None).corpus(texts)
+    corpus = Corpora(Toolkit(settings, Workers())).of(texts)
     pairs = Pairs(corpus, np.array(places[: len(a)]), corpus, np.array(places[len(a) :]))
     grid = list(product(np.arange(1, 11) / 10, repeat=2))
     arrays = corpus.vectors, corpus.forest.row, corpus.forest.leaf_start

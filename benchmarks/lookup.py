@@ -31,7 +31,9 @@ def main(suite: str = "qqp-test") -> None:
     cosines = treesim.load("encoder").gram(asked, stored)
     nearest = outcomes([stored[column] for column in cosines.argmax(axis=1)])
     ranked = [nearest[row] for row in np.argsort(-cosines.max(axis=1))]
-    theirs = ranked[: [place for place, own in enumerate(ranked) if own == "right"][ours.count("right") - 1] + 1]
+    theirs = ranked[
+        : [place for place, outcome in enumerate(ranked) if outcome == "right"][ours.count("right") - 1] + 1
+    ]
     report("lookup: right hits / labelled duplicates", ours.count("right"), sum(gold for *_, gold in pairs), "", "")
     report(
         "hits labelled different / the encoder's at that recall",
@@ -40,5 +42,5 @@ def main(suite: str = "qqp-test") -> None:
         "<= 0.667",
         "",
     )
-    others = (own.count("wrong") + own.count("unlabelled") for own in (ours, theirs))
+    others = (side.count("wrong") + side.count("unlabelled") for side in (ours, theirs))
     report("the same with the unlabelled hits as false", next(others), next(others), "<= 0.667", "")

@@ -69,8 +69,8 @@ def kernel(first: Node, second: Node, settings: Settings) -> float:
 
 
 def scores(trees: Sequence[Node], pairs: Sequence[tuple[int, int]], settings: Settings) -> list[float]:
-    own = {index: kernel(trees[index], trees[index], settings) for index in {i for pair in pairs for i in pair}}
-    return [kernel(trees[s], trees[t], settings) / math.sqrt(own[s] * own[t]) for s, t in pairs]
+    self_values = {index: kernel(trees[index], trees[index], settings) for index in {i for pair in pairs for i in pair}}
+    return [kernel(trees[s], trees[t], settings) / math.sqrt(self_values[s] * self_values[t]) for s, t in pairs]
 
 
 def nested(corpus: Corpus, tree: int) -> Node:

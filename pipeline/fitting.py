@@ -5,6 +5,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from treesim.config.presets import anchored
 from treesim.errors import InputError
 from treesim.evaluation import weighing
@@ -20,9 +22,12 @@ from treesim.evaluation.tuning import (
     fit_penalties,
     keep_untested,
 )
-from treesim.meaning import evidence, grading
+from treesim.kernels.protocol import Scored
+from treesim.meaning.decide import decided
+from treesim.meaning.evidence import SETTLED, from_columns
 from treesim.messages import notify
-from treesim.registry import CHECK_WEIGHTS, GRADE_WEIGHTS
+from treesim.profiles import MEASURES
+from treesim.rule_table import CONFLICT, RULES
 from treesim.settings import Settings
 from treesim_tasks.planning.plan import Trial
 from treesim_tasks.report import Report
@@ -76,32 +81,42 @@ def fitted_score(settings: Settings, trial: Trial, report: Report) -> tuple[Sett
     return best, lines
 
 
+def _fitted_weights(
+    job: str, datasets: Sequence[Labelled], settings: Settings, need: str
+) -> tuple[Settings, list[Labelled]]:
+    """Also returns the cases that they were fitted on: those that nothing settles or overrules."""
+    weighed = []
+    for dataset in datasets:
+        conflicts = sum(dataset.parts[rule.column] for rule in RULES if rule.strength == CONFLICT)
+        weighed.append(dataset.rows(np.isnan(dataset.parts[SETTLED]) & (conflicts == 0)))
+    if any(dataset.metric != "roc_auc" or len(set(dataset.gold)) < 2 for dataset in weighed):
+        raise InputError(f"Tuning {need}. Try `calibrate`.")
+    weights, bias = weighing.fit_weights(weighed, MEASURES[job])
+    return settings.changed(**{f"{job}_{name}": value for name, value in (weights | {"bias": bias}).items()}), weighed
+
+
+def _decided(job: str, dataset: Labelled, settings: Settings) -> Scored:
+    return decided(from_columns(dataset.parts), settings.profile(job))
+
+
 def fitted_check(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
-    datasets, names = list(map(weighing.as_yes_or_no, _labelled(trial, report))), list(CHECK_WEIGHTS)
-    # The weights decide only the pairs that nothing overrules.
-    weighed = [
-        own.rows(own.parts["conflict"] + own.parts["identical"] + (1 - own.parts["has_words"]) == 0) for own in datasets
-    ]
-    if any(len(set(own.gold)) < 2 for own in weighed):
-        raise InputError("Tuning verdicts needs pairs that are the same and pairs that are not. Try `calibrate`.")
-    weights, bias = weighing.fit_weights(weighed, names)
-    best = settings.changed(check_bias=bias, **{f"check_{name}": weight for name, weight in weights.items()})
-    chances = [evidence.probability(own.parts, best) for own in datasets]
+    datasets = list(map(weighing.as_yes_or_no, _labelled(trial, report)))
+    need = "verdicts needs pairs that are the same and pairs that are not"
+    best, weighed = _fitted_weights("check", datasets, settings, need)
     lines = ["fitted  with that set left out, on the pairs that nothing overrules"]
-    for own, named, found, left_out in zip(datasets, trial.datasets, chances, weighing.left_out(weighed, names)):
-        lines.append(f"{(value := measure('roc_auc', found, own.gold)):.4f}  {left_out:.4f}  roc_auc on {named.name}")
+    for dataset, named, left_out in zip(datasets, trial.datasets, weighing.left_out(weighed, MEASURES["check"])):
+        value = measure("roc_auc", _decided("check", dataset, best).scores[0], dataset.gold)
+        lines.append(f"{value:.4f}  {left_out:.4f}  roc_auc on {named.name}")
         _warn_at_chance(named.name, "roc_auc", value)
     return best, lines
 
 
 def fitted_grade(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
     datasets = _labelled(trial, report)
-    weighed = [own.rows(own.parts["is_sentence"] + grading.is_overruled(own.parts) == 0) for own in datasets]
-    if any(own.metric != "roc_auc" or len(set(own.gold)) < 2 for own in weighed):
-        raise InputError("Tuning grades needs right and wrong answers whose references are phrases. Try `calibrate`.")
-    weights, bias = weighing.fit_weights(weighed, list(GRADE_WEIGHTS))
-    best = settings.changed(grade_bias=bias, **{f"grade_{name}": weight for name, weight in weights.items()})
-    agreement = (fmean((grading.grade_probability(own.parts, best) >= best.pass_from) == own.gold) for own in datasets)
+    best, _ = _fitted_weights(
+        "grade", datasets, settings, "grades needs right and wrong answers whose references are phrases"
+    )
+    agreement = (fmean((_decided("grade", dataset, best).parts["label"] > 0) == dataset.gold) for dataset in datasets)
     return best, [f"{value:.4f}  agreement on {named.name}" for value, named in zip(agreement, trial.datasets)]
 
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from pipeline import parameters
 from pipeline.goal import FileGoal, RunRecord
-from treesim.config.presets import shipped, to_toml
+from treesim.config.presets import to_toml
 from treesim.datasets import catalogue
 from treesim.errors import InputError
 from treesim.settings import Settings
 from treesim.storage.atomic import write_bytes
+from treesim_configs import shipped
 from treesim_tasks.planning.overlap import overlap_with_tests
 from treesim_tasks.planning.plan import Plan
 from treesim_tasks.planning.planner import Planner
@@ -37,7 +38,13 @@ class Tune(FileGoal):
             raise InputError(
                 f"{', '.join(tests)}: test sets are for reporting. Tune on dev, or on a labelled file of your own."
             )
-        job = "grade" if {planner.job_of(own) for own in datasets} == {"grade"} else "check" if self.check else "score"
+        job = (
+            "grade"
+            if {planner.job_of(dataset) for dataset in datasets} == {"grade"}
+            else "check"
+            if self.check
+            else "score"
+        )
         points = [] if job != "score" else self._points(settings)
         if reason := planner.obstacle(datasets):
             raise InputError(reason)

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.parsing.parse_texts import load_parses
+from treesim.parsing.reading import load_readings
 from treesim_tasks.corpus_stats import CorpusStats
 from treesim_tasks.embed import Embed
 from treesim_tasks.model_stage import ModelStage
@@ -78,5 +78,5 @@ def _assemble(parses: bytes, embedding: "Embedding", *weighting: Any) -> tuple["
     from treesim.trees.assembly_workers import assemble_with
     from treesim.vectors.embedding import lengths
 
-    forest = assemble_with(load_parses(parses), embedding, *weighting)
+    forest = assemble_with(load_readings(parses), embedding, *weighting)
     return forest, int((lengths(embedding.vectors)[forest.row] > 0).sum())

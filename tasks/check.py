@@ -1,9 +1,11 @@
-"""Check: for every pair, the probability that its texts mean the same."""
+"""Check: for every pair, whether its texts mean the same."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from treesim.parsing.parse_texts import load_parses
+from treesim.parsing.reading import load_readings
+from treesim.rule_table import rules_digest
+from treesim.settings import Settings
 from treesim_tasks.score import Score
 
 if TYPE_CHECKING:
@@ -13,7 +15,8 @@ if TYPE_CHECKING:
 
 class Check(Score):
     def settings(self) -> Mapping[str, Any]:
-        return self.recipe.settings.changed(entailment=0).in_effect("Score", "Check")
+        settings = self.recipe.settings.changed(entailment=0).in_effect("Score", "Check", "Rules")
+        return settings | {"rules": rules_digest()}
 
     def measure(self, shard: int) -> "Scored":
         workers = self.site.workers
@@ -21,7 +24,8 @@ class Check(Score):
         return workers.call(_check, *inputs)
 
 
-def _check(shard: "Shard", parses: bytes, *rest: Any) -> "Scored":
-    from treesim.jobs.check import check_shard
+def _check(shard: "Shard", parses: bytes, settings: Settings, jobs: int) -> "Scored":
+    from treesim.meaning.comparing import compare
+    from treesim.meaning.decide import decided
 
-    return check_shard(shard, load_parses(parses), *rest)
+    return decided(compare(shard, load_readings(parses), "check", settings, jobs), settings.profile("check"))

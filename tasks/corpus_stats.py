@@ -43,8 +43,8 @@ class CorpusStats(ModelStage):
             )
 
         total = Tally()
-        for own in self.site.workers.each_shard(tally_shard, parsed.shards(), repr(self)):
-            total.add(own)
+        for shard_tally in self.site.workers.each_shard(tally_shard, parsed.shards(), repr(self)):
+            total.add(shard_tally)
         if settings.statistics in ("wordfreq", "wikipedia"):
             statistics = estimate(
                 total.occurrences, settings, self.word_counts.downloaded if self.word_counts else None

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from treesim.parsing.parse_texts import load_parses
+from treesim.parsing.reading import load_readings
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.stage import Facts, Stage
@@ -30,13 +30,14 @@ class Entail(ModelStage):
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
 
-        from treesim.meaning.entailment import entail_both_ways
+        from treesim.meaning.entailment import Judge
 
         cache, workers = self.site.sentence_cache(), self.site.workers
+        judge = Judge(self.model.model, self.recipe.settings.language, cache, workers)
 
         def entail_shard(shard: int) -> None:
             texts = workers.call(_texts, self.parsed.serialised(shard), self.parsed.pairs(shard), self.recipe.settings)
-            np.save(folder / f"odds-{shard:05}.npy", entail_both_ways(texts, self.model.model, cache, workers))
+            np.save(folder / f"odds-{shard:05}.npy", judge.both_ways(texts))
 
         self.each_shard(entail_shard, self.parsed.shards())
         facts["judged"] = cache.computed
@@ -51,4 +52,4 @@ class Entail(ModelStage):
 def _texts(parses: bytes, *rest: Any) -> list[tuple[str, str]]:
     from treesim.meaning.entailment import judged_texts
 
-    return judged_texts(load_parses(parses), *rest)
+    return judged_texts(load_readings(parses), *rest)

@@ -43,15 +43,18 @@ class Evaluate(ModelStage):
         import numpy as np
 
         from treesim.evaluation.metrics import evaluate
+        from treesim.evaluation.rules import rule_worths
         from treesim.evaluation.verdicts import verdict_metrics
 
         source = self.parsed.source
         gold = source.column("gold")
         evaluation = evaluate(self.scored.load(), gold, source.facts["metric"], seed=zlib.crc32(gold.tobytes()))
+        worths = {}
         if self.job != "score":
-            evaluation.metrics[0].update(
-                verdict_metrics(self.scored.load()[0], gold, *self.recipe.settings.thresholds(self.job))
-            )
+            probability, parts = self.scored.load()[0], self.scored.parts()
+            evaluation.metrics[0].update(verdict_metrics(probability, parts["label"], gold))
+            worths = rule_worths(probability, parts, gold, self.job, self.recipe.settings.profile(self.job))
+        (folder / "rules.json").write_text(json.dumps(worths))
         if self.job == "grade":
             evaluation.metrics[0]["pass_rate"] = evaluation.metrics[0]["yes_rate"]
         metrics = [{name: None if math.isnan(v) else v for name, v in row.items()} for row in evaluation.metrics]
@@ -63,10 +66,12 @@ class Evaluate(ModelStage):
         import numpy as np
 
         from treesim.evaluation.results import Result
+        from treesim.evaluation.rules import RuleWorth
 
         gold, main = self.parsed.source.column("gold"), self.main
         stored = json.loads((self.path / "metrics.json").read_bytes())
         metrics = [{name: math.nan if value is None else value for name, value in row.items()} for row in stored]
         n = int((~np.isnan(gold)).sum()) or len(gold)
         rows = zip(metrics, np.load(self.path / "replicates.npy"), self.scored.load())
-        return [Result(n, main, values, replicates, scores, gold) for values, replicates, scores in rows]
+        rules = {name: RuleWorth(*row) for name, row in json.loads((self.path / "rules.json").read_bytes()).items()}
+        return [Result(n, main, values, replicates, scores, gold, rules) for values, replicates, scores in rows]

@@ -31,5 +31,5 @@ class FetchModel(Stage):
 
             exported(self.model)
         else:
-            self.model.same_as(fetch_parser(self.model.kind))
+            self.model.same_as(fetch_parser(self.model.kind, self.model.language_code))
         facts["location"] = self.model.location

@@ -5,6 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from treesim.config.resources import installed_version
+from treesim.config.versions import STAGE_VERSIONS
+from treesim.parsing.parse_texts import parse_texts
+from treesim.parsing.reading import Reading
+from treesim.rule_table import rules_digest
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.score import ScoringStage
 from treesim_tasks.stage import Stage
@@ -22,17 +26,22 @@ class Grade(ScoringStage):
         return {"parses": self.parsed, "model": FetchModel(site=self.site, model=self.recipe.judge)}
 
     def settings(self) -> Mapping[str, Any]:
-        return self.recipe.settings.in_effect("Grade") | {
-            name: installed_version(name) for name in ("wordfreq", "wordllama")
-        }
+        # It asks the entailment model itself, so that stage's version counts without the stage being upstream.
+        code = {"rules": rules_digest(), "entail_version": STAGE_VERSIONS["Entail"]}
+        packages = {name: installed_version(name) for name in ("wordfreq", "wordllama")}
+        return self.recipe.settings.in_effect("Grade", "Rules") | code | packages
 
     def measure(self, shard: int) -> "Scored":
-        from treesim.analysis.toolkit import Analyser
-        from treesim.jobs.grade import grade_shard
+        from treesim.jobs.grade import best_attempts
+        from treesim.meaning.decide import decided
+        from treesim.meaning.entailment import Judge
 
-        analyser, columns = (
-            Analyser(self.recipe.settings, self.site.workers, None, None),
-            self.parsed.source.shard(shard),
-        )
-        analyser.cache = self.site.sentence_cache()
-        return grade_shard(analyser, columns["text_b"], columns["references"], columns["question"])
+        assert self.recipe.judge
+        settings, cache, workers = self.recipe.settings, self.site.sentence_cache(), self.site.workers
+
+        def read(texts: list[str]) -> list[Reading]:
+            return list(map(Reading, parse_texts(texts, self.recipe.parser, cache, workers)))
+
+        columns, judge = self.parsed.source.shard(shard), Judge(self.recipe.judge, settings.language, cache, workers)
+        best = best_attempts(columns["text_b"], columns["references"], columns["question"], read, judge, settings)
+        return decided([evidence for _, evidence in best], settings.profile("grade"))

@@ -71,8 +71,9 @@ class ReadPairs(DatasetStage):
 
         from treesim.evaluation.history import sketch
         from treesim.evaluation.metrics import default_metric
-        from treesim.jobs.cautions import longest
-        from treesim.languages.english.detection import language_warning
+        from treesim.jobs.cautions import language_warning, longest
+        from treesim.languages import language_named
+        from treesim.registry import DEFAULT_LANGUAGE
 
         pairs = self._read()
         gold = np.array([pair.gold for pair in pairs])
@@ -95,7 +96,8 @@ class ReadPairs(DatasetStage):
         facts["shards"] = len(starts)
         facts["metric"] = default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
         texts = list(dict.fromkeys(plain(text) for pair in pairs for text in pair[:2]))
-        facts.update(longest=longest(texts), language=language_warning(texts) if self.dataset.path else "")
+        foreign = language_warning(texts, language_named(DEFAULT_LANGUAGE)) if self.dataset.path else ""
+        facts.update(longest=longest(texts), language=foreign)
         facts["sketch"] = sketch(texts) if self.dataset.path else []
         facts["answers"] = any(pair.references for pair in pairs)
         facts["empty"] = sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import treesim
 from treesim.config.dataset import Dataset
-from treesim.config.presets import shipped
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.storage.hashing import digest
+from treesim_configs import shipped
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.evaluate import Evaluate
 from treesim_tasks.planning.plan import Plan, Trial
@@ -103,7 +103,7 @@ class Report(Stage):
         for dataset in dict.fromkeys(d for trial in featured.values() for d in trial.datasets if d.path):
             self._write_scores(folder / "scores" / f"{_file_name(dataset.name)}.csv", dataset, featured)
         for label, trial in models.items():
-            if tags := next((own.tags for own in self._trees(trial)), None):
+            if tags := next((trees.tags for trees in self._trees(trial)), None):
                 shutil.copyfile(tags.trained, folder / f"tag-vectors-{_file_name(label)}.json")
 
     def _trees(self, trial: Trial) -> list[AssembleTrees]:

@@ -33,7 +33,7 @@ class ScoringStage(ModelStage):
         results = self.each_shard(self.measure, self.parsed.source.shards())
         np.save(folder / "scores.npy", np.concatenate([result.scores for result in results], axis=1))
         parts: dict[str, Any] = {
-            name: np.concatenate([own.parts[name] for own in results]) for name in results[0].parts
+            name: np.concatenate([result.parts[name] for result in results]) for name in results[0].parts
         }
         np.savez(folder / "parts.npz", **parts)
 

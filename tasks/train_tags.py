@@ -49,5 +49,5 @@ class TrainTags(Stage):
             low, high = catalogue.entry(task.dataset.name)["scale"]
             gold = (task.parsed.source.column("gold") - low) / (high - low)
             for shard in task.parsed.shards():
-                own = gold[shard * SHARD_PAIRS : (shard + 1) * SHARD_PAIRS]
-                yield GradedPairs(task.parsed.parses(shard), task.load(shard), task.parsed.pairs(shard), own)
+                shard_gold = gold[shard * SHARD_PAIRS : (shard + 1) * SHARD_PAIRS]
+                yield GradedPairs(task.parsed.parses(shard), task.load(shard), task.parsed.pairs(shard), shard_gold)

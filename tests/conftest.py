@@ -15,6 +15,7 @@ from support import BIN, Workspace
 from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
+from treesim.languages.english import ENGLISH
 from treesim.meaning.models import fetch_judge
 from treesim.neural.exports import exported
 from treesim.parsing.models import fetch_parser
@@ -22,6 +23,8 @@ from treesim.parsing.spacy_parser import parse_batch
 from treesim.storage.manifest import write_versioned
 from treesim.vectors.sources import fetch_vectors
 from treesim_tasks.cli import main
+
+FOR_TESTS = ("TREESIM_KILLS", "TREESIM_RECORD")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -42,7 +45,7 @@ def isolated(tmp_path_factory, built_once):
     with pytest.MonkeyPatch.context() as patch:
         cache = built_once("cache", prepare)
         spacy_model = str(cache / "spacy")
-        for name in [name for name in os.environ if name.startswith("TREESIM_") and name != "TREESIM_KILLS"]:
+        for name in [name for name in os.environ if name.startswith("TREESIM_") and name not in FOR_TESTS]:
             patch.delenv(name)
         patch.setenv("TREESIM_SPACY_MODEL", spacy_model)
         patch.setenv("TREESIM_CACHE", str(cache))
@@ -148,7 +151,7 @@ def serve(monkeypatch):
 
 @pytest.fixture(scope="session")
 def parse():
-    return lambda text: parse_batch(fetch_parser("spacy").location, [text])[0]
+    return lambda text: parse_batch(fetch_parser("spacy").location, [text], ENGLISH)[0]
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from treesim.config.resources import Resource
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.protocol import score
 from treesim.parsing.brackets import read_trees
+from treesim.parsing.reading import Reading
 from treesim.trees.assemble import assemble
 from treesim.vectors.embed import embed
 from treesim.weights.schemes import Weighting
@@ -91,7 +92,7 @@ def corpus_of(trees, vectors=None):
     if vectors:
         words = dict.fromkeys(form for parse in parses for form in parse.forms())
         embedding = embedding._replace(vectors=np.array([vectors[word] for word in words], dtype=np.float32))
-    return Corpus.of(assemble(parses, embedding, count([]), Weighting(AS_GIVEN)), embedding)
+    return Corpus.of(assemble(list(map(Reading, parses)), embedding, count([]), Weighting(AS_GIVEN)), embedding)
 
 
 def pair(corpus, s=0, t=1):

@@ -119,7 +119,7 @@ def test_search_finds_the_exhaustive_best_and_analyses_the_corpus_once(monkeypat
     corpus, model = [text for row in sentence_pairs(510, seed=3) for text in row[:2]], treesim.load("fast")
     queries = ["A pilot repaired the clock.", corpus[5]]
     hits = model.search(queries, corpus, k=5)
-    np.testing.assert_allclose([[h.score for h in own] for own in hits], -np.sort(-model.gram(queries, corpus))[:, :5])
+    np.testing.assert_allclose([[h.score for h in hit] for hit in hits], -np.sort(-model.gram(queries, corpus))[:, :5])
     assert hits[1][0] == (5, corpus[5], 1)
     sizes, real = [], analysis.assemble
     monkeypatch.setattr(analysis, "assemble", lambda parses, *rest: sizes.append(len(parses)) or real(parses, *rest))

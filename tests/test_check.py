@@ -16,9 +16,10 @@ from treesim.evaluation.calibration import calibrate
 from treesim.evaluation.tuning import Labelled
 from treesim.evaluation.verdicts import calibration_error
 from treesim.evaluation.weighing import fit_weights
-from treesim.meaning.classifier import load_classifier
+from treesim.languages.english import ENGLISH
 from treesim.meaning.models import fetch_judge, label_places
 from treesim.meaning.passages import passages
+from treesim.neural.network import load_network
 
 
 def test_rewordings_are_the_same_and_changes_are_not(model):
@@ -98,7 +99,7 @@ def test_a_difference_has_its_kind_words_and_place(model, a, b, relation, kind, 
 
 def test_harmless_rewording_is_not_listed(model):
     verdict = model.check("The large firm purchased 3 lorries.", "The big firm bought 4 lorries.")
-    assert [own.message for own in verdict.differences] == ["3 lorries became 4 lorries"]
+    assert [difference.message for difference in verdict.differences] == ["3 lorries became 4 lorries"]
     assert model.check("It takes 90 minutes.", "It takes an hour and a half.").to_dict()["differences"] == []
 
 
@@ -156,8 +157,8 @@ def test_a_long_text_is_never_cut(model):
     opening = " ".join(a for a, _, _ in sentence_pairs(70))
     verdict = model.check(f"{opening} The door was open.", f"{opening} The door was shut.")
     assert (verdict.label, verdict.differences[0].message) == ("different", "open became shut")
-    encode = load_classifier(fetch_judge(model.settings, "nli")).tokenizer.encode
-    pieces = list(passages("a " * 900, "b " * 899 + "zebra", encode, 512, False))
+    encode = load_network(fetch_judge(model.settings, "nli")).tokenizer.encode
+    pieces = list(passages("a " * 900, "b " * 899 + "zebra", ENGLISH, encode, 512, False))
     assert max(map(len, pieces)) <= 512 and "▁zebra" in pieces[-1].tokens
 
 
@@ -202,12 +203,12 @@ def test_calibration_keeps_its_promise_on_new_pairs():
 
 
 def test_calibrated_thresholds_are_saved(model, tmp_path):
-    own, triples = treesim.load(), cases("triples")
+    calibrated, triples = treesim.load(), cases("triples")
     a, b = [t["text"] for t in triples] * 2, [t[key] for key in ("same", "different") for t in triples]
     with pytest.warns(UserWarning, match="Too few labels"):
-        assert not own.calibrate(a[:5], b[:5], [True] * 5).applied
-    found = own.calibrate(a, b, ["same"] * 40 + ["different"] * 40, precision=0.9)
-    own.save(tmp_path / "m.json")
+        assert not calibrated.calibrate(a[:5], b[:5], [True] * 5).applied
+    found = calibrated.calibrate(a, b, ["same"] * 40 + ["different"] * 40, precision=0.9)
+    calibrated.save(tmp_path / "m.json")
     assert treesim.load(tmp_path / "m.json").settings.same_from == found.threshold != model.settings.same_from
 
 

@@ -16,6 +16,7 @@ from support import chromium, sentence_pairs
 from treesim.documents.reading import read_document
 from treesim.documents.splitting import split_document
 from treesim.errors import InputError
+from treesim.languages.english import ENGLISH
 
 OLD = """Terms of Sale
 
@@ -100,7 +101,7 @@ def test_a_rename_is_reported_once_and_a_modal_is_no_rename(model):
     diff = model.diff(old, old.replace("Program", "Library").replace("$5", "$9"))
     assert diff.renames == [("Program", "Library", 3)] and not diff.is_same
     assert [c.status for c in diff.changes] == ["reworded", "reworded", "changed"]
-    assert [old[slice(*own.span_a)] for own in diff.changes[2].differences] == ["$5"]
+    assert [old[slice(*difference.span_a)] for difference in diff.changes[2].differences] == ["$5"]
     diff = model.diff(old, old.replace("shall", "may"))
     assert (diff.renames, diff.counts["changed"]) == ([], 3)
 
@@ -110,7 +111,7 @@ def test_swapped_cells_are_changes_of_their_rows(model, tmp_path):
     (tmp_path / "old.md").write_text(table.format("$5", "$10", "No", "Yes"))
     (tmp_path / "new.md").write_text(table.format("$10", "$5", "Yes", "No"))
     changes = model.diff(tmp_path / "old.md", tmp_path / "new.md").changes[1:]
-    assert [(own.status, own.old.split()[0], own.new.split()[0]) for own in changes] == [
+    assert [(change.status, change.old.split()[0], change.new.split()[0]) for change in changes] == [
         ("changed", row, row) for row in ("Basic", "Pro", "SSO")
     ]
 
@@ -128,8 +129,8 @@ HTML = """<!doctype html><html><head><meta charset="utf-8"><style>p {}</style></
 
 
 def read(path):
-    document = read_document(path)
-    return [(sentence.key, document.where(sentence.start)) for sentence in split_document(document.text)]
+    document = read_document(path, ENGLISH)
+    return [(sentence.key, document.where(sentence.start)) for sentence in split_document(document.text, ENGLISH)]
 
 
 @pytest.mark.parametrize(
@@ -138,8 +139,8 @@ def read(path):
 )
 def test_a_numbered_list_shows_its_numbers(tmp_path, name, text):
     (tmp_path / name).write_text(text)
-    seen = read_document(tmp_path / name).text
-    items = [(seen[own.start : own.end], own.key) for own in split_document(seen)]
+    seen = read_document(tmp_path / name, ENGLISH).text
+    items = [(seen[sentence.start : sentence.end], sentence.key) for sentence in split_document(seen, ENGLISH)]
     assert items == [("4. Pay now.", "Pay now."), ("5. in cash", "in cash")]
 
 
@@ -179,7 +180,7 @@ def test_a_pdf_gives_pages_and_a_scan_a_message(page, tmp_path):
     writer.add_blank_page(100, 100)
     writer.write(tmp_path / "scan.pdf")
     with pytest.raises(InputError, match="probably scanned"):
-        read_document(tmp_path / "scan.pdf")
+        read_document(tmp_path / "scan.pdf", ENGLISH)
 
 
 def test_the_page_filters_and_follows_the_keyboard(model, page, tmp_path):

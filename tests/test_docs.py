@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-import treesim
+import write_api
 from support import BIN, ROOT
 from treesim.settings import Settings
 
@@ -64,10 +64,21 @@ def test_every_setting_is_documented():
     assert [name for name in Settings().as_dict() if f"`{name}`" not in text] == []
 
 
-def test_every_public_call_has_an_example():
-    examples = "".join(code for _, code, _ in EXAMPLE.findall((DOCS / "api.md").read_text()))
-    methods = [name for owner in (treesim.Model, treesim.Index) for name, own in vars(owner).items() if callable(own)]
-    assert [name for name in methods if not name.startswith("_") and f".{name}(" not in examples] == []
+def test_the_reference_is_what_the_docstrings_say():
+    assert (DOCS / "api.md").read_text("utf-8") == write_api.page(), "run `make docs`"
+
+
+def test_every_public_call_gives_its_arguments_result_and_an_example():
+    for _, _, call in write_api.public_calls():
+        sections = write_api.sections(call)
+        assert list(write_api.entries(sections.get("Args", ""))) == [p.name for p in write_api.parameters(call)]
+        assert f"{call.__name__}(" in sections["Example"]
+        assert ("Returns" in sections) == (call.__annotations__.get("return") is not None), call
+    for result in write_api.results():
+        assert set(write_api.entries(write_api.sections(result)["Attributes"])) <= {
+            *dir(result),
+            *result.__annotations__,
+        }
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))], ids=lambda page: page.name)

@@ -72,8 +72,8 @@ def test_a_metric_without_variation_is_undefined(gold):
 
 def test_suites_are_a_mean_a_weighted_mean_and_pooled():
     data, results = [noisy(size, size / 40) for size in (30, 60, 120)], Results()
-    results.add("m", {name: result(*own) for name, own in zip(catalogue.members("sts13"), data)})
-    each, suite = [THEIRS["pearson"](*own) for own in data], results["m", "sts13"].metrics
+    results.add("m", {name: result(*columns) for name, columns in zip(catalogue.members("sts13"), data)})
+    each, suite = [THEIRS["pearson"](*columns) for columns in data], results["m", "sts13"].metrics
     assert suite["pearson"] == pytest.approx(np.mean(each))
     assert suite["pearson_weighted"] == pytest.approx(np.average(each, weights=[30, 60, 120]))
     assert suite["pearson_pooled"] == pytest.approx(THEIRS["pearson"](*map(np.concatenate, zip(*data))))

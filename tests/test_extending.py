@@ -1,4 +1,4 @@
-"""A new kernel and a new penalty are each one file and one entry."""
+"""A new kernel, penalty or rule is one file and one entry, and a new language one folder and one entry."""
 
 import json
 import os
@@ -44,20 +44,61 @@ print(json.dumps([treesim.load("fast", **own).explain(*texts).to_dict() for own 
 """
 
 
+def extended(folder, files, entries, script):
+    """What a script prints as JSON, with a copy of treesim that has more files and entries."""
+    package = shutil.copytree(ROOT / "treesim", folder / "treesim")
+    for name, code in files.items():
+        (package / name).parent.mkdir(exist_ok=True)
+        (package / name).write_text(code)
+    for name, rows in entries.items():
+        for opening, row in rows.items():
+            (package / name).write_text((package / name).read_text().replace(opening, opening + row))
+    env = {**os.environ, "PYTHONPATH": str(folder)}
+    return json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=folder, env=env))
+
+
 def test_a_toy_kernel_and_a_toy_penalty(tmp_path):
     released = treesim.load("fast").score("Dogs bark.", "Dogs bark loudly.")[0]
-    package = shutil.copytree(ROOT / "treesim", tmp_path / "treesim")
-    (package / "kernels" / "lengths.py").write_text(KERNEL)
-    (package / "kernels" / "padding.py").write_text(PENALTY)
-    registry = (package / "registry.py").read_text()
-    for table, entry in ENTRIES.items():
-        registry = registry.replace(table, table + entry)
-    (package / "registry.py").write_text(registry)
-
-    env = {**os.environ, "PYTHONPATH": str(tmp_path)}
-    printed = subprocess.check_output([sys.executable, "-c", USE], cwd=tmp_path, env=env)
-    lengths, off, on = json.loads(printed)
+    files = {"kernels/lengths.py": KERNEL, "kernels/padding.py": PENALTY}
+    lengths, off, on = extended(tmp_path, files, {"registry.py": ENTRIES}, USE)
     assert lengths["score"] == lengths["remainder"] == 0.5
     assert off["score"] == pytest.approx(released) and not off["penalties"]
     assert on["score"] == pytest.approx(released * 0.36788, abs=1e-4)
     assert [penalty["reason"] for penalty in on["penalties"]] == ["loudly is extra"]
+
+
+RULE = """
+from treesim.meaning.comparison import Edit
+
+def exclaims(pair):
+    if pair.b.forms[-1] == "!" != pair.a.forms[-1]:
+        yield Edit(range(0), range(len(pair.b.forms) - 1, len(pair.b.forms)))
+"""
+LANGUAGE = """
+import re
+from treesim.languages.language import Language, SpacyModel
+from treesim.languages.quantity import Quantity
+
+def tallies(parse):
+    return [Quantity(*m.span(), "quantity", (str(len(m[0])),)) for m in re.finditer("i{3,}", parse.text)]
+
+TALLY = Language("xx", "Tally", SpacyModel("en_core_web_sm", "3.8.0"), ["Yes"], read_quantities=tallies)
+"""
+USE_RULE_AND_LANGUAGE = """
+import json, treesim
+shouted, counted = ("The shop is open.", "The shop is open!"), ("Send iii boxes.", "Send iiii boxes.")
+verdicts = [treesim.load("fast", rules_off=off).check(*shouted) for off in ([], ["shout"])]
+verdicts += [treesim.load("fast", language=code).check(*counted) for code in ("xx", "en")]
+print(json.dumps([[v.label, [f"{d.kind}: {d.message}" for d in v.differences]] for v in verdicts]))
+"""
+
+
+def test_a_toy_rule_and_a_toy_language(model, tmp_path):
+    files = {"meaning/rules/shouting.py": RULE, "languages/tally/__init__.py": LANGUAGE}
+    entries = {
+        "rule_table.py": {"RULES = (": 'Rule("shout", "shouting:exclaims", "other", DOUBT, wording="{b} is loud"),'},
+        "registry.py": {"LANGUAGES = {": '"xx": "treesim.languages.tally:TALLY",'},
+    }
+    on, off, tally, english = extended(tmp_path, files, entries, USE_RULE_AND_LANGUAGE)
+    assert (on, off) == (["unsure", ["other: ! is loud"]], ["same", []])
+    assert tally == ["different", ["quantity: iii boxes became iiii boxes"]] != english

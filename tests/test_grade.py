@@ -44,9 +44,9 @@ def test_nine_in_ten_hard_cases_are_right_and_failures_have_reasons(model):
     assert sum(grade.passed == (case["right"] == "1") for grade, case in zip(grades, HARD)) >= 0.9 * len(HARD)
     for grade in grades:
         assert bool(grade.differences) != grade.passed
-        for own in grade.differences:
-            assert not own.span_a or grade.reference[slice(*own.span_a)] == own.a
-            assert not own.span_b or grade.answer[slice(*own.span_b)] == own.b
+        for difference in grade.differences:
+            assert not difference.span_a or grade.reference[slice(*difference.span_a)] == difference.a
+            assert not difference.span_b or grade.answer[slice(*difference.span_b)] == difference.b
 
 
 def test_references_may_be_one_or_several(model):
@@ -88,9 +88,11 @@ def test_a_mistake_in_a_file_exits_with_2(command):
 
 
 def test_calibrate_sets_the_pass_mark(model):
-    own = treesim.load()
-    found = own.calibrate(*COLUMNS[:2], [case["right"] for case in HARD], precision=0.8, questions=COLUMNS[2])
-    assert own.settings.pass_from == found.threshold and own.settings.same_from == model.settings.same_from
+    calibrated = treesim.load()
+    found = calibrated.calibrate(*COLUMNS[:2], [case["right"] for case in HARD], precision=0.8, questions=COLUMNS[2])
+    assert (
+        calibrated.settings.pass_from == found.threshold and calibrated.settings.same_from == model.settings.same_from
+    )
 
 
 def test_the_pipeline_reports_agreement_and_watches_a_pass_rate(model, workspace):

@@ -49,7 +49,7 @@ def fragments(node, settings):
                 found += grown(node.label, decay, [below[index] for index in chosen])
         return found
     if settings.kernel == "sst":  # a child may stay unexpanded
-        below = [[(("bare", getattr(c, "label", None)), 1.0, []), *own] for c, own in zip(node.children, below)]
+        below = [[(("bare", getattr(c, "label", None)), 1.0, []), *subtree] for c, subtree in zip(node.children, below)]
     return grown(node.label, math.sqrt(settings.lam), below)
 
 
@@ -103,8 +103,8 @@ def test_agrees_with_the_authors_program():
 
 def test_a_case_worked_by_hand():
     # With itself: leaf 1; N is 0.5·(0.25 + 1); S is 0.5·(0.25 + N). With another word the leaf is 0.
-    own, cross = 1 + 0.625 + 0.4375, 0.125 + 0.1875
-    assert tree_score("(S (N a:1))", "(S (N b:1))", mu=0.5, lam=0.5) == pytest.approx(cross / own)
+    with_itself, cross = 1 + 0.625 + 0.4375, 0.125 + 0.1875
+    assert tree_score("(S (N a:1))", "(S (N b:1))", mu=0.5, lam=0.5) == pytest.approx(cross / with_itself)
 
 
 @KERNELS

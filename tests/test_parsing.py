@@ -12,6 +12,7 @@ from support import sentence_pairs
 from tiny_stanza import TREEBANK
 from treesim.config import environment
 from treesim.errors import UnavailableError
+from treesim.languages.english import ENGLISH
 from treesim.parsing import stanza_parser
 from treesim.parsing.brackets import read_trees
 from treesim.parsing.models import fetch_parser, resolve_auto
@@ -84,7 +85,9 @@ def test_stanza_gives_every_layer(stanza_models, monkeypatch, tmp_path):
     monkeypatch.setenv("TREESIM_STANZA_DIR", str(stanza_models))
     texts = ["", "The baker sells bread. A horse waits."]
     empty, double = parse_texts(texts, fetch_parser("stanza"), SentenceCache(tmp_path / "c"), Workers(1))
-    parses = stanza_parser.parse_batch(str(stanza_models), list(TREEBANK))  # not respelt, for the multi-word tokens
+    parses = stanza_parser.parse_batch(
+        str(stanza_models), list(TREEBANK), ENGLISH
+    )  # not respelt, for the multi-word tokens
     assert not empty.words
     for one, (tree, expected) in zip(parses, TREEBANK.values()):
         wanted = read_trees(f"(ROOT {tree})", "tree")[0][1]
@@ -142,7 +145,7 @@ def test_auto_takes_spacy_when_the_cache_cannot_be_written(monkeypatch, tmp_path
 def test_stanza_runs_on_the_chosen_device(stanza_models, monkeypatch):
     monkeypatch.setenv("TREESIM_DEVICE", "nowhere")
     with pytest.raises(UnavailableError, match="nowhere"):
-        stanza_parser.parse_batch(str(stanza_models), ["A horse waits."])
+        stanza_parser.parse_batch(str(stanza_models), ["A horse waits."], ENGLISH)
 
 
 def test_the_spacy_model_is_fetched_as_a_wheel_or_its_absence_explained(monkeypatch, tmp_path):

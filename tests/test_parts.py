@@ -11,7 +11,8 @@ from benchmarks import reference
 from benchmarks.reference import Leaf, Node
 from treesim.config.presets import load_settings, preset_names, to_toml
 from treesim.errors import InputError
-from treesim.languages.english.stop_words import kept_positions
+from treesim.languages.english import ENGLISH
+from treesim.trees.stop_words import kept_positions
 from treesim.vectors.sources import fetch_vectors
 from treesim.vectors.static import look_up
 from treesim.weights.tag_vectors import save_tag_vectors
@@ -87,12 +88,12 @@ def test_every_combination_agrees_with_the_reference(tree, kernel, leaves, weigh
     model = treesim.load("acvt", tree=tree, kernel=kernel, leaves=leaves, weights=weights, **constants).fit(TEXTS)
     parses, trees = [parse(text) for text in TEXTS], []
     for one in parses:
-        kept = kept_positions(one.forms(), "paper", False)
+        kept = kept_positions(one.forms(), ENGLISH, "paper", False)
         vectors = look_up([one.forms()[p] for p in kept], fetch_vectors(model.settings))
-        own = weights_by_definition(weights, one, kept, vectors, [other.forms() for other in parses])
+        expected = weights_by_definition(weights, one, kept, vectors, [other.forms() for other in parses])
         tagged = {
             p: Node(("tag", one.tags[p]), [Leaf(one.forms()[p], w, v / np.linalg.norm(v))])
-            for p, w, v in zip(kept, own, vectors)
+            for p, w, v in zip(kept, expected, vectors)
         }
         trees.append(tree_by_definition(tree, one, tagged))
     ours = model.score([TEXTS[s] for s, _ in PAIRS], [TEXTS[t] for _, t in PAIRS])
@@ -108,7 +109,7 @@ def test_the_average_is_the_cosine_of_summed_vectors():
 
 @pytest.mark.parametrize("preset", preset_names())
 def test_only_the_papers_presets_drop_a_negation(preset):
-    kept = kept_positions(["it", "is", "not", "good"], load_settings(preset).stop_words, False)
+    kept = kept_positions(["it", "is", "not", "good"], ENGLISH, load_settings(preset).stop_words, False)
     assert (2 not in kept) == (preset in ("acvt", "advt", "cvt", "ct", "wvd"))
 
 

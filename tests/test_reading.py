@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import cases, penalties
+from treesim.languages.english import ENGLISH
 from treesim.languages.english.detection import is_foreign
 from treesim.languages.english.quantities import read_quantities
-from treesim.languages.english.spelling import respell, respell_with_origins, tidy
+from treesim.languages.spelling import tidy
 from treesim.parsing.conllu import read_conllu
 
 
@@ -57,7 +58,7 @@ def test_the_same_words_score_the_same(structural, text, ways):
     "text", ["x < 5 and y > 2", "Use the <b> tag", "List<int>", "2*3*4 or a_b_c", "10² m", "The US and WHO were well"]
 )
 def test_what_only_looks_like_markup_stays(text):
-    assert respell(text) == text
+    assert ENGLISH.respell(text) == text
 
 
 PIECES = [
@@ -70,15 +71,15 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_every_character_knows_where_it_came_from(text):
-    spelt = respell_with_origins(text)
-    assert spelt.text == respell(tidy(text))
+    spelt = ENGLISH.respell_with_origins(text)
+    assert spelt.text == ENGLISH.respell(tidy(text))
     assert len(spelt.origins) == len(spelt.text) and spelt.origins == sorted(spelt.origins)
     assert all(0 <= start < end <= len(text) for start, end in spelt.origins)
 
 
 def test_the_map_leads_to_the_users_own_characters():
     text = "<p>The  ofﬁce **WON’T** pay.</p>"
-    spelt = respell_with_origins(text)
+    spelt = ENGLISH.respell_with_origins(text)
     for word, written in [("office", "ofﬁce"), ("will not", "WON’T"), ("pay", "pay")]:
         start = spelt.text.index(word)
         assert text[slice(*spelt.origin(start, start + len(word)))] == written

@@ -3,8 +3,9 @@ import pytest
 
 import treesim
 from support import rendered, sentence_pairs, shared
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.toolkit import Toolkit
 from treesim.config.presets import load_settings
+from treesim.parsing.reading import Reading
 from treesim.weights.tag_vectors import GradedPairs, save_tag_vectors, train
 from treesim.workers.pool import Workers
 
@@ -28,10 +29,10 @@ def test_experiments_on_the_mirror(workspace):
 def test_tag_vectors_learn_which_words_matter(tmp_path):
     a, b, _ = zip(*sentence_pairs(120))
     same_verb = np.array([x.split()[2] == y.split()[5] for x, y in zip(a, b)], dtype=float)
-    analyser = Analyser(load_settings("average"), Workers(1), None, None)
-    parses = analyser.parse([*a, *b])
+    tools = Toolkit(load_settings("average"), Workers(1), None, None)
+    parses = tools.reader.parse([*a, *b])
     pairs = np.arange(240).reshape(2, -1).T
-    learnt = train([GradedPairs(parses, analyser.analyse(parses)[1], pairs, same_verb)])
+    learnt = train([GradedPairs(parses, tools.trees.build(list(map(Reading, parses)))[1], pairs, same_verb)])
     save_tag_vectors(tmp_path / "tags.json", learnt)
     models = treesim.load("average"), treesim.load("average", weights="pos", tag_vectors=tmp_path / "tags.json")
     before, after = (np.corrcoef(model.score(a, b), same_verb)[0, 1] for model in models)

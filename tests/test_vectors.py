@@ -9,7 +9,6 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 import treesim
-from treesim.config.presets import shipped
 from treesim.errors import InputError, UnavailableError
 from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
@@ -17,6 +16,7 @@ from treesim.vectors.embed import embed
 from treesim.vectors.sources import fetch_vectors
 from treesim.vectors.static import look_up
 from treesim.workers.pool import Workers
+from treesim_configs import shipped
 
 PLAIN = b"dog 1 0 0\ncat 0.5 0.5 0\nParis 0 0 1\n"
 EXPECTED = [[1, 0, 0], [0.5, 0.5, 0], [0, 0, 1], [0, 0, 0]]

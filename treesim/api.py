@@ -7,8 +7,9 @@ from typing import Any, overload
 
 import numpy as np
 
+from treesim.analysis.corpora import Corpora
 from treesim.analysis.saved import SAVED_NAME, definition_of, to_save
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.toolkit import Toolkit
 from treesim.documents.document import Document
 from treesim.documents.reading import read_document
 from treesim.errors import InputError
@@ -27,6 +28,7 @@ from treesim.jobs.check import check_pairs
 from treesim.jobs.diff.changes import Diff
 from treesim.jobs.diff.comparing import compare_documents
 from treesim.jobs.grade import grade_answers
+from treesim.jobs.score import explain_pair, score_pairs, scorer
 from treesim.jobs.search import retrieval
 from treesim.jobs.search.deduplication import Deduplication, deduplicate
 from treesim.jobs.search.duplicates import every_duplicate
@@ -50,10 +52,23 @@ _TEXTS_SAMPLED = 200  # of a corpus, for warnings, on each search
 def load(
     model: str | Path = "default", *, jobs: int = 0, cluster: str = "", cache: bool = True, **overrides: Any
 ) -> "Model":
-    """A preset, a TOML file or a saved model, with any settings overridden.
+    """A model. Nothing is fetched until it is first used.
 
-    `jobs` is the number of cores to use (0: all), `cluster` the address of a Dask scheduler.
-    With `cache=False`, nothing about your texts is written to disk.
+    Args:
+        model: a preset, a TOML file or a saved model.
+        jobs: cores to use; 0 is all.
+        cluster: the address of a Dask scheduler.
+        cache: with `False`, nothing about your texts is written to disk.
+        overrides: any settings; `model.settings` has them all.
+
+    Returns:
+        A `Model`. Verdicts of any kind need one with the aligned scorer: `default`, `fast` or `careful`.
+
+    Example:
+        >>> import treesim
+        >>> model = treesim.load()
+        >>> treesim.load("acvt", mu=0.3).settings.mu
+        0.3
     """
     return Model(*definition_of(model, overrides), jobs=jobs, cluster=cluster, cache=cache)
 
@@ -71,50 +86,114 @@ class Model:
         cluster: str = "",
         cache: bool = True,
     ) -> None:
-        self.analyser = Analyser(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
+        self.tools = Toolkit(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
+        self.corpora = Corpora(self.tools)
 
     @property
     def settings(self) -> Settings:
-        return self.analyser.settings
+        return self.tools.settings
 
     def __repr__(self) -> str:
         return f"Model({', '.join(f'{name}={value!r}' for name, value in self.settings.in_effect().items())})"
 
     def score(self, texts_a: Texts, texts_b: Texts) -> Floats:
-        """The similarity of each text with the one at the same position."""
+        """The similarity of each text with the one at the same position.
+
+        Args:
+            texts_a: the first text of each pair.
+            texts_b: the second of each.
+
+        Returns:
+            An array of scores. A pair with an empty text scores 0.
+
+        Example:
+            >>> others = ["The cat was chased by the dog.", "The cat chased the dog."]
+            >>> model.score(["The dog chased the cat."] * 2, others)
+            array([0.960, 0.614])
+        """
         a, b = self._read(texts_a, "texts_a"), self._read(texts_b, "texts_b")
         _check_pairing("score", a, b)
-        return self.analyser.score(a, b)
+        return score_pairs(self.tools, a, b)
 
     @overload
     def check(self, a: str, b: str) -> Verdict: ...  # type: ignore[overload-overlap]
     @overload
     def check(self, a: Iterable[Text], b: Iterable[Text]) -> list[Verdict]: ...
     def check(self, a: Texts, b: Texts) -> Verdict | list[Verdict]:
-        """Whether two texts mean the same. Two lists give a verdict for each position."""
+        """Whether two texts mean the same.
+
+        Args:
+            a: a text, or a list of them.
+            b: the text to compare it with, or one for each.
+
+        Returns:
+            A `Verdict`, or for lists one for each position.
+
+        Example:
+            >>> verdict = model.check("Pay within 30 days.", "Pay within 30 months.")
+            >>> verdict.label, verdict.relation
+            ('different', 'contradicts')
+            >>> first = verdict.differences[0]
+            >>> first.kind, first.b, first.span_b
+            ('quantity', 'within 30 months', (4, 20))
+        """
         first, second = given_texts(a, "a"), given_texts(b, "b")
         _check_pairing("check", self._read(first, "a"), self._read(second, "b"))
-        verdicts = check_pairs(self.analyser, first, second)
+        verdicts = check_pairs(self.tools, first, second)
         return verdicts[0] if isinstance(a, Text) and isinstance(b, Text) else verdicts
 
     def grade(self, answers: Texts, references: Any, questions: Texts | None = None) -> list[Grade]:
-        """Whether each answer is right. Each item of `references` is a string or a list of them."""
-        given, own, asked = answers_to_grade(answers, references, questions)
+        """Whether each answer is right.
+
+        Args:
+            answers: the answers to grade.
+            references: for each answer a string, or a list of them of which any will do.
+            questions: what each answer replies to, if you have that.
+
+        Returns:
+            A list with a `Grade` for each answer.
+
+        Example:
+            >>> grades = model.grade(
+            ...     ["It was written by Mary Shelley.", "Bram Stoker wrote it."],
+            ...     [["Mary Shelley", "Shelley"], "Mary Shelley"],
+            ...     ["Who wrote Frankenstein?"] * 2,
+            ... )
+            >>> [grade.passed for grade in grades]
+            [True, False]
+        """
+        given, choices, asked = answers_to_grade(answers, references, questions)
         self._read(given, "answers")
-        return grade_answers(self.analyser, given, own, asked)
+        return grade_answers(self.tools, given, choices, asked)
 
     def diff(self, old: str | Path, new: str | Path) -> Diff:
-        """What changed in meaning between two versions of a document. A string is a text, and a `Path` a file."""
+        """What changed in meaning between two versions of a document.
+
+        Args:
+            old: a text, or the `pathlib.Path` of a file.
+            new: the same for the later version.
+
+        Returns:
+            A `Diff`.
+
+        Example:
+            >>> diff = model.diff("Rent is due. You must insure the flat.", "Rent is due. You may insure the flat.")
+            >>> [(change.status, [found.message for found in change.differences]) for change in diff.changes]
+            [('unchanged', []), ('changed', ['must became may'])]
+        """
         for name, version in (("old", old), ("new", new)):
             if not isinstance(version, str | Path):
                 raise InputError(f"{name} must be a text or a Path, not {type(version).__name__}.")
         if name_files(old, new):
             warnings.warn("Comparing the names of two files. To compare the files, give each as a Path.", stacklevel=2)
         a, b = (
-            read_document(own.expanduser()) if isinstance(own, Path) else Document.of_text(own) for own in (old, new)
+            read_document(version.expanduser(), self.tools.language)
+            if isinstance(version, Path)
+            else Document.of_text(version)
+            for version in (old, new)
         )
         names = (old.name if isinstance(old, Path) else "old", new.name if isinstance(new, Path) else "new")
-        return compare_documents(self.analyser, a, b, names)
+        return compare_documents(self.tools, a, b, names)
 
     def calibrate(
         self,
@@ -126,9 +205,28 @@ class Model:
         grades: bool = False,
         questions: Texts | None = None,
     ) -> Calibration:
-        """Set the thresholds so that, going by your labels, this share of the pairs called `same` are.
+        """Set the model's thresholds from your own labels.
 
-        With `grades`, `questions` or lists in `b`, these are answers and references, and the pass mark is set.
+        Args:
+            a: the first text of each pair, or the answers.
+            b: the second of each, or the answers' references.
+            labels: true or false, 1 or 0, or yes or no, for each.
+            precision: the share of the pairs called `same`, or of the passes, that must be right.
+            grades: whether these are answers, and the pass mark is to be set. Questions or lists in `b` imply it.
+            questions: those of the answers.
+
+        Returns:
+            The `threshold`, and the cross-validated `precision` and `recall` with a 95% `precision_interval` and
+            `recall_interval`. If the labels are too few or the precision cannot be had, `applied` is false, `message`
+            says why, a warning is given, and the model is unchanged.
+
+        Example:
+            >>> orders = [f"We shipped order {number} today." for number in range(100, 130)]
+            >>> reworded = [f"Order {number} was shipped today." for number in range(100, 130)]
+            >>> changed = [text.replace("shipped", "cancelled") for text in orders]
+            >>> found = treesim.load().calibrate(orders * 2, reworded + changed, [1] * 30 + [0] * 30, precision=0.9)
+            >>> found.applied, found.precision, found.recall
+            (True, 1.0, 1.0)
         """
         if not 0.5 <= precision < 1:
             raise InputError(f"precision must be at least 0.5 and below 1, not {precision}.")
@@ -136,43 +234,80 @@ class Model:
         if len(truth) != len(a):
             raise InputError(f"There are {len(truth)} labels for {len(a)} pairs. Give one for each.")
         grades = grades or questions is not None or any(isinstance(item, list) for item in b)
-        chances = np.array([own.probability for own in (self.grade(a, b, questions) if grades else self.check(a, b))])
+        chances = np.array(
+            [result.probability for result in (self.grade(a, b, questions) if grades else self.check(a, b))]
+        )
         found = calibrate(chances, truth, precision)
         if found.threshold is None:
             warnings.warn(found.message, stacklevel=2)
         elif grades:
-            self.analyser.settings = self.settings.changed(pass_from=found.threshold)
+            self.tools.settings = self.settings.changed(pass_from=found.threshold)
         else:
             surely_not = threshold_for(1 - chances, 1 - truth, precision)
             below = min(self.settings.different_below if surely_not is None else 1 - surely_not, found.threshold)
-            self.analyser.settings = self.settings.changed(same_from=found.threshold, different_below=below)
+            self.tools.settings = self.settings.changed(same_from=found.threshold, different_below=below)
         return found
 
     def explain(self, a: Text, b: Text) -> Explanation:
-        return self.analyser.explain(*self._read([checked(a, "a"), checked(b, "b")], "texts"))
+        """Why two texts get their score.
+
+        Args:
+            a: one text.
+            b: the other.
+
+        Returns:
+            An `Explanation`, whose terms add up to the score.
+
+        Example:
+            >>> model.explain("The dog chased the cat.", "The cat chased the dog.").penalties[0].name
+            'swap'
+        """
+        return explain_pair(self.tools, *self._read([checked(a, "a"), checked(b, "b")], "texts"))
 
     def gram(self, texts: Texts, other: Texts | None = None, *, psd: bool = False) -> Floats:
-        """A row for each of `texts`, a column for each of `other` (by default, `texts` again).
+        """The score of every text with every other.
 
-        With `psd`, the kernel is positive semi-definite: cosines are not clamped, and the aligned scorer,
-        which has no such form, gives way to the partial tree kernel on the same trees.
+        Args:
+            texts: those of the rows.
+            other: those of the columns; by default, `texts` again.
+            psd: use a positive semi-definite kernel. Cosines are then not clamped, and the aligned scorer, which has
+                no such form, gives way to the partial tree kernel on the same trees.
+
+        Returns:
+            A matrix.
+
+        Example:
+            >>> model.gram(["The bank sued.", "The firm paid.", "It rained."]).shape
+            (3, 3)
         """
         definite = kernel_of(self.settings).definite(self.settings)
         settings = definite if psd else self.settings
         rows, columns = self._read(texts, "texts"), None if other is None else self._read(other, "other")
         if not rows or columns == []:
             return np.zeros((len(rows), len(columns or [])))
-        first = self.analyser.corpus(rows)
-        second = first if columns is None else self.analyser.corpus(columns)
-        matrix = retrieval.all_pairs(first, second, self.analyser.scorer(settings, rows, columns or rows))
+        first = self.corpora.of(rows)
+        second = first if columns is None else self.corpora.of(columns)
+        matrix = retrieval.all_pairs(first, second, scorer(self.tools, settings, rows, columns or rows))
         if other is None and settings != definite:
             _warn_not_psd(matrix)
         return matrix
 
     def search(self, queries: Texts, corpus: Texts, k: int = 10, *, candidates: int | None = None) -> list[list[Hit]]:
-        """For each query, the `k` most similar texts of `corpus`, which is analysed once and kept.
+        """The most similar texts of a corpus in memory, which is analysed once and kept.
 
-        The model re-ranks the `candidates` nearest texts of a vector index: by default 20·k, at least 200.
+        Args:
+            queries: what to look for.
+            corpus: the texts to look in.
+            k: how many hits to give for each query.
+            candidates: how many nearest texts of a vector index the model re-ranks: by default 20·k, at least 200.
+
+        Returns:
+            For each query, a list of (`position`, `text`, `score`), best first.
+
+        Example:
+            >>> corpus = ["The bank sued the firm.", "The firm sued the bank."]
+            >>> model.search("A company took a lender to court.", corpus, k=1)[0][0].position
+            1
         """
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
@@ -182,41 +317,86 @@ class Model:
             return [[] for _ in asked]
         count = max(k, candidates or max(200, 20 * k))
         self._read(texts[:: 1 + len(texts) // _TEXTS_SAMPLED], "corpus")
-        kept = self.analyser.kept_corpus(texts)
+        kept = self.corpora.kept(texts)
         found = retrieval.nearest(
-            self.analyser.corpus(asked),
+            self.corpora.of(asked),
             kept,
             self.settings,
             k,
             count,
-            self.analyser.scorer(self.settings, asked, texts),
+            scorer(self.tools, self.settings, asked, texts),
         )
         shown = [original if isinstance(original, str) else plain(text) for original, text in zip(given, texts)]
         return [[Hit(position, shown[position], score) for position, score in hits] for hits in found]
 
     def duplicates(self, texts: Texts, threshold: float = 0.9) -> list[Duplicate]:
-        """The pairs of positions whose texts score at least `threshold`, most similar first."""
-        return list(every_duplicate(self.analyser, self._read(texts, "texts"), threshold).rows)
+        """Every pair of near-duplicates.
+
+        Args:
+            texts: the texts to compare with each other.
+            threshold: the lowest score that is listed.
+
+        Returns:
+            (`first`, `second`, `score`) for each pair of positions, most similar first.
+
+        Example:
+            >>> texts = ["The bank sued the firm.", "The firm sued the bank.", "The firm was sued by the bank."]
+            >>> [(first, second) for first, second, score in model.duplicates(texts)]
+            [(0, 2)]
+        """
+        return list(every_duplicate(self.corpora, self._read(texts, "texts"), threshold).rows)
 
     def deduplicate(self, texts: Texts, *, threshold: float | None = None, against: Texts = ()) -> Deduplication:
-        """Group the texts that `check` calls the same as an earlier one, or that score at least `threshold` with it.
+        """Group the texts that `check` calls the same as an earlier one.
 
-        Those that repeat a text of `against` are set apart.
+        Args:
+            texts: the texts to group.
+            threshold: go by similarity alone, from this score.
+            against: other texts; those that repeat one of them are set apart.
+
+        Returns:
+            A `Deduplication`.
+
+        Example:
+            >>> texts = ["The bank sued the firm.", "The firm sued the bank.", "The firm was sued by the bank."]
+            >>> model.deduplicate(texts).groups
+            [[0, 2], [1]]
         """
-        return deduplicate(self.analyser, self._read(texts, "texts"), self._read(against, "against"), threshold)
+        return deduplicate(self.tools, self._read(texts, "texts"), self._read(against, "against"), threshold)
 
     def fit(self, corpus: Texts) -> "Model":
-        """Take word statistics from `corpus`, each text being one document. Returns this model."""
+        """Weight words by their frequency in your texts, instead of in the language at large.
+
+        Args:
+            corpus: the texts, each of which is one document.
+
+        Returns:
+            This model.
+
+        Example:
+            >>> legal = treesim.load("fast").fit(["The bank sued the firm.", "The firm paid the bank."])
+        """
         texts = ready_texts(corpus, "corpus")
         if not any(map(plain, texts)):
             raise InputError("fit needs at least one text that is not empty.")
-        self.analyser.statistics = self.analyser.count(texts)
+        self.tools.trees.fit(texts)
         return self
 
     def save(self, path: str | Path) -> None:
-        """Write the settings and statistics as one JSON file. Vectors and parser are named, not copied."""
+        """Write the settings, thresholds and statistics as one versioned JSON file, without pickle.
+
+        It names its parser, vectors and plug-ins and does not contain them. `load` and `--model` take it.
+
+        Args:
+            path: the file, or a folder to hold `model.json`.
+
+        Example:
+            >>> treesim.load("fast").save("mine.json")
+            >>> treesim.load("mine.json").score("The bank sued.", "The bank sued.")
+            array([1.])
+        """
         target = Path(path).expanduser()
-        write_versioned(target / SAVED_NAME if target.is_dir() else target, to_save(self.analyser), indent=None)
+        write_versioned(target / SAVED_NAME if target.is_dir() else target, to_save(self.tools), indent=None)
 
     def _read(self, texts: Texts, name: str) -> list[Text]:
         ready = ready_texts(texts, name)

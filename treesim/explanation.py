@@ -1,5 +1,6 @@
 """The released import path of what `treesim.results.explanation` defines."""
 
-from treesim.results.explanation import Explanation, Fragment, Penalty, TreeView, WordPair
+from treesim.results.explanation import Explanation, Fragment, Penalty, WordPair
+from treesim.results.layout import TreeView
 
 __all__ = ["Explanation", "Fragment", "Penalty", "TreeView", "WordPair"]

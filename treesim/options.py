@@ -35,6 +35,8 @@ class Option:
         if self.takes_words and isinstance(value, list | tuple | set | frozenset):
             return tuple(sorted({str(word).lower() for word in value}))
         kind = type(self.default)
+        if kind is tuple:
+            return self._names(name, value)
         schema, expected = self._schema(kind)
         try:
             checked = kind(msgspec.convert(msgspec.to_builtins(value, enc_hook=_builtin), schema))
@@ -43,6 +45,14 @@ class Option:
         if self.choices and checked not in self.choices and not (self.takes_plugin and is_plugin(checked)):
             raise unknown(f"value of {name}", checked, self.choices)
         return checked + 0 if kind is float else checked  # adding 0 turns -0.0 into 0.0
+
+    def _names(self, name: str, value: Any) -> tuple[str, ...]:
+        """Some of the choices, from a list or from a text with commas."""
+        given = value if isinstance(value, list | tuple | set | frozenset) else str(value).replace(",", " ").split()
+        for choice in given:
+            if choice not in self.choices:
+                raise unknown(f"value of {name}", choice, self.choices)
+        return tuple(sorted(set(given)))
 
     def _schema(self, kind: type) -> tuple[Any, str]:
         if kind in (bool, str):

@@ -1,10 +1,11 @@
-"""Every kernel and every penalty. Their code is named, not imported, so that planning a run loads no NumPy."""
+"""Every kernel, penalty and language. Their code is named, not imported, so that planning a run loads no NumPy."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from treesim.options import Option
+from treesim.profiles import DEFAULT_NLI, MEASURES, profile_settings
 
 
 @dataclass(frozen=True)
@@ -82,27 +83,17 @@ KERNELS = {
     "cross-encoder": KernelEntry("treesim.kernels.judged:JUDGED", judge=lambda s: "cross_encoder", fixed=_BASELINE),
 }
 
-# The weight of each piece of evidence in the log-odds of a verdict. `Tune --check` reproduces them.
-CHECK_WEIGHTS = {
-    "shared": 1.364,
-    "shared_if_long": 3.684,
-    "shared_if_question": 2.677,
-    "structure": 3.67,
-    "entailment": 0.138,
-    "weaker_way": 0.129,
-    "weaker_way_if_reworded": 0.137,
-    "contradiction": 0.071,
-    "contradiction_if_question": 0.112,
+DEFAULT_LANGUAGE = "en"
+LANGUAGES = {
+    "en": "treesim.languages.english:ENGLISH",
 }
-# The same for an answer whose reference is a name or a phrase. `Tune --datasets answers-dev` reproduces them.
-GRADE_WEIGHTS = {"stated": 1.538, "all_stated": 0.755, "similar": 1.271, "entails": 0.12, "contradiction": 0.15}
+
+_FITTED = profile_settings(DEFAULT_NLI)
 VERDICT_SETTINGS = {
-    **{f"check_{name}": Option(weight, "Check") for name, weight in CHECK_WEIGHTS.items()},
-    "check_bias": Option(-0.24, "Check", low=-100),
-    "same_from": Option(0.7, "Check", low=1e-3, high=1),
-    "different_below": Option(0.3, "Check", high=1),
-    "reworded_from": Option(0.85, "Check", high=1),  # finds 95% of the changes in demetr-dev
-    **{f"grade_{name}": Option(weight, "Grade") for name, weight in GRADE_WEIGHTS.items()},
-    "grade_bias": Option(-0.658, "Grade", low=-100),
-    "pass_from": Option(0.5, "Grade", low=1e-3, high=1),
+    **{f"{job}_{name}": Option(_FITTED[f"{job}_{name}"], job.title()) for job in MEASURES for name in MEASURES[job]},
+    **{f"{job}_bias": Option(_FITTED[f"{job}_bias"], job.title(), low=-100) for job in MEASURES},
+    "same_from": Option(_FITTED["same_from"], "Check", low=1e-3, high=1),
+    "different_below": Option(_FITTED["different_below"], "Check", high=1),
+    "reworded_from": Option(_FITTED["reworded_from"], "Check", high=1),
+    "pass_from": Option(_FITTED["pass_from"], "Grade", low=1e-3, high=1),
 }

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from treesim.errors import InputError, unknown
 from treesim.options import Option
-from treesim.registry import KERNELS, PENALTIES, VERDICT_SETTINGS, KernelEntry
+from treesim.profiles import DEFAULT_NLI, MEASURES, Profile, profile_settings
+from treesim.profiles import WEIGHTS as FITTED_WEIGHTS
+from treesim.registry import DEFAULT_LANGUAGE, KERNELS, LANGUAGES, PENALTIES, VERDICT_SETTINGS, KernelEntry
+from treesim.rule_table import RULES
 
 T = TypeVar("T")
 
@@ -61,12 +64,15 @@ class Settings:
     kernel: str = _setting("ptk", "Score", *KERNELS)
 
     encoder_revision: str = _setting("", "Embed", when=_is("vectors", "contextual"))
-    nli: str = _setting("cross-encoder/nli-deberta-v3-xsmall", "Entail", when=_is("judge", "nli"))
-    nli_revision: str = _setting("a150876415327c80daeff35ca6f68f5ed8cf5c24", "Entail", when=_is("judge", "nli"))
+    nli: str = _setting(DEFAULT_NLI, "Entail", when=_is("judge", "nli"))
+    nli_revision: str = _setting(profile_settings(DEFAULT_NLI)["nli_revision"], "Entail", when=_is("judge", "nli"))
     cross_encoder: str = _setting("cross-encoder/stsb-distilroberta-base", "Entail", when=_is("judge", "cross_encoder"))
     cross_encoder_revision: str = _setting(
         "6b71347df6e2b34246b53e06d6bce70ef67de368", "Entail", when=_is("judge", "cross_encoder")
     )
+
+    language: str = _setting(DEFAULT_LANGUAGE, "Parse", *LANGUAGES, when=lambda s: s.language != DEFAULT_LANGUAGE)
+    rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
 
     if TYPE_CHECKING:
 
@@ -85,8 +91,19 @@ class Settings:
                 raise unknown("setting", name, OPTIONS)
         # A revision belongs to the model that it was pinned for.
         replaced = [name for name in changes if f"{name}_revision" in OPTIONS and changes[name] != getattr(self, name)]
-        changes = {**{f"{name}_revision": "" for name in replaced}, **changes}
-        return replace(self, **changes)
+        implied: dict[str, Any] = {f"{name}_revision": "" for name in replaced}
+        if "nli" in replaced:
+            implied |= self._profile_for(OPTIONS["nli"].validated("nli", changes["nli"]))
+        return replace(self, **implied | changes)
+
+    def _profile_for(self, nli: str) -> dict[str, Any]:
+        """Weights belong to the model that they were fitted for. A threshold that the user chose stays."""
+        before = profile_settings(DEFAULT_NLI) | profile_settings(self.nli)
+        return {
+            name: value
+            for name, value in profile_settings(nli).items()
+            if name in (*FITTED_WEIGHTS, "nli_revision") or getattr(self, name) == before[name]
+        }
 
     def as_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in OPTIONS}
@@ -104,16 +121,21 @@ class Settings:
     def penalties(self) -> tuple[float, ...]:
         return tuple(getattr(self, penalty.setting) for penalty in PENALTIES)
 
-    def thresholds(self, job: str) -> tuple[float, float]:
-        """The probability from which a `check` or a `grade` says yes, and that below which it says no."""
-        return (self.same_from, min(self.different_below, self.same_from)) if job == "check" else (self.pass_from,) * 2
+    def profile(self, job: str) -> Profile:
+        """For `check`, `diff` or `grade`."""
+        if job == "diff":
+            return self.profile("check")._replace(yes_from_if_long=self.reworded_from)
+        weights, bias = {name: getattr(self, f"{job}_{name}") for name in MEASURES[job]}, getattr(self, f"{job}_bias")
+        if job == "grade":
+            return Profile(weights, bias, self.pass_from, self.pass_from)
+        return Profile(weights, bias, self.same_from, min(self.different_below, self.same_from))
 
     def in_effect(self, *stages: str) -> dict[str, Any]:
         """The settings of these stages (or of all behind a score) that make a difference, given the others."""
         return {
             name: getattr(self, name)
             for name, option in OPTIONS.items()
-            if (option.stage in stages if stages else name not in VERDICT_SETTINGS)
+            if (option.stage in stages if stages else name not in (*VERDICT_SETTINGS, "rules_off"))
             and (name not in _OF_KERNELS or name in self.kernel_entry.settings)
             and option.when(self)
         }

@@ -12,7 +12,17 @@ _loaded = cache(load)
 
 
 def assert_same_meaning(a: str, b: str, *, model: Model | str = "default") -> None:
-    """Fail unless `check` says `same`."""
+    """Raise an `AssertionError` that marks the differing words, unless `check` says `same`.
+
+    Args:
+        a: one text.
+        b: the other.
+        model: a `Model`, or a name, which is loaded once.
+
+    Example:
+        >>> from treesim.testing import assert_same_meaning
+        >>> assert_same_meaning("The meeting lasts 60 minutes.", "The meeting lasts one hour.")
+    """
     __tracebackhide__ = True  # pytest then points at the caller
     if not (verdict := _model(model).check(a, b)):
         raise AssertionError(f"{verdict}\n{_both(('a', verdict.a), ('b', verdict.b), verdict.differences)}")
@@ -21,7 +31,18 @@ def assert_same_meaning(a: str, b: str, *, model: Model | str = "default") -> No
 def assert_answer(
     answer: str, references: str | Iterable[str], question: str | None = None, *, model: Model | str = "default"
 ) -> None:
-    """Fail unless `grade` passes the answer."""
+    """Raise an `AssertionError` that marks the differing words, unless `grade` passes the answer.
+
+    Args:
+        answer: the answer to grade.
+        references: a string, or several of which any will do.
+        question: what the answer replies to.
+        model: a `Model`, or a name, which is loaded once.
+
+    Example:
+        >>> from treesim.testing import assert_answer
+        >>> assert_answer("Yes.", "Yes, you can cancel at any time.", question="Can I cancel at any time?")
+    """
     __tracebackhide__ = True
     (grade,) = _model(model).grade([answer], [references], [question or ""])
     if not grade:
@@ -34,5 +55,5 @@ def _model(model: Model | str) -> Model:
 
 
 def _both(a: tuple[str, str], b: tuple[str, str], differences: Sequence[Difference]) -> str:
-    spans = [own.span_a for own in differences], [own.span_b for own in differences]
-    return printable("\n".join(f"{name}: {marked(text, own)}" for (name, text), own in zip((a, b), spans)))
+    spans = [difference.span_a for difference in differences], [difference.span_b for difference in differences]
+    return printable("\n".join(f"{name}: {marked(text, marks)}" for (name, text), marks in zip((a, b), spans)))

@@ -21,11 +21,11 @@ def overlap_with_tests(planner: Planner, datasets: Sequence[Dataset]) -> str:
     tests = [Dataset(name) for name in catalogue.names() if catalogue.entry(name)["use"] != "tune"]
     missing = [test.name for test in tests if planner.obstacle([test])]
     seen = {test.name: set(pairs(test)) for test in tests if test.name not in missing}
-    own = {dataset: pairs(dataset) for dataset in datasets}
-    for (dataset, found), (name, test) in product(own.items(), seen.items()):
+    tuning_pairs = {dataset: pairs(dataset) for dataset in datasets}
+    for (dataset, found), (name, test) in product(tuning_pairs.items(), seen.items()):
         if dataset.path and sum(pair in test for pair in found) > 0.9 * len(found):
             raise InputError(f"{dataset.name} is made of pairs of the test set {name}, which is for reporting only.")
-    every = [pair for found in own.values() for pair in found]
+    every = [pair for found in tuning_pairs.values() for pair in found]
     counts = {name: sum(pair in test for pair in every) for name, test in seen.items()}
     total = sum(any(pair in test for test in seen.values()) for pair in every)
     where = ", ".join(f"{name}: {count}" for name, count in counts.items() if count)

@@ -15,7 +15,7 @@ from treesim.config.resources import Resource
 from treesim.datasets import catalogue
 from treesim.errors import TreesimError, UnavailableError, describe
 from treesim.evaluation.experiments import point_label
-from treesim.meaning.models import fetch_judge, require_roles
+from treesim.meaning.models import fetch_judge, require_verdicts
 from treesim.messages import notify
 from treesim.neural.hub import revision_of
 from treesim.parsing.models import choose_parser, kept_parser, peek_parser
@@ -87,7 +87,7 @@ class Planner:
         self.site, self.dry = site, dry
         self.notes: list[str] = []
         self.executed: list[Stage] = []
-        self._parsers: dict[str, Resource] = {}
+        self._parsers: dict[tuple[str, str], Resource] = {}
         self._vectors: dict[object, Resource] = {}
 
     def note(self, message: str) -> None:
@@ -107,12 +107,12 @@ class Planner:
 
     def recipe(self, settings: Settings, job: str = "score") -> Recipe:
         corpus, weighting, vectors = corpus_path(settings), weighting_identity(settings), self.vectors(settings)
-        parser = self._parser(settings.parser)
+        parser = self._parser(settings.parser, settings.language)
         counted = catalogue.user_file(corpus, ReadOptions(), is_corpus=True) if corpus else None
         if vectors.kind == "encoder":
             settings = settings.changed(encoder_revision=revision_of(vectors))
-        if job != "score":
-            require_roles(settings)
+        if job != "score" and (warning := require_verdicts(settings, job)) and warning not in self.notes:
+            self.note(warning)
         setting = settings.judge if job == "score" else "nli"
         judge = fetch_judge(settings, setting, may_download=not self.dry) if setting else None
         return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted, judge)
@@ -123,11 +123,11 @@ class Planner:
             self._vectors[key] = fetch_vectors(settings, may_download=not self.dry)
         return self._vectors[key]
 
-    def _parser(self, name: str) -> Resource:
-        if name not in self._parsers:
-            record = environment.parser_record(Path(self.site.home))
-            self._parsers[name] = peek_parser(name, record) if self.dry else choose_parser(name, record)
-        return self._parsers[name]
+    def _parser(self, name: str, language_code: str) -> Resource:
+        if (name, language_code) not in self._parsers:
+            record, choose = environment.parser_record(Path(self.site.home)), peek_parser if self.dry else choose_parser
+            self._parsers[name, language_code] = choose(name, record, language_code)
+        return self._parsers[name, language_code]
 
     def trial(self, label: str, settings: Settings, datasets: Sequence[Dataset], job: str = "score") -> Trial:
         return Trial((label,), self.recipe(settings, job), tuple(datasets), job=job)
@@ -146,9 +146,9 @@ class Planner:
             if settings.kernel_entry.has_penalties:
                 judging.setdefault(settings.changed(entailment=0, entailment_scale=1), label)
         trials = [self.trial(label, settings, datasets) for label, settings in models.items() if datasets]
-        for (job, own), label in product(chosen.items(), judging.values()):
-            if own:
-                trials.append(self.trial(job if label == "default" else f"{job}: {label}", models[label], own, job))
+        for (job, of_job), label in product(chosen.items(), judging.values()):
+            if of_job:
+                trials.append(self.trial(job if label == "default" else f"{job}: {label}", models[label], of_job, job))
         return tuple(trials)
 
     def job_of(self, dataset: Dataset) -> str:
@@ -193,7 +193,9 @@ class Planner:
                 models = {label: settings for label, settings in models.items() if label not in contextual}
         trials = self.trials(models, datasets, request.check)
         if any(
-            own.cross_encoder == Settings().cross_encoder for own in models.values() if own.judge == "cross_encoder"
+            model.cross_encoder == Settings().cross_encoder
+            for model in models.values()
+            if model.judge == "cross_encoder"
         ):
             self.notes.append(_TRAINED_ON_STS)
         return Plan("treesim evaluation", trials, tuple(trial.labels[0] for trial in trials), tuple(self.notes))

@@ -29,14 +29,13 @@ def describe_status(site: Site, request: Request, corpus: str = "") -> str:
     pending = {task for task in tasks if not task.complete()}
     lines = [f"{'stage':<14}{'on disk':>9}{'cached':>8}{'to run':>8}  why"]
     for stage in workspace.STAGES:
-        own = [task for task in tasks if task.stage == stage]
-        reasons = Counter(_reason(task, pending) for task in own if task in pending)
+        of_stage = [task for task in tasks if task.stage == stage]
+        reasons = Counter(_reason(task, pending) for task in of_stage if task in pending)
         megabytes = workspace.size(site.data / folder_name(stage)) / 1e6
         why = "; ".join(reason if len(reasons) == 1 else f"{reason} ({n})" for reason, n in reasons.most_common(4))
-        if own or megabytes:
-            lines.append(
-                f"{stage:<14}{megabytes:6.1f} MB{len(own) - reasons.total():>8}{reasons.total():>8}  {why}".rstrip()
-            )
+        if of_stage or megabytes:
+            cached = len(of_stage) - reasons.total()
+            lines.append(f"{stage:<14}{megabytes:6.1f} MB{cached:>8}{reasons.total():>8}  {why}".rstrip())
     return "\n".join([*lines, f"{len(pending)} tasks would run." if pending else "Nothing would run."])
 
 

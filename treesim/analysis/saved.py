@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from treesim import __version__
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.toolkit import Toolkit
 from treesim.config import environment
 from treesim.config.presets import anchored, is_saved_model, load_settings, preset_names
 from treesim.errors import InputError
@@ -48,11 +48,11 @@ def restored(saved: Mapping[str, Any], name: str) -> Definition:
         raise InputError(f"{name} is not a saved model. Write one with model.save(path).") from error
 
 
-def to_save(analyser: Analyser) -> dict[str, Any]:
-    statistics = analyser.own_statistics()
+def to_save(tools: Toolkit) -> dict[str, Any]:
+    statistics = tools.trees.corpus_statistics()
     return {
         "treesim": __version__,
-        "settings": analyser.pinned_settings().as_dict(),
+        "settings": tools.pinned_settings().as_dict(),
         "statistics": statistics and statistics.as_dict(),
-        "tag_vectors": analyser.tag_vectors,
+        "tag_vectors": tools.trees.tag_vectors,
     }

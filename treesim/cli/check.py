@@ -36,7 +36,7 @@ def _check_file(args: Namespace) -> int:
 
     def checked(_: Table, texts: list[list[Text]]) -> Results:
         verdicts = model.check(texts[0], texts[1])
-        rows: Results = [[own.label, round(own.probability, 6), own.relation] for own in verdicts]
+        rows: Results = [[verdict.label, round(verdict.probability, 6), verdict.relation] for verdict in verdicts]
         for row, verdict in () if args.no_reasons else zip(rows, progress("Reasons", None, "pair", verdicts)):
             row.append("; ".join(difference.message for difference in verdict.differences))
         return rows

@@ -14,9 +14,11 @@ from treesim.storage.atomic import write_bytes
 
 def run(args: Namespace) -> int:
     model = load_model(args)
-    old, new = (read_document(Path(name), args.encoding or "") for name in (args.old, args.new))
-    diff = compare_documents(model.analyser, old, new, (args.old, args.new))
-    for change in progress("Reasons", None, "change", [own for own in diff.changes if own.status == "changed"]):
+    old, new = (read_document(Path(name), model.tools.language, args.encoding or "") for name in (args.old, args.new))
+    diff = compare_documents(model.tools, old, new, (args.old, args.new))
+    for change in progress(
+        "Reasons", None, "change", [change for change in diff.changes if change.status == "changed"]
+    ):
         _ = change.differences  # found now, under a progress bar
     if args.html:
         write_bytes(Path(args.html), diff.to_html().encode(errors="replace"))

@@ -14,7 +14,7 @@ def run(args: Namespace) -> None:
     model = load_model(args, writes_table=True)
     lines, texts = numbered_texts(args.file, read_options(args))
     warn_about(texts, model.settings)
-    total, found = every_duplicate(model.analyser, texts, args.threshold)
+    total, found = every_duplicate(model.corpora, texts, args.threshold)
     if total >= _MANY_ROWS:
         notify(f"warning: writing {total:,} rows, one for each pair. `treesim dedupe` gives groups instead.")
     rows = ([lines[a], lines[b], texts[a], texts[b], round(value, 6)] for a, b, value in found)

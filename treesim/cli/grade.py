@@ -30,12 +30,12 @@ def run(args: Namespace) -> int:
         grades = model.grade(texts[0], references_of(chunk, layout), texts[1] if len(texts) > 1 else None)
         return [
             [
-                "pass" if own else "fail",
-                round(own.probability, 6),
-                own.reference,
-                "; ".join(d.message for d in own.differences),
+                "pass" if grade else "fail",
+                round(grade.probability, 6),
+                grade.reference,
+                "; ".join(d.message for d in grade.differences),
             ]
-            for own in grades
+            for grade in grades
         ]
 
     counts = add_columns(

@@ -32,9 +32,7 @@ def run(args: Namespace) -> int:
             return 0
         if args.verb == "remove":
             # The command line cannot say whether an id is a number.
-            missing = [
-                own for own in args.ids if not (index.remove(own) or (_is_number(own) and index.remove(int(own))))
-            ]
+            missing = [id for id in args.ids if not (index.remove(id) or (_is_number(id) and index.remove(int(id))))]
             notify(f"Removed {len(args.ids) - len(missing):,}; the index has {len(index):,}.")
             if missing:
                 raise InputError(f"The index has no entry with the id {', '.join(missing)}.")
@@ -62,8 +60,8 @@ def _entries(args: Namespace) -> tuple[list[str], list[Id] | None, list[Any]]:
         notify(f"{table.name}: leaving out {len(table.rows) - len(rows)} rows that have no text.")
     lines: dict[Id, int] = {}
     for line, cells in rows if named is not None else ():
-        own = cells[named or 0] if type(cells[named or 0]) is int else str(cells[named or 0]).strip()
-        if is_blank(cells[named or 0]) or lines.setdefault(own, line) != line:
+        entry_id = cells[named or 0] if type(cells[named or 0]) is int else str(cells[named or 0]).strip()
+        if is_blank(cells[named or 0]) or lines.setdefault(entry_id, line) != line:
             raise InputError(
                 f"{table.where(line)}: the id is missing, or an earlier row has it. Give each row its own."
             )
@@ -88,5 +86,5 @@ def _show(args: Namespace, hits: list[IndexHit]) -> None:
     # A payload that came from a table's columns gets them back.
     payloads = [hit.payload if isinstance(hit.payload, dict) else {"payload": hit.payload} for hit in hits]
     names = list(dict.fromkeys(name for payload in payloads for name, value in payload.items() if value is not None))
-    rows = ([hit.id, hit.text, *map(own.get, names), round(hit.score, 6)] for hit, own in zip(hits, payloads))
+    rows = ([hit.id, hit.text, *map(payload.get, names), round(hit.score, 6)] for hit, payload in zip(hits, payloads))
     write_rows(args, ["id", "text", *names, "similarity"], rows)

@@ -19,6 +19,7 @@ from treesim.datasets.table import Table, known_text_columns
 from treesim.datasets.user_files import check_overflow, pair_columns
 from treesim.messages import notify, progress
 from treesim.parsing.parse import Text, plain
+from treesim.rule_table import rules_digest
 from treesim.storage.atomic import remove, write_bytes
 from treesim.storage.hashing import digest
 
@@ -39,9 +40,11 @@ def look_over(
     for chunk in chunks:
         if chunks.has_header and chunk.comma_separated:
             check_overflow(chunk, None)
-        texts, own = texts_within_limits(chunk, columns)
-        too_long |= own
-        empty += [line for (line, _), *row in zip(chunk.rows, *texts) if line not in own and not all(map(plain, row))]
+        texts, long_rows = texts_within_limits(chunk, columns)
+        too_long |= long_rows
+        empty += [
+            line for (line, _), *row in zip(chunk.rows, *texts) if line not in long_rows and not all(map(plain, row))
+        ]
         more(chunk)
     report_too_long(chunks.head, too_long, args.skip_bad_rows)
     return empty
@@ -99,7 +102,7 @@ def _finished_folder(args: Namespace, model: Model, *layout: object) -> Path | N
     if not args.output:
         return None
     request = [layout, given(args, [*READING_FLAGS, "answer", "reference", "question"]), model.settings.as_dict()]
-    key = digest([content_hash(Path(args.file)), request, model.analyser.key(), STAGE_VERSIONS])
+    key = digest([content_hash(Path(args.file)), request, model.tools.key(), STAGE_VERSIONS, rules_digest()])
     output = Path(args.output)
     root = output.with_name(f".{output.name}.unfinished")
     root.mkdir(0o700, parents=True, exist_ok=True)

@@ -39,7 +39,7 @@ def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = ""
         except (ValueError, RecursionError):
             overrides[key] = value
     model = api.load(args.model, jobs=args.jobs, cluster=args.cluster, cache=not args.no_cache, **overrides)
-    model.analyser.owns_process = True
+    model.tools.owns_process = True
     return model
 
 
@@ -79,7 +79,7 @@ def id_column(table: Table, name: str | None) -> int | None:
     """The one named, or else one called id."""
     if name:
         return named_column(table, name, "--id")
-    return next((place for place, own in enumerate(table.columns or []) if plain_name(own) == "id"), None)
+    return next((place for place, column in enumerate(table.columns or []) if plain_name(column) == "id"), None)
 
 
 def write_rows(args: Namespace, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

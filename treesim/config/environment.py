@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from treesim.errors import InputError
+from treesim.registry import DEFAULT_LANGUAGE
 
 
 def _folder(variable: str) -> Path | None:
@@ -39,6 +40,10 @@ def parser_record(workspace: Path | None) -> Path:
 
 def kept_corpora() -> Path:
     return cache() / "corpora"
+
+
+def parser_folder(parser: str, language_code: str) -> Path:
+    return cache() / "models" / (parser if language_code == DEFAULT_LANGUAGE else f"{parser}-{language_code}")
 
 
 def spacy_model() -> Path | None:

@@ -3,24 +3,17 @@
 import json
 import tomllib
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import treesim_configs
 from treesim.errors import InputError, unknown
 from treesim.options import is_plugin
 from treesim.settings import STATISTICS, Settings
 from treesim.storage.decoding import read_text
+from treesim_configs import shipped
 
 CONFIG_VERSION = 1
 _PATH_SETTINGS = ("vectors", "statistics", "encoder", "nli", "cross_encoder", "tag_vectors", "weights")
-
-
-@cache
-def shipped(name: str) -> dict[str, Any]:
-    """One of the TOML files in configs/."""
-    return tomllib.loads((Path(treesim_configs.__file__).parent / f"{name}.toml").read_text("utf-8"))
 
 
 def preset_names() -> list[str]:
@@ -99,6 +92,10 @@ def to_toml(settings: Settings, comment: str = "") -> str:
     lines = [f"# {line}" for line in comment.splitlines()] + [f"version = {CONFIG_VERSION}"]
     values = settings.in_effect()
     if settings.kernel_entry.has_penalties:
-        values |= {"nli": settings.nli, "nli_revision": settings.nli_revision, **settings.in_effect("Check", "Grade")}
+        values |= {
+            "nli": settings.nli,
+            "nli_revision": settings.nli_revision,
+            **settings.in_effect("Check", "Grade", "Rules"),
+        }
     lines += [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
     return "\n".join(lines) + "\n"

@@ -11,6 +11,7 @@ from typing import Any
 
 from treesim.config.identities import content_hash
 from treesim.errors import InputError, UnavailableError
+from treesim.registry import DEFAULT_LANGUAGE
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Resource:
     kind: str
     identity: str  # enters cache keys and reports
     location: str = ""
+    language_code: str = DEFAULT_LANGUAGE  # of a parser
 
     def same_as(self, local: "Resource") -> "Resource":
         """This machine's copy, provided that it would give the same results."""

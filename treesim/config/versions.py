@@ -14,10 +14,10 @@ STAGE_VERSIONS = {
     "AssembleTrees": 6,
     "Entail": 1,
     "Score": 4,
-    "Check": 2,
-    "Grade": 1,
-    "Evaluate": 1,
-    "Report": 2,
+    "Check": 3,
+    "Grade": 2,
+    "Evaluate": 2,
+    "Report": 3,
 }
 
 

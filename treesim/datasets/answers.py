@@ -103,6 +103,6 @@ def labelled_answers(table: Table, options: ReadOptions) -> list[Pair]:
         table.rows, answers, references_of(table, layout), questions[0] if questions else [""] * len(answers), golds
     )
     return [
-        Pair("".join(own[:1]), answer, gold, line, tuple(own), plain(asked))
-        for (line, _), answer, own, asked, gold in rows
+        Pair("".join(choices[:1]), answer, gold, line, tuple(choices), plain(asked))
+        for (line, _), answer, choices, asked, gold in rows
     ]

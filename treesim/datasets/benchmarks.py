@@ -1,16 +1,18 @@
 """Readers for the catalogue's files. Their formats are known, so nothing is guessed."""
 
 import importlib.util
+import random
 import tarfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from treesim.datasets.dataset import Pair
-from treesim.datasets.meaning_sets import READERS, half
+from treesim.datasets.meaning_sets import READERS, Grouped, half
+from treesim.datasets.revision_sets import FILE_READERS
 from treesim.errors import UnavailableError
-from treesim.languages.english.spelling import tidy
+from treesim.languages.spelling import tidy
 from treesim.storage.decoding import decode, read_text, split_lines
 
 
@@ -18,6 +20,8 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
     """The labelled pairs of a catalogue entry whose files have been downloaded."""
     if entry["format"] == "lee":
         return _lee()
+    if file_reader := FILE_READERS.get(entry["format"]):
+        return _chosen_half(file_reader(files), entry)
     if "members" in entry:
         with tarfile.open(files[0]) as archive:  # read in place, so that nothing is unpacked
             members = {name: archive.extractfile(name) for name in entry["members"]}
@@ -25,10 +29,7 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
     else:
         contents = [read_text(file) for file in files]
     if reader := READERS.get(entry["format"]):
-        return [
-            Pair(tidy(row.a), tidy(row.b), float(row.same), line, tuple(map(tidy, row.references)), tidy(row.question))
-            for line, row in half(reader(contents), entry["half"])
-        ]
+        return _chosen_half(reader(contents), entry)
     rows = [line.split(entry.get("delimiter", "\t")) for line in split_lines(contents[0])]
     if entry["format"] == "parallel":
         rows = [[*row[:2], gold] for row, gold in zip(rows, split_lines(contents[1]))]
@@ -38,6 +39,17 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
         Pair(tidy(row[a]), tidy(row[b]), float(row[gold]), line)
         for line, row in chosen
         if "".join(row).strip() and row[gold].strip()
+    ]
+
+
+def _chosen_half(rows: Iterable[Grouped], entry: Mapping[str, Any]) -> list[Pair]:
+    """Of a slow set, a fixed sample."""
+    chosen = half(rows, entry["half"])
+    if len(chosen) > entry.get("sample", len(chosen)):
+        chosen = sorted(random.Random(0).sample(chosen, entry["sample"]))
+    return [
+        Pair(tidy(row.a), tidy(row.b), float(row.same), line, tuple(map(tidy, row.references)), tidy(row.question))
+        for line, row in chosen
     ]
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from treesim.config.dataset import Dataset, ReadOptions
 from treesim.config.identities import content_hash
-from treesim.config.presets import shipped
 from treesim.errors import InputError, unknown
 from treesim.storage.download import RemoteFile
+from treesim_configs import shipped
 
 WIKIPEDIA_COUNTS = "frequencies/enwiki_vocab_min200.txt"
 
@@ -25,8 +25,8 @@ def suites() -> list[str]:
 
 
 def entry(name: str) -> dict[str, Any]:
-    own = shipped("datasets")["datasets"][name]
-    return {**shipped("datasets")["collections"][own["collection"]], **own}
+    listed = shipped("datasets")["datasets"][name]
+    return {**shipped("datasets")["collections"][listed["collection"]], **listed}
 
 
 def remote_file(path: str) -> RemoteFile:

@@ -61,8 +61,8 @@ class Chunks:
         for chunk in self._rows():
             rows = self._data(chunk)
             if chunk.columns:
-                own = [name.strip() for name in chunk.columns]
-                places = [own.index(name) if name in own else -1 for name in names]
+                chunk_names = [name.strip() for name in chunk.columns]
+                places = [chunk_names.index(name) if name in chunk_names else -1 for name in names]
                 rows = [(line, [cells[place] if place >= 0 else None for place in places]) for line, cells in rows]
             if rows:
                 yield replace(

@@ -139,7 +139,7 @@ def _announced(table: Table, taken: tuple[int, int], guessed: bool) -> tuple[int
     others = [column for column in wordy_columns(table, len(columns)) if column not in taken]
     others = [c for c in others if guessed or any(isinstance(x, list) or _has_spaces(x) for x in _sample(table, c))]
     if others:
-        chosen, passed_over = (" and ".join(repr(columns[column]) for column in own) for own in (taken, others))
+        chosen, passed_over = (" and ".join(repr(columns[column]) for column in places) for places in (taken, others))
         notify(
             f"{table.name}: comparing {chosen}, and passing over {passed_over}. --text-a and --text-b choose other "
             "columns; for answers and their references, use `treesim grade`."

@@ -106,7 +106,7 @@ def _widened(kind: Any, cells: Sequence[Any]) -> Any:
     import pyarrow
 
     try:
-        schemas = [pyarrow.schema([("", own)]) for own in (kind, pyarrow.array(cells).type)]
+        schemas = [pyarrow.schema([("", candidate)]) for candidate in (kind, pyarrow.array(cells).type)]
         return pyarrow.unify_schemas(schemas, promote_options="permissive")[0].type
     except (pyarrow.ArrowException, OverflowError):
         return pyarrow.string()

@@ -49,4 +49,8 @@ def _last_filled_column(path: Path) -> int | None:
         sheets = [name for name in book.namelist() if "worksheets/" in name]
         letters = {match[1] for name in sheets for match in _FILLED_CELL.finditer(book.read(name))}
     # Cells need not say where they are.
-    return None if None in letters else max((column_index_from_string(own.decode()) for own in letters), default=None)
+    return (
+        None
+        if None in letters
+        else max((column_index_from_string(column.decode()) for column in letters), default=None)
+    )

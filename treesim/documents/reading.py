@@ -4,12 +4,14 @@ import logging
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from treesim.documents.document import CELL_BORDER, MAX_CHARACTERS, Document
 from treesim.errors import InputError
+from treesim.languages.language import Language
 from treesim.messages import notify
 from treesim.storage.decoding import format_suffix, read_text
 from treesim.storage.unpacking import check_zip
@@ -25,7 +27,7 @@ _UNSEEN = frozenset({"head", "script", "style", "template", "noscript"})
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d+(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 
 
-def read_document(path: Path, encoding: str = "") -> Document:
+def read_document(path: Path, language: Language, encoding: str = "") -> Document:
     if path.is_char_device():  # git gives /dev/null for a file that is new or deleted
         return Document.of_text("")
     magic, suffix = b"", format_suffix(path)
@@ -33,7 +35,7 @@ def read_document(path: Path, encoding: str = "") -> Document:
         with path.open("rb") as file:
             magic = file.read(4)
     if magic == b"%PDF":
-        return Document.of_pieces(_pdf(path), "page")
+        return Document.of_pieces(_pdf(path, language), "page")
     if magic == b"PK\x03\x04":
         return Document.of_pieces(_docx(path), "paragraph")
     if magic == b"\xd0\xcf\x11\xe0":
@@ -134,16 +136,16 @@ def _docx(path: Path) -> Pieces:
     ]
     word = ns.qn
     # python-docx's own `text` leaves out tracked insertions. Tracked deletions are in other elements than these.
-    for number, paragraph in enumerate((own for root in roots for own in root.iter(word("w:p"))), 1):
+    for number, paragraph in enumerate((paragraph for root in roots for paragraph in root.iter(word("w:p"))), 1):
         runs = paragraph.iter(*map(word, ("w:t", "w:tab", "w:br", "w:noBreakHyphen")))
-        own = (run for run in runs if next(run.iterancestors(word("w:p"))) is paragraph)
+        its_runs = (run for run in runs if next(run.iterancestors(word("w:p"))) is paragraph)
         cell = paragraph.getparent()
         ends_inner_cell = paragraph.getnext() is None and next(cell.itersiblings(word("w:tc")), None) is not None
-        text = "".join(run.text or ("-" if run.tag.endswith("Hyphen") else " ") for run in own)
+        text = "".join(run.text or ("-" if run.tag.endswith("Hyphen") else " ") for run in its_runs)
         yield number, text + (CELL_BORDER if ends_inner_cell else "\n\n")
 
 
-def _pdf(path: Path) -> Pieces:
+def _pdf(path: Path, language: Language) -> Pieces:
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)
@@ -160,15 +162,15 @@ def _pdf(path: Path) -> Pieces:
         kept = [
             line for index, line in enumerate(lines) if 0 < index < len(lines) - 1 or not _is_page_number(line, number)
         ]
-        yield number, re.sub(r"(?<=[a-z])-\n(?=[a-z])", _rejoined, "\n".join(kept)) + "\n"
+        yield number, re.sub(r"(?<=[a-z])-\n(?=[a-z])", partial(_rejoined, language), "\n".join(kept)) + "\n"
 
 
 def _is_page_number(line: str, number: int) -> bool:
     return bool(_PAGE_NUMBER.fullmatch(line)) and re.findall(r"\d+", line)[0] == str(number)
 
 
-def _rejoined(hyphen: re.Match[str]) -> str:
+def _rejoined(language: Language, hyphen: re.Match[str]) -> str:
     """A word that was broken at the end of a line loses its hyphen, and "third-party" keeps it."""
     before = re.findall(r"\w+$", hyphen.string[max(0, hyphen.start() - 30) : hyphen.start()])[0]
     after = re.findall(r"^\w+", hyphen.string[hyphen.end() : hyphen.end() + 30])[0]
-    return "" if is_known_word(before + after) else "-"
+    return "" if is_known_word(before + after, language) else "-"

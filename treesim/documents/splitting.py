@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from treesim.languages.english.sentences import sentence_spans
+from treesim.languages.language import Language
 
 _PARAGRAPH = re.compile(r"(?:[^\S\r\n]*\S[^\r\n]*(?:\r\n?|\n|$))+")
 _LINE = re.compile(r"\S[^\r\n]*")
@@ -26,11 +26,11 @@ class Sentence(NamedTuple):
     key: str  # the body, as seen
 
 
-def split_document(text: str) -> list[Sentence]:
+def split_document(text: str, language: Language) -> list[Sentence]:
     """Every word is in exactly one."""
     found = []
     for block_start, block_end in _blocks(text):
-        for first, last in sentence_spans(text[block_start:block_end]):
+        for first, last in language.sentence_spans(text[block_start:block_end]):
             for start, end in _pieces(text, block_start + first, block_start + last):
                 label = _LABEL.match(text, start, end)
                 body = label.end() if label else start

@@ -60,8 +60,8 @@ def calibrate(probability: Floats, truth: Floats, precision: float) -> Calibrati
     folds, called = np.empty(len(truth), int), np.zeros(len(truth), bool)
     folds[shuffled[np.argsort(truth[shuffled], kind="stable")]] = np.arange(len(truth)) % _FOLDS
     for fold in range(_FOLDS):
-        own = threshold_for(probability[folds != fold], truth[folds != fold], precision)
-        called[folds == fold] = probability[folds == fold] >= (math.inf if own is None else own)
+        fold_threshold = threshold_for(probability[folds != fold], truth[folds != fold], precision)
+        called[folds == fold] = probability[folds == fold] >= (math.inf if fold_threshold is None else fold_threshold)
     threshold, hits = threshold_for(probability, truth, precision), int(truth[called].sum())
     if threshold is None or not hits:
         return Calibration(

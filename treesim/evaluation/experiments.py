@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from treesim.config.presets import from_table, shipped
+from treesim.config.presets import from_table
 from treesim.errors import unknown
 from treesim.settings import Settings
+from treesim_configs import shipped
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,9 @@ def _under_present_names(runs: Sequence[Run], current: Run) -> list[Run]:
     followed: list[Run] = []
     for run in runs:
         names = _renamed(run, current)
-        scores = {model: {names.get(name, name): v for name, v in own.items()} for model, own in run["scores"].items()}
+        scores = {
+            model: {names.get(name, name): v for name, v in by_file.items()} for model, by_file in run["scores"].items()
+        }
         followed.append({**run, "scores": scores})
     return followed
 

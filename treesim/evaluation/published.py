@@ -2,8 +2,8 @@
 
 from statistics import fmean
 
-from treesim.config.presets import shipped
 from treesim.datasets.catalogue import members
+from treesim_configs import shipped
 
 
 def methods(table: str) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from treesim.datasets import catalogue
 from treesim.evaluation.metrics import Floats, interval, labelled, measure
+from treesim.evaluation.rules import RuleWorth, summed
 from treesim.evaluation.verdicts import calibration_error
 
 
@@ -18,6 +19,7 @@ class Result:
     replicates: Floats
     scores: Floats = field(default_factory=lambda: np.empty(0))
     gold: Floats = field(default_factory=lambda: np.empty(0))
+    rules: dict[str, RuleWorth] = field(default_factory=dict)
 
     @property
     def value(self) -> float:
@@ -49,7 +51,8 @@ def mean_of(members: Sequence[Result]) -> Result:
         }
         if "calibration_error" in members[0].metrics:
             metrics["calibration_error_pooled"] = calibration_error(*pool(members, "roc_auc"))
-        return Result(sum(sizes), "roc_auc", metrics, replicates)
+        rules = {name: summed([member.rules[name] for member in members]) for name in members[0].rules}
+        return Result(sum(sizes), "roc_auc", metrics, replicates, rules=rules)
     if any(member.main != "pearson" for member in members):
         return Result(sum(sizes), "mean_main", {"mean_main": float(np.mean([m.value for m in members]))}, replicates)
     pooled = pool(members, "pearson")
@@ -68,11 +71,11 @@ class Results:
 
     def add(self, model: str, results: dict[str, Result]) -> None:
         """Add a model's data sets, and every suite that they complete."""
-        own = self._by_model.setdefault(model, {})
-        own.update(results)
+        of_model = self._by_model.setdefault(model, {})
+        of_model.update(results)
         for suite in catalogue.suites():
-            if all(member in own for member in catalogue.members(suite)):
-                own[suite] = mean_of([own[member] for member in catalogue.members(suite)])
+            if all(member in of_model for member in catalogue.members(suite)):
+                of_model[suite] = mean_of([of_model[member] for member in catalogue.members(suite)])
 
     def get(self, model: str, dataset: str) -> Result | None:
         return self._by_model.get(model, {}).get(dataset)
@@ -81,7 +84,9 @@ class Results:
         return self._by_model[key[0]][key[1]]
 
     def __iter__(self) -> Iterator[tuple[str, str, Result]]:
-        return ((model, name, result) for model, own in self._by_model.items() for name, result in own.items())
+        return (
+            (model, name, result) for model, of_model in self._by_model.items() for name, result in of_model.items()
+        )
 
     def names(self, models: Sequence[str]) -> list[str]:
         """The data sets and suites on which any of `models` ran."""

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from treesim.config.dataset import Dataset
-from treesim.config.presets import shipped
 from treesim.datasets import catalogue
 from treesim.evaluation.metrics import REPLICATES, Floats, evaluate, interval, labelled, measure
 from treesim.kernels.aligned.parts import combine
 from treesim.kernels.protocol import Parts
 from treesim.registry import PENALTIES
 from treesim.settings import Settings
+from treesim_configs import shipped
 
 FOLDS = 5
 _CLEAR_GAIN = 0.005
@@ -69,7 +69,7 @@ def fit_entailment(datasets: Sequence[Labelled], settings: Settings) -> Settings
     """How entailment joins the trees' score, whose own constants stay as they are."""
     grid = shipped("tuning")["entailment"]
     points = (settings.changed(**dict(zip(grid, values))) for values in product(*grid.values()))
-    return max(points, key=lambda point: np.nansum([own.weight * own.measured(point) for own in datasets]))
+    return max(points, key=lambda point: np.nansum([dataset.weight * dataset.measured(point) for dataset in datasets]))
 
 
 def keep_untested(datasets: Sequence[Labelled], fitted: Settings, start: Settings) -> tuple[Settings, list[str]]:
@@ -106,9 +106,9 @@ def cross_validate(datasets: Sequence[Labelled], settings: Settings, kept: Seque
     scores = [np.empty(len(dataset.gold)) for dataset in datasets]
     for fold in range(FOLDS):
         fitted = (fit_entailment if settings.entailment else fit_penalties)(
-            [dataset.rows(own != fold) for dataset, own in zip(datasets, folds)], settings
+            [dataset.rows(fold_of != fold) for dataset, fold_of in zip(datasets, folds)], settings
         )
         fitted = fitted.changed(**{name: getattr(settings, name) for name in kept})
-        for dataset, own, out in zip(datasets, folds, scores):
-            out[own == fold] = combine(dataset.rows(own == fold).parts, fitted)
-    return [measure(dataset.metric, own, dataset.gold) for dataset, own in zip(datasets, scores)]
+        for dataset, fold_of, out in zip(datasets, folds, scores):
+            out[fold_of == fold] = combine(dataset.rows(fold_of == fold).parts, fitted)
+    return [measure(dataset.metric, held_out, dataset.gold) for dataset, held_out in zip(datasets, scores)]

@@ -5,23 +5,26 @@ import math
 import numpy as np
 
 from treesim.evaluation.metrics import Floats, default_metric, labelled
+from treesim.meaning.decide import LABEL_CODES
+from treesim.results.verdict import SAME, UNSURE
 
 Points = list[tuple[float, float]]
 _BINS, _CURVE_POINTS = 10, 100
 
 
-def verdict_metrics(probability: Floats, gold: Floats, yes_from: float, no_below: float) -> dict[str, float]:
+def verdict_metrics(probability: Floats, labels: Floats, gold: Floats) -> dict[str, float]:
     """`yes_rate` is the share called the same, or that passes. The rest needs labels of yes or no."""
-    metrics = {"yes_rate": float(np.mean(probability >= yes_from))}
+    metrics = {"yes_rate": float(np.mean(labels == LABEL_CODES[SAME]))}
     if default_metric(gold) != "roc_auc":
         return metrics
-    probability, truth = labelled(probability, gold, "roc_auc")
-    yes = probability >= yes_from
+    (probability, labels), truth = labelled(np.stack([probability, labels]), gold, "roc_auc")
+    yes = labels == LABEL_CODES[SAME]
     return metrics | {
         "agreement": float(np.mean(yes == truth)),
         "precision": float(truth[yes].mean()) if yes.any() else math.nan,
         "recall": float(yes[truth > 0].mean()),
-        "unsure_rate": float(np.mean(~yes & (probability >= no_below))),
+        "false_yes_rate": float(yes[truth == 0].mean()),
+        "unsure_rate": float(np.mean(labels == LABEL_CODES[UNSURE])),
         "calibration_error": calibration_error(probability, truth),
     }
 
@@ -47,7 +50,7 @@ def _at_thresholds(scores: Floats, truth: Floats) -> tuple[Floats, Floats, Float
     """Falling thresholds, and the right and the wrong pairs at or above each."""
     thresholds = np.unique(np.quantile(scores, np.linspace(0, 1, _CURVE_POINTS), method="lower"))[::-1]
     right, wrong = (
-        len(own) - np.searchsorted(np.sort(own), thresholds) for own in (scores[truth > 0], scores[truth == 0])
+        len(side) - np.searchsorted(np.sort(side), thresholds) for side in (scores[truth > 0], scores[truth == 0])
     )
     return thresholds, right.astype(float), wrong.astype(float)
 

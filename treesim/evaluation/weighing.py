@@ -36,7 +36,7 @@ def fit_weights(datasets: Sequence[Labelled], names: Sequence[str]) -> tuple[dic
     direction = _ranking_weights(datasets, names)
     odds = np.concatenate([_table(dataset, names) @ direction for dataset in datasets])
     truth = np.concatenate([dataset.gold for dataset in datasets])
-    share = np.concatenate([np.full(len(own.gold), own.weight / len(own.gold)) for own in datasets])
+    share = np.concatenate([np.full(len(dataset.gold), dataset.weight / len(dataset.gold)) for dataset in datasets])
 
     def surprise(line: Floats) -> float:
         fitted = line[0] * odds + line[1]

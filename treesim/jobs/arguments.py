@@ -10,7 +10,7 @@ from typing import Any
 from treesim.datasets.columns import number
 from treesim.errors import InputError, UnreliableScoreWarning
 from treesim.jobs.cautions import cautions
-from treesim.languages.english.spelling import tidy
+from treesim.languages.spelling import tidy
 from treesim.parsing.parse import Text, checked, plain
 from treesim.settings import Settings
 
@@ -61,13 +61,13 @@ def answers_to_grade(
             f"There are {len(given)} answers, {len(rows)} items of references and {len(asked)} questions. Give one "
             "of each for every answer; an answer's several references go in a list of their own."
         )
-    own = [
+    choices = [
         [text for text in map(plain, given_texts([] if row is None else row, f"references[{n}]")) if tidy(text)]
         for n, row in enumerate(rows)
     ]
-    if [] in own:
-        raise InputError(f"references[{own.index([])}] is empty. Every answer needs a reference.")
-    return given, own, asked
+    if [] in choices:
+        raise InputError(f"references[{choices.index([])}] is empty. Every answer needs a reference.")
+    return given, choices, asked
 
 
 def _spelt_out(references: Any) -> Any:

@@ -2,14 +2,30 @@
 
 from collections.abc import Sequence
 
-from treesim.languages.english.detection import language_warning
+from treesim.languages import language_named
+from treesim.languages.language import Language
 from treesim.parsing.parse import Text, plain
 from treesim.settings import Settings
 
 
 def cautions(texts: Sequence[Text], settings: Settings) -> list[str]:
     distinct = list(dict.fromkeys(map(plain, texts)))
-    return list(filter(None, [language_warning(distinct), length_warning(longest(distinct), settings)]))
+    return list(
+        filter(
+            None,
+            [
+                language_warning(distinct, language_named(settings.language)),
+                length_warning(longest(distinct), settings),
+            ],
+        )
+    )
+
+
+def language_warning(texts: Sequence[str], language: Language) -> str:
+    if text := next(filter(language.is_foreign, texts), ""):
+        name = language.name
+        return f"{text[:60]!r} is not {name}. treesim reads {name} only, so results for such texts are unreliable."
+    return ""
 
 
 def longest(texts: Sequence[str]) -> int:

@@ -1,93 +1,108 @@
 """Grades for answers."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
-
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.toolkit import Toolkit
 from treesim.datasets.dataset import SHARD_PAIRS
-from treesim.jobs.check import differences_of
-from treesim.kernels.protocol import Scored
-from treesim.languages.english.answers import is_refusal, key_words, polarity
-from treesim.languages.english.sentences import sentence_spans
-from treesim.languages.english.spelling import respell, tidy
-from treesim.meaning.differences import Written, conflicts, whole
-from treesim.meaning.grading import attempt, grade_probability, is_overruled, is_sentence, likeliest_references
-from treesim.meaning.mentions import match_mentions
-from treesim.meaning.models import require_roles
+from treesim.jobs.check import differences_of, gather_evidence
+from treesim.languages import language_named
+from treesim.languages.spelling import tidy
+from treesim.meaning.attempt import Attempt, is_sentence
+from treesim.meaning.decide import LABEL_CODES, decide
+from treesim.meaning.differences import Written, whole, worded
+from treesim.meaning.entailment import Judge
+from treesim.meaning.evidence import Evidence
+from treesim.meaning.grading import likeliest_references, weigh_attempt
 from treesim.meaning.overlap import share_found
+from treesim.parsing.reading import Reading
 from treesim.results.grade import Grade
-from treesim.results.verdict import Difference
+from treesim.results.verdict import SAME, Difference
+from treesim.settings import Settings
 
 References = Sequence[Sequence[str]]
 
 
-def grade_shard(analyser: Analyser, answers: Sequence[str], references: References, questions: Sequence[str]) -> Scored:
-    """Of tidy texts. Among the parts, `reference` is the place of the one that was used."""
+def best_attempts(
+    answers: Sequence[str],
+    references: References,
+    questions: Sequence[str],
+    read: Callable[[list[str]], list[Reading]],
+    judge: Judge,
+    settings: Settings,
+) -> list[tuple[int, Evidence]]:
+    """For each tidy answer, the place of the reference that it comes closest to, and the evidence on that one."""
+    language, profile = language_named(settings.language), settings.profile("grade")
+    respell = language.respell
     tried = [
         (row, place)
-        for row, (answer, own, question) in enumerate(zip(answers, references, questions))
-        for place in likeliest_references(respell(answer), list(map(respell, own)), respell(question))
+        for row, (answer, choices, question) in enumerate(zip(answers, references, questions))
+        for place in likeliest_references(respell(answer), list(map(respell, choices)), respell(question), language)
     ]
     texts = list(dict.fromkeys([*answers, *questions, *(references[row][place] for row, place in tried)]))
-    parses = dict(zip(texts, analyser.parse(texts)))
+    readings = dict(zip(texts, read(texts)))
     attempts = [
-        attempt(parses[answers[row]], parses[references[row][place]], parses[questions[row]]) for row, place in tried
+        Attempt(readings[references[row][place]], readings[answers[row]], readings[questions[row]])
+        for row, place in tried
     ]
-    asked = [pair for own in attempts for pair in own.questions]
-    odds = dict(zip(asked, analyser.entail(asked, at_once=True)))
-    found = [own.concluded(odds) | {"reference": place} for own, (_, place) in zip(attempts, tried)]
-    evidence = {name: np.array([own[name] for own in found], dtype=float) for name in found[0]}
-    chances, rows = grade_probability(evidence, analyser.settings), np.array([row for row, _ in tried])
-    by_chance = np.lexsort((-chances, rows))
-    best = by_chance[np.unique(rows[by_chance], return_index=True)[1]]
-    return Scored(chances[best][None], {name: values[best] for name, values in evidence.items()})
+    queries = [pair for attempt in attempts for pair in attempt.queries]
+    odds = dict(zip(queries, judge.entail(queries, at_once=True)))
+    weighed: list[list[tuple[int, Evidence]]] = [[] for _ in answers]
+    for (row, place), attempt in zip(tried, attempts):
+        attempt.hear(odds)
+        weighed[row].append((place, weigh_attempt(attempt, settings)))
+
+    def merit(candidate: tuple[int, Evidence]) -> tuple[int, float]:
+        decision = decide(candidate[1], profile)
+        return LABEL_CODES[decision.label], decision.probability
+
+    return [max(candidates, key=merit) for candidates in weighed]
 
 
 def grade_answers(
-    analyser: Analyser, answers: Sequence[str], references: References, questions: Sequence[str]
+    tools: Toolkit, answers: Sequence[str], references: References, questions: Sequence[str]
 ) -> list[Grade]:
-    require_roles(analyser.settings)
-    analyser.judge_model("nli")
+    tools.require_verdicts("grade")
+    profile = tools.settings.profile("grade")
 
     def graded(start: int) -> list[Grade]:
-        rows = slice(start, start + SHARD_PAIRS)
-        given, own, asked = answers[rows], references[rows], questions[rows]
-        chances, evidence = grade_shard(analyser, tidied(given), list(map(tidied, own)), tidied(asked))
-        passed = (chances[0] >= analyser.settings.pass_from) & (is_overruled(evidence) == 0)
-        used = [choices[int(place)] for choices, place in zip(own, evidence["reference"])]
-        return [
-            Grade(is_right, chance, reference, answer, partial(_reasons, analyser, reference, answer))
-            for is_right, chance, reference, answer in zip(passed.tolist(), chances[0].tolist(), used, given)
-        ]
+        rows, grades = slice(start, start + SHARD_PAIRS), []
+        tidy_texts = _tidied(answers[rows]), list(map(_tidied, references[rows])), _tidied(questions[rows])
+        best = best_attempts(*tidy_texts, tools.reader.read, tools.judge(), tools.settings)
+        for answer, choices, (place, evidence) in zip(answers[rows], references[rows], best):
+            label, probability, _ = decide(evidence, profile)
+            reasons = list if label == SAME else partial(_reasons, tools, choices[place], answer, evidence)
+            grades.append(Grade(label == SAME, probability, choices[place], answer, reasons))
+        return grades
 
-    shards = analyser.workers.each_shard(graded, range(0, len(answers), SHARD_PAIRS), "The answers")
+    shards = tools.workers.each_shard(graded, range(0, len(answers), SHARD_PAIRS), "The answers")
     return [grade for shard in shards for grade in shard]
 
 
-def tidied(texts: Sequence[str]) -> list[str]:
+def _tidied(texts: Sequence[str]) -> list[str]:
     return list(map(tidy, texts))
 
 
-def _reasons(analyser: Analyser, reference: str, answer: str) -> list[Difference]:
-    if not tidy(answer):
-        return [replace(whole(reference, answer, "the answer is empty"), kind="omitted")]
-    wanted, given = map(Written.of, (reference, answer), analyser.parse(tidied([reference, answer])))
-    if found := conflicts(wanted, given, match_mentions(wanted.parse, given.parse)):
-        return found
-    if is_refusal(given.parse.text):
-        return [replace(whole(reference, answer, "the answer declines"), kind="omitted")]
-    if {polarity(own.parse.text)[0] for own in (wanted, given)} == {True, False}:
-        return [replace(whole(reference, answer, "one says yes and the other no"), kind="negation")]
-    words = key_words(wanted.parse.text)
-    start, end = max(sentence_spans(answer), key=lambda span: share_found(words, key_words(answer[slice(*span)])))
-    if is_sentence(wanted.parse):
-        found = [own.shifted(0, start) for own in differences_of(analyser, reference, answer[start:end])]
-        return [own for own in found if own.kind != "added"] or found  # extra detail is no fault
-    if share_found(words, key_words(given.parse.text)) == 1:
+def _reasons(tools: Toolkit, reference: str, answer: str, evidence: Evidence) -> list[Difference]:
+    attempt = evidence.comparison
+    assert isinstance(attempt, Attempt)
+    if not attempt.b.text:
+        return [whole(reference, answer, "the answer is empty", "omitted")]
+    if findings := [finding for finding in evidence.findings if finding.rule == evidence.findings[0].rule]:
+        return worded(Written.of(reference, attempt.a), Written.of(answer, attempt.b), findings)
+    wanted = attempt.key_words(attempt.a.text)
+
+    def share_in(text: str) -> float:
+        return share_found(wanted, attempt.key_words(text), attempt.language)
+
+    start, end = max(attempt.language.sentence_spans(answer), key=lambda span: share_in(answer[slice(*span)]))
+    closest = answer[start:end]
+    if is_sentence(attempt.a.parse):
+        differences = differences_of(tools, reference, closest, next(gather_evidence(tools, [reference], [closest])))
+        found = [difference.shifted(0, start) for difference in differences]
+        return [difference for difference in found if difference.kind != "added"] or found  # detail is no fault
+    if share_in(attempt.b.text) == 1:
         kind, message = "negation", f"the answer mentions {reference}, but does not give it as the answer"
     else:
         kind, message = "omitted", f"the answer does not say {reference}"
-    return [Difference(kind, message, reference, answer[start:end], (0, len(reference)), (start, end))]
+    return [Difference(kind, message, reference, closest, (0, len(reference)), (start, end))]

@@ -9,7 +9,8 @@ import numpy as np
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
-from treesim.results.explanation import Explanation, TreeView, WordPair, WordShare
+from treesim.results.explanation import Explanation, WordPair, WordShare
+from treesim.results.layout import TreeView
 from treesim.settings import Settings
 from treesim.trees.shapes import shape
 

@@ -41,7 +41,7 @@ def fan_out(
         done = _in_threads(lambda: {index: function(*waiting[index]) for index in queue}, count, cores)
     finally:
         list(queue)  # after Ctrl-C, the threads must find nothing more to do
-    results = {index: result for own in done for index, result in own.items()}
+    results = {index: result for part in done for index, result in part.items()}
     return [np.concatenate([results[start + run] for run in range(runs)]) for start in range(0, len(waiting), runs)]
 
 

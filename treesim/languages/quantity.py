@@ -1,6 +1,7 @@
 """A quantity, date or identifier that was read in a text."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 # A bound is one of these, positive for a lower bound and negative for an upper one.
 LOOSE, STRICT, INCLUSIVE = 1, 2, 3  # "under", "less than", "at most"
@@ -20,3 +21,18 @@ class Quantity(NamedTuple):
     bound_start: int = -1  # where its bound's words start, if they come first
     is_hedged: bool = False  # "about 300"
     is_vague: bool = False  # "a day", "second", "one": words that often count nothing
+
+
+class Tagged(Protocol):
+    """What is needed of a parse."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def lemmas(self) -> Sequence[str]: ...
+    @property
+    def pos(self) -> Sequence[str]: ...
+    @property
+    def starts(self) -> Sequence[int]: ...
+    @property
+    def ends(self) -> Sequence[int]: ...

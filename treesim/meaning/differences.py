@@ -1,29 +1,26 @@
 """The few spans that change the meaning of a pair, each with its kind and a plain sentence.
 
-Each edit is tried alone: a span of one text is put into the other, and the entailment model says what harm it does.
+The rules' findings come first. Each other edit is tried alone: a span of one text is put into the other, and the
+entailment model says what harm it does.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from treesim.kernels.aligned.explanation import compare
-from treesim.kernels.corpus import Pairs
-from treesim.kernels.leaves import Floats
-from treesim.languages.english.negation import negations
-from treesim.languages.english.sentences import sentences
-from treesim.languages.english.spelling import Respelt, respell_with_origins
-from treesim.languages.english.word_classes import GLUE, MODAL_WORDS, QUANTIFIERS, asks_for, force
-from treesim.meaning.edits import LONGEST, Edit, Link, find_edits, substituted, words_of
-from treesim.meaning.mentions import Matched, Mention, match_mentions
+from treesim.languages.spelling import Respelt
+from treesim.meaning.comparison import AlignedPair, Edit, Link
+from treesim.meaning.edits import LONGEST, find_edits, substituted
+from treesim.meaning.entailment import Judge, TextPair
+from treesim.meaning.evidence import Finding
 from treesim.parsing.parse import Parse
+from treesim.parsing.reading import Reading
 from treesim.results.verdict import Difference
-from treesim.settings import Settings
+from treesim.rule_table import CONFLICT
 
-Entail = Callable[[Sequence[tuple[str, str]]], Floats]
 _MOST_LISTED, _MOST_TRIED = 5, 40
-_CERTAIN = 100.0  # the weight of an exact conflict
+_CERTAIN = 100.0  # the weight of a finding
 _CONTRADICTS = 1.0  # log-odds
 _POLAR = ("ADJ", "ADV", "VERB", "ADP", "SCONJ")
 
@@ -36,11 +33,11 @@ class Written(NamedTuple):
     spelt: Respelt
 
     @classmethod
-    def of(cls, text: str, parse: Parse) -> "Written":
-        spelt = respell_with_origins(text)
-        if spelt.text != parse.text:  # it came parsed, and was not respelt
+    def of(cls, text: str, reading: Reading) -> "Written":
+        spelt = reading.language.respell_with_origins(text)
+        if spelt.text != reading.text:  # it came parsed, and was not respelt
             spelt = Respelt.unchanged(text)
-        return cls(text, parse, spelt)
+        return cls(text, reading.parse, spelt)
 
     def quote(self, words: range) -> tuple[str, tuple[int, int] | None]:
         if not words:
@@ -54,47 +51,36 @@ class _Weighed(NamedTuple):
     difference: Difference
 
 
-def find_differences(a: Written, b: Written, pair: Pairs, settings: Settings, entail: Entail) -> list[Difference]:
+def find_differences(
+    a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], judge: Judge
+) -> list[Difference]:
     """Of a pair that is not the same, so there is always one."""
-    comparison, mentions = compare(pair, settings), match_mentions(a.parse, b.parse)
-    forest = pair.a.forest
-    place_a, place_b = (forest.position[forest.leaves_of(tree[0])].tolist() for tree in (pair.left, pair.right))
-    lemmas_a, lemmas_b = a.parse.lemmas, b.parse.lemmas
-    links = [Link(place_a[i], place_b[j], lemmas_a[place_a[i]] == lemmas_b[place_b[j]]) for i, j in comparison.links]
+    of_some_words = [finding.edit for finding in findings if finding.edit != pair.whole]
     found = [
-        *(_Weighed(_CERTAIN, own) for own in conflicts(a, b, mentions)),
-        *_weighed_edits(a, b, find_edits(a.parse, b.parse, links, mentions), entail),
+        *(_Weighed(_CERTAIN, difference) for difference in worded(a, b, findings)),
+        *_weighed_edits(a, b, pair, find_edits(pair, of_some_words), judge),
     ]
-    telling = [own for own in found if own.weight > 0]
+    telling = [weighed for weighed in found if weighed.weight > 0]
     for penalty in ("swap",) if found else ("swap", "role", "attachment", "order"):
-        blamed = {place_a[leaf] for leaf in comparison.blamed[penalty][0]}
-        moved = sorted(link for link in links if link.a in blamed and link.is_verbatim)
+        blamed = pair.aligned[0].blamed.get(penalty, ())
+        moved = sorted(link for link in pair.links if link.a in blamed and link.is_verbatim)
         if len(moved) > (penalty == "swap"):
             telling.append(_Weighed(0, _role_difference(a, b, moved, penalty == "swap")))
             break
-    ranked = sorted(telling, key=lambda own: -own.weight) or sorted(found, key=lambda own: -own.weight)[:1]
-    return [own.difference for own in ranked[:_MOST_LISTED]] or [
-        whole(a.text, b.text, "the same words are put differently")
-    ]
+    ranked = sorted(telling or found, key=lambda weighed: -weighed.weight)[: _MOST_LISTED if telling else 1]
+    listed = list(dict.fromkeys(weighed.difference for weighed in ranked))
+    return listed or [whole(a.text, b.text, "the same words are put differently")]
 
 
-def whole(a: str, b: str, message: str) -> Difference:
+def whole(a: str, b: str, message: str, kind: str = "other") -> Difference:
     """A difference that no span accounts for."""
-    return Difference("other", message, a, b, (0, len(a)) if a else None, (0, len(b)) if b else None)
+    return Difference(kind, message, a, b, (0, len(a)) if a else None, (0, len(b)) if b else None)
 
 
-def conflicts(a: Written, b: Written, mentions: Matched) -> list[Difference]:
-    found = []
-    for x, y in mentions.conflicts:
-        kind = x.kind if x.kind != "identifier" else "quantity" if x.parts[0].dimension == "version" else "name"
-        found.append(_difference(a, b, Edit(_with_counted(a.parse, x), _with_counted(b.parse, y)), kind))
-    return found
-
-
-def _with_counted(parse: Parse, mention: Mention) -> range:
-    words = words_of(parse, mention)
-    counts_next = list(parse.lemmas[words.stop : words.stop + 1]) == [mention.parts[-1].counted]
-    return range(words.start, words.stop + counts_next)
+def worded(a: Written, b: Written, findings: Sequence[Finding]) -> list[Difference]:
+    """Conflicts before doubts, and each in the order of the text."""
+    ordered = sorted(findings, key=lambda finding: (finding.rule.strength != CONFLICT, finding.edit.a.start))
+    return [_difference(a, b, edit, rule.kind, rule.wording) for rule, edit in ordered]
 
 
 def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
@@ -108,45 +94,40 @@ def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
     return Edit(range(edit.a.start - before, edit.a.stop), range(edit.b.start - before, edit.b.stop))
 
 
-def _weighed_edits(a: Written, b: Written, edits: list[Edit], entail: Entail) -> Iterator[_Weighed]:
+def _weighed_edits(a: Written, b: Written, pair: AlignedPair, edits: list[Edit], judge: Judge) -> Iterator[_Weighed]:
     edits = sorted(edits, key=lambda edit: -len(edit.a) - len(edit.b))[:_MOST_TRIED]
     if not edits:
         return
-    trials = [trial for edit in edits for trial in _trials(a.parse, b.parse, edit)]
-    odds = entail([way for x, y in trials for way in ((x, y), (y, x))]).reshape(len(edits), 2, 2, 2)
+    odds = judge.both_ways([trial for edit in edits for trial in _trials(a.parse, b.parse, edit)]).reshape(-1, 2, 2, 2)
     # Edit × (tried in a, tried in b): any contradiction, less the weaker direction of entailment.
-    harm = odds[..., 1].max(axis=2).clip(0) - odds[..., 0].min(axis=2)
-    asked = asks_for(a.parse.forms()), asks_for(b.parse.forms())
-    for edit, own, contradiction in zip(edits, harm, odds[..., 1].max(axis=2).min(axis=1)):
-        asks_otherwise = all(asked) and asked[0] != asked[1] and 0 in edit.a
-        kind = _kind(a.parse, b.parse, edit, contradiction > _CONTRADICTS and not asks_otherwise)
-        forces = {force(text.parse.forms()[words.start : words.stop + 1]) for text, words in zip((a, b), edit)}
+    harms = odds[..., 1].max(axis=2).clip(0) - odds[..., 0].min(axis=2)
+    for edit, harm, contradiction in zip(edits, harms, odds[..., 1].max(axis=2).min(axis=1)):
+        kind = _kind(pair, edit, contradiction > _CONTRADICTS)
         edit = _whole_names(a.parse, b.parse, edit) if kind == "name" else edit
-        is_certain = asks_otherwise or (kind == "modality" and len(forces - {""}) == 2)
         # Any long span does some harm, and says less about where the meaning changed.
-        weight = float(np.mean(own) - np.log((len(edit.a) + len(edit.b)) / 2))
-        yield _Weighed(_CERTAIN if is_certain else weight, _difference(a, b, edit, kind))
+        weight = float(np.mean(harm) - np.log((len(edit.a) + len(edit.b)) / 2))
+        yield _Weighed(weight, _difference(a, b, edit, kind))
 
 
-def _trials(a: Parse, b: Parse, edit: Edit) -> list[tuple[str, str]]:
+def _trials(a: Parse, b: Parse, edit: Edit) -> list[TextPair]:
     """Each text beside itself with the other's side of the edit, without the sentences around it."""
     trials = []
-    for own, words, other, new_words in ((a, edit.a, b, edit.b), (b, edit.b, a, edit.a)):
-        changed = substituted(own, words, other, new_words)
-        before, after = (sentences(text) for text in (own.text, changed))
+    for parse, words, other, new_words in ((a, edit.a, b, edit.b), (b, edit.b, a, edit.a)):
+        changed = substituted(parse, words, other, new_words)
+        before, after = map(parse.language.sentences, (parse.text, changed))
         trimmed = [" ".join(s for s in x if s not in y) for x, y in ((before, after), (after, before))]
-        trials.append((trimmed[0], trimmed[1]) if all(trimmed) else (own.text, changed))
+        trials.append((trimmed[0], trimmed[1]) if all(trimmed) else (parse.text, changed))
     return trials
 
 
-def _kind(a: Parse, b: Parse, edit: Edit, contradicts: bool) -> str:
-    sides = [(a.forms(), a.pos, edit.a), (b.forms(), b.pos, edit.b)]
-    forms = [[own[word] for word in words] for own, _, words in sides]
-    tags = [{pos[word] for word in words if own[word] not in GLUE} for own, pos, words in sides]
-    negated = [sum(word in words for word in negations(own)) % 2 for own, _, words in sides]
+def _kind(pair: AlignedPair, edit: Edit, contradicts: bool) -> str:
+    sides, language = [(pair.a, edit.a), (pair.b, edit.b)], pair.a.language
+    forms = [[text.forms[word] for word in words] for text, words in sides]
+    tags = [{text.parse.pos[word] for word in words if text.forms[word] not in language.glue} for text, words in sides]
+    negated = [sum(word in words for word in text.negations) % 2 for text, words in sides]
     if negated[0] != negated[1]:
         return "negation"
-    for kind, members in (("modality", MODAL_WORDS), ("quantifier", QUANTIFIERS)):
+    for kind, members in (("modality", language.modal_words), ("quantifier", language.quantifiers)):
         if members.intersection(forms[0]) != members.intersection(forms[1]) and max(map(len, forms)) <= 4:
             return kind
     if not (edit.a and edit.b):
@@ -154,14 +135,14 @@ def _kind(a: Parse, b: Parse, edit: Edit, contradicts: bool) -> str:
     for kind, tag in (("name", "PROPN"), ("quantity", "NUM")):
         if tag in tags[0] & tags[1]:
             return kind
-    return "opposite" if contradicts and all(own.intersection(_POLAR) for own in tags) else "other"
+    return "opposite" if contradicts and all(side.intersection(_POLAR) for side in tags) else "other"
 
 
-def _difference(a: Written, b: Written, edit: Edit, kind: str) -> Difference:
+def _difference(a: Written, b: Written, edit: Edit, kind: str, wording: str = "{change}") -> Difference:
     (x, span_a), (y, span_b) = a.quote(edit.a), b.quote(edit.b)
     old, new = (" ".join(words.split()) for words in (x, y))
-    message = f"{old} became {new}" if x and y else f"{old} was left out" if x else f"{new} was added"
-    return Difference(kind, message, x, y, span_a, span_b)
+    change = f"{old} became {new}" if x and y else f"{old} was left out" if x else f"{new} was added"
+    return Difference(kind, wording.format(a=old, b=new, change=change), x, y, span_a, span_b)
 
 
 def _role_difference(a: Written, b: Written, moved: list[Link], swapped: bool) -> Difference:

@@ -3,61 +3,40 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import NamedTuple
 
-from treesim.languages.english.grammar import FORMS_OF_BE
-from treesim.languages.english.stop_words import is_punctuation
-from treesim.languages.english.word_classes import GLUE
-from treesim.meaning.mentions import Matched, Mention
+from treesim.languages.language import Language
+from treesim.languages.spelling import is_punctuation
+from treesim.meaning.comparison import AlignedPair, Edit, Link
 from treesim.parsing.parse import Parse
 
 LONGEST = 8  # words in a span
 _PHRASE_WORDS = 3
 
 
-class Link(NamedTuple):
-    """Two words that the trees align, by their positions in the parses."""
-
-    a: int
-    b: int
-    is_verbatim: bool
-
-
-class Edit(NamedTuple):
-    """Words of the first text, and what the second has for them. An empty range says where the other's would go."""
-
-    a: range
-    b: range
-
-
-def words_of(parse: Parse, mention: Mention) -> range:
-    inside = [w for w in range(len(parse.words)) if parse.starts[w] < mention.end and parse.ends[w] > mention.start]
-    return range(inside[0], inside[-1] + 1)
-
-
-def find_edits(a: Parse, b: Parse, links: Sequence[Link], mentions: Matched) -> list[Edit]:
-    """Words that only moved, equal quantities and exact conflicts are in none."""
-    forms_a, forms_b = a.forms(), b.forms()
+def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
+    """Words that only moved, equal quantities and what is `explained` already are in none."""
+    forms_a, forms_b, links, language = pair.a.forms, pair.b.forms, pair.links, pair.a.language
     steps = SequenceMatcher(None, forms_a, forms_b, autojunk=False).get_opcodes()
     gaps = [Edit(range(i, k), range(j, m)) for step, i, k, j, m in steps if step != "equal"]
     open_a, open_b = {w for gap in gaps for w in gap.a}, {w for gap in gaps for w in gap.b}
     for link in links:
-        if link.is_verbatim and link.a in open_a and link.b in open_b and forms_a[link.a] not in GLUE:
+        if link.is_verbatim and link.a in open_a and link.b in open_b and forms_a[link.a] not in language.glue:
             in_place = any(link.a in gap.a and link.b in gap.b for gap in gaps)
             if not in_place:
                 open_a.remove(link.a)
                 open_b.remove(link.b)
-    for x, y in [*mentions.equal, *mentions.conflicts]:
-        open_a -= set(words_of(a, x))
-        open_b -= set(words_of(b, y))
+    equal = [Edit(pair.a.words_between(*x[:2]), pair.b.words_between(*y[:2])) for x, y in pair.mentions.equal]
+    for edit in [*equal, *explained]:
+        open_a -= set(edit.a)
+        open_b -= set(edit.b)
     edits = [
         edit
         for gap in gaps
         for part in _short(gap, links)
         for edit in _paired(part, _runs(part.a, open_a, forms_a), _runs(part.b, open_b, forms_b))
     ]
-    telling = (edit for edit in _rejoined(edits, links) if _says_something(edit, forms_a, forms_b))
-    return [_without_glue(edit, forms_a, forms_b) for edit in telling]
+    telling = (edit for edit in _rejoined(edits, links) if _says_something(edit, forms_a, forms_b, language))
+    return [_without_glue(edit, forms_a, forms_b, language) for edit in telling]
 
 
 def _short(gap: Edit, links: Sequence[Link]) -> Iterator[Edit]:
@@ -96,24 +75,24 @@ def _rejoined(edits: list[Edit], links: Sequence[Link]) -> list[Edit]:
     joined = [edit for edit in edits if edit.a and edit.b]
     for edit in dropped:
         partners = {link.b for link in links if link.a in edit.a and not link.is_verbatim}
-        other = next((own for own in added if not partners.isdisjoint(own.b)), None)
+        other = next((addition for addition in added if not partners.isdisjoint(addition.b)), None)
         if other is not None:
             added.remove(other)
         joined.append(edit if other is None else Edit(edit.a, other.b))
     return joined + added
 
 
-def _says_something(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str]) -> bool:
+def _says_something(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str], language: Language) -> bool:
     x, y = {forms_a[w] for w in edit.a}, {forms_b[w] for w in edit.b}
-    changes_tense = bool(x & FORMS_OF_BE and y & FORMS_OF_BE) and x != y
-    return changes_tense or any(form not in GLUE and not is_punctuation(form) for form in x | y)
+    changes_tense = bool(x & language.forms_of_be and y & language.forms_of_be) and x != y
+    return changes_tense or any(form not in language.glue and not is_punctuation(form) for form in x | y)
 
 
-def _without_glue(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str]) -> Edit:
+def _without_glue(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str], language: Language) -> Edit:
     """A phrase that "became the" was left out."""
 
     def kept(words: range, forms: Sequence[str], other: range) -> range:
-        is_glue = len(other) > _PHRASE_WORDS >= len(words) and all(forms[word] in GLUE for word in words)
+        is_glue = len(other) > _PHRASE_WORDS >= len(words) and all(forms[word] in language.glue for word in words)
         return range(words.start, words.start) if is_glue else words
 
     return Edit(kept(edit.a, forms_a, edit.b), kept(edit.b, forms_b, edit.a))

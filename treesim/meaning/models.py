@@ -6,6 +6,7 @@ from pathlib import Path
 from treesim.config.resources import Resource
 from treesim.errors import InputError
 from treesim.neural.hub import fetch_model
+from treesim.profiles import is_unfitted
 from treesim.settings import Settings
 
 
@@ -19,11 +20,19 @@ def fetch_judge(settings: Settings, setting: str, may_download: bool = True) -> 
     return model
 
 
-def require_roles(settings: Settings) -> None:
+def require_verdicts(settings: Settings, job: str) -> str:
+    """Refuse a model that can give none. Returns a warning, if its weights were fitted for no entailment model."""
     if not settings.kernel_entry.has_penalties:
         raise InputError(
             f"Verdicts need the aligned scorer, not {settings.kernel}. Use `default`, `fast` or `careful`."
         )
+    if not is_unfitted(settings.as_dict(), job):
+        return ""
+    flags = "--check" if job == "check" else "--datasets answers-dev"
+    return (
+        f"No weights were fitted for {settings.nli}, so verdicts rest on its own odds. To fit them, run "
+        f"`luigi --module pipeline Tune --model default --nli {settings.nli} {flags}` and use its config."
+    )
 
 
 def label_places(model: Resource) -> tuple[int, int | None]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz
 
-from treesim.languages.english.answers import key_words
+from treesim.languages.language import Language
 from treesim.weights.statistics import rarity
 
 _SAME_WORD = 80  # of 100
@@ -20,7 +20,7 @@ def _is_same_word(x: str, y: str) -> bool:
     return x[0] == y[0] and x.isalpha() and min(len(x), len(y)) > 3 and fuzz.ratio(x, y) >= _SAME_WORD
 
 
-def share_found(words: Sequence[str], among: Sequence[str]) -> float:
+def share_found(words: Sequence[str], among: Sequence[str], language: Language) -> float:
     """Rarer words count for more."""
     if not words:
         return 0.0
@@ -30,10 +30,10 @@ def share_found(words: Sequence[str], among: Sequence[str]) -> float:
     if len(words) == 1 and len(among) > 1 and words[0] == "".join(word[0] for word in among):
         return 1.0
     found = (word for word in words if word in others or any(_is_same_word(word, other) for other in among))
-    return sum(map(rarity, found)) / sum(map(rarity, words))
+    return sum(rarity(word, language) for word in found) / sum(rarity(word, language) for word in words)
 
 
-def news(text: str, question: str, asserted_only: bool = False) -> list[str]:
+def news(text: str, question: str, language: Language) -> list[str]:
     """Its key words that the question does not give away, if it has any."""
-    words, given = key_words(text, asserted_only), set(key_words(question))
+    words, given = language.answers.key_words(text), set(language.answers.key_words(question))
     return [word for word in words if word not in given] or words

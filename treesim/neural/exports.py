@@ -81,5 +81,5 @@ def onnx_network(folder: Path) -> Callable[..., list[Any]]:
     options.intra_op_num_threads = 1  # a batch for each core is faster than all cores on a batch
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
-    used = [own.name for own in session.get_inputs()]
+    used = [node.name for node in session.get_inputs()]
     return lambda ids, types=None: list(session.run(None, {n: {"ids": ids, "types": types}[n] for n in used}))

@@ -27,7 +27,7 @@ class TorchClassifier(torch.nn.Module):
 
     def run(self, *inputs: NDArray[np.int64]) -> list[NDArray[np.float32]]:
         with torch.inference_mode():
-            return [self(*(torch.from_numpy(own).to(self.model.device) for own in inputs)).cpu().numpy()]
+            return [self(*(torch.from_numpy(array).to(self.model.device) for array in inputs)).cpu().numpy()]
 
 
 def export(location: str, folder: Path) -> None:

@@ -10,10 +10,11 @@ import numpy as np
 import onnxruntime
 import torch
 
-from treesim.languages.english.models import PROBE_SENTENCES
 from treesim.neural.exports import FACTS, GRAPH, TOKENIZER, onnx_network, tokenizer_and_facts
 
 _WEIGHTS = "weights.bin"
+# Plain sentences, on which a newly prepared model must agree with the original.
+_PROBES = ("The dog chased the cat.", "Stocks fell sharply in Tokyo on Monday, and nobody knew why.", "Yes")
 
 
 def save_tokenizer(original: Any, folder: Path, facts: Mapping[str, Any]) -> None:
@@ -21,7 +22,7 @@ def save_tokenizer(original: Any, folder: Path, facts: Mapping[str, Any]) -> Non
     original.backend_tokenizer.save(str(folder / TOKENIZER))
     (folder / FACTS).write_text(json.dumps({**facts, "unknown": original.unk_token_id}))
     saved, _ = tokenizer_and_facts(folder)
-    for sentence in PROBE_SENTENCES:
+    for sentence in _PROBES:
         ids = saved.encode(sentence).ids
         if original.unk_token_id in ids or ids != original(sentence)["input_ids"]:
             sys.exit(f"its tokenizer cannot read {sentence!r}. Delete that folder, or save the whole model there.")
@@ -30,8 +31,8 @@ def save_tokenizer(original: Any, folder: Path, facts: Mapping[str, Any]) -> Non
 def save_graph(module: torch.nn.Module, original: Any, folder: Path, inputs: list[str]) -> None:
     """Keep an ONNX graph of `module` if it reproduces the `original` on a few sentences. Otherwise torch serves."""
     tokenizer, _ = tokenizer_and_facts(folder)
-    probes = [tokenizer.encode(*[sentence] * len(inputs)) for sentence in PROBE_SENTENCES]
-    batches = [[np.array([own] * n) for own in (p.ids, p.type_ids)][: len(inputs)] for n, p in enumerate(probes, 2)]
+    probes = [tokenizer.encode(*[sentence] * len(inputs)) for sentence in _PROBES]
+    batches = [[np.array([ids] * n) for ids in (p.ids, p.type_ids)][: len(inputs)] for n, p in enumerate(probes, 2)]
     axes = {name: {0: "texts", 1: "tokens"} for name in inputs}
     traced = folder / "traced.onnx"
     try:

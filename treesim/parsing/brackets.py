@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from treesim.errors import InputError
-from treesim.languages.english.tags import pos_of_tag
 from treesim.parsing.head_rules import dependencies
 from treesim.parsing.parse import EMPTY, MAX_DEPTH, Parse, Span, checked, joined
+from treesim.parsing.penn_tags import pos_of_tag
 
 _SPACE = re.compile(r"\s*")
 _LABEL = re.compile(r"\s*([^\s()]*)")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from treesim.errors import InputError
-from treesim.languages.english.tags import TAG_OF_POS
 from treesim.parsing.parse import Parse, checked, dependents, joined, top_down
+from treesim.parsing.penn_tags import TAG_OF_POS
 from treesim.parsing.projection import project
 from treesim.parsing.universal import content_heads, names_headed_last, shared_relations
 
@@ -46,7 +46,7 @@ def _sentence(rows: Sequence[tuple[int, list[str]]], name: str) -> Parse:
     parse = Parse(text, words, lemmas, tags, pos, heads, relations, starts, ends, [])
     checked(parse, where)
     if "ROOT" in relations or "pobj" in relations:  # exported from spaCy
-        heads, relations = content_heads(lemmas, pos, heads, relations)
+        heads, relations = content_heads(lemmas, pos, heads, relations, parse.language)
     heads, relations = names_headed_last(heads, relations)
-    relations = shared_relations(words, tags, heads, relations)
+    relations = shared_relations(words, tags, heads, relations, parse.language)
     return parse._replace(heads=heads, relations=relations, phrases=project(tags, pos, heads, relations))

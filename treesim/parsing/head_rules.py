@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from treesim.languages.english.grammar import FORMS_OF_BE
 from treesim.parsing.parse import Parse
 from treesim.parsing.universal import shared_relations
 
@@ -43,12 +42,12 @@ def dependencies(parse: Parse) -> tuple[list[int], list[str]]:
         finished[start] = ((label, head), end)
     passives = {heads[word] for word, relation in enumerate(relations) if relation == "aux:pass"}
     relations = [f"{r}:pass" if r == "nsubj" and head in passives else r for head, r in zip(heads, relations)]
-    return heads, shared_relations(parse.words, parse.tags, heads, relations)
+    return heads, shared_relations(parse.words, parse.tags, heads, relations, parse.language)
 
 
 def _head_child(label: str, children: Sequence[Node], parse: Parse) -> int:
     labels = [child_label for child_label, _ in children]
-    if label == "VP" and "VP" not in labels and parse.lemmas[children[0][1]] in FORMS_OF_BE:
+    if label == "VP" and "VP" not in labels and parse.lemmas[children[0][1]] in parse.language.forms_of_be:
         preferred: Sequence[str] = ("ADJP", "NP", "PP", "VB")
     elif label == "VP" and labels[0].startswith("VB") and "CC" in labels:
         preferred = ("VB",)
@@ -75,7 +74,7 @@ def _relation(parent: str, child: Node, head: int, parse: Parse) -> str:
     if label in ("IN", "TO"):
         return "case" if parent == "PP" else "mark"
     if label.startswith("VB") and parent == "VP":
-        if parse.lemmas[word] not in FORMS_OF_BE:
+        if parse.lemmas[word] not in parse.language.forms_of_be:
             return "aux"
         return "aux:pass" if parse.tags[head] == "VBN" else "aux" if parse.tags[head].startswith("VB") else "cop"
     if label == "PP":

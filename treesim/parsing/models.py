@@ -6,9 +6,11 @@ from pathlib import Path
 from treesim.config import environment
 from treesim.config.resources import Resource
 from treesim.errors import UnavailableError, describe
+from treesim.languages import language_named
 from treesim.messages import notify
 from treesim.parsing.spacy_model import fetch_spacy, find_spacy
 from treesim.parsing.stanza_model import fetch_stanza, find_stanza
+from treesim.registry import DEFAULT_LANGUAGE
 from treesim.storage.manifest import read_versioned, write_versioned
 
 _RECORD = "a record of the chosen parser"
@@ -42,31 +44,33 @@ def kept_parser(workspace: Path) -> str:
     return "stanza"
 
 
-def choose_parser(name: str, record: Path) -> Resource:
+def choose_parser(name: str, record: Path, language_code: str = DEFAULT_LANGUAGE) -> Resource:
     """The parser that a setting names, fetched if need be."""
-    return fetch_parser(resolve_auto(record) if name == "auto" else name)
+    return fetch_parser(resolve_auto(record) if name == "auto" else name, language_code)
 
 
-def peek_parser(name: str, record: Path) -> Resource:
+def peek_parser(name: str, record: Path, language_code: str = DEFAULT_LANGUAGE) -> Resource:
     """What `choose_parser` would give, without fetching or recording anything."""
     if name == "auto" and record.exists():
         name = _recorded_choice(record)
     kinds = ["stanza", "spacy"] if name == "auto" else [name]
-    return next(filter(None, map(find_parser, kinds)), Resource(kinds[-1], "not fetched yet"))
+    found = (find_parser(kind, None, language_code) for kind in kinds)
+    return next(filter(None, found), Resource(kinds[-1], "not fetched yet"))
 
 
-def find_parser(name: str, folder: Path | None = None) -> Resource | None:
+def find_parser(name: str, folder: Path | None = None, language_code: str = DEFAULT_LANGUAGE) -> Resource | None:
     """The model in `folder` if that exists, or else in the configured folder or the usual places."""
     folder = folder if folder and folder.exists() else None
     if name == "stanza":
-        return find_stanza(folder or environment.stanza_models())
-    return find_spacy(folder or environment.spacy_model())
+        return find_stanza(folder or environment.stanza_models(), language_named(language_code))
+    return find_spacy(folder or environment.spacy_model(), language_named(language_code))
 
 
-def fetch_parser(name: str) -> Resource:
-    if not (found := find_parser(name)):
-        (fetch_stanza if name == "stanza" else fetch_spacy)(environment.cache() / "models" / name)
-        found = find_parser(name)
+def fetch_parser(name: str, language_code: str = DEFAULT_LANGUAGE) -> Resource:
+    language = language_named(language_code)
+    if not (found := find_parser(name, None, language_code)):
+        (fetch_stanza if name == "stanza" else fetch_spacy)(environment.parser_folder(name, language_code), language)
+        found = find_parser(name, None, language_code)
     if not found:
-        raise UnavailableError(f"The download of {name}'s English model is incomplete. Run again.")
+        raise UnavailableError(f"The download of {name}'s {language.name} model is incomplete. Run again.")
     return found

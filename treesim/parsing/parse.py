@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 import orjson
 
 from treesim.errors import InputError
-from treesim.languages.english.spelling import tidy
+from treesim.languages import language_named
+from treesim.languages.language import Language
+from treesim.languages.spelling import tidy
+from treesim.registry import DEFAULT_LANGUAGE
 
 MAX_CHARACTERS = 50_000
 MAX_WORDS = 5_000
@@ -36,13 +39,19 @@ class Parse(NamedTuple):
     ends: Sequence[int]
     phrases: Sequence[Span]  # (label, first word, last word + 1), parents before children
     weights: Sequence[float] | None = None  # only from files that bring their own
+    language_code: str = DEFAULT_LANGUAGE
+
+    @property
+    def language(self) -> Language:
+        return language_named(self.language_code)
 
     def forms(self, lowercase: bool = True) -> list[str]:
         """The words as they are counted, looked up and compared."""
         return [(word.lower() if lowercase else word).replace("’", "'") for word in self.words]
 
     def dumps(self) -> bytes:
-        return orjson.dumps(tuple(self))
+        # These bytes are keys of the sentence cache, whose entries for the default language name none.
+        return orjson.dumps(self[:-1] if self.language_code == DEFAULT_LANGUAGE else tuple(self))
 
     @classmethod
     def loads(cls, data: bytes | str) -> "Parse":

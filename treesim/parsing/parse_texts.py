@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from treesim.config.resources import Resource
-from treesim.languages.english.spelling import respell
+from treesim.languages import language_named
 from treesim.parsing import spacy_parser, stanza_parser
 from treesim.parsing.models import fetch_parser, find_parser
 from treesim.parsing.parse import EMPTY, Parse, Text
@@ -38,13 +38,15 @@ def serialised_parses(texts: Sequence[Text], parser: Resource, cache: SentenceCa
 @functools.cache
 def _local_copy(parser: Resource) -> Resource:
     """A cluster's worker has a copy of its own, and a reused process may have been started with another."""
-    return parser.same_as(find_parser(parser.kind, Path(parser.location)) or fetch_parser(parser.kind))
+    found = find_parser(parser.kind, Path(parser.location), parser.language_code)
+    return parser.same_as(found or fetch_parser(parser.kind, parser.language_code))
 
 
 def _parse_batch(parser: Resource, texts: list[str]) -> list[bytes]:
     backend, location = stanza_parser if parser.kind == "stanza" else spacy_parser, _local_copy(parser).location
-    batches = Workers().batches(list(map(respell, texts)), BATCH_SIZE)
-    return [parse.dumps() for batch in batches for parse in backend.parse_batch(location, batch)]
+    language = language_named(parser.language_code)
+    batches = Workers().batches(list(map(language.respell, texts)), BATCH_SIZE)
+    return [parse.dumps() for batch in batches for parse in backend.parse_batch(location, batch, language)]
 
 
 def load_parses(lines: bytes) -> list[Parse]:

@@ -1,4 +1,4 @@
-"""Finding or fetching spaCy's English model."""
+"""Finding or fetching spaCy's model for a language."""
 
 import importlib.util
 import json
@@ -10,42 +10,42 @@ from pathlib import Path
 from treesim.config import environment
 from treesim.config.resources import Resource, installed_version
 from treesim.errors import UnavailableError
-from treesim.languages.english.models import SPACY_MODEL, SPACY_MODEL_VERSION
+from treesim.languages.language import Language
 from treesim.storage.atomic import new_folder, scratch_beside
 from treesim.storage.download import RemoteFile, download
 from treesim.storage.hashing import digest
 
-_SPACY_RELEASE = f"{SPACY_MODEL}-{SPACY_MODEL_VERSION}"
-_SPACY_WHEEL = RemoteFile(
-    f"models/{_SPACY_RELEASE}-py3-none-any.whl",
-    f"https://github.com/explosion/spacy-models/releases/download/{_SPACY_RELEASE}/{_SPACY_RELEASE}-py3-none-any.whl",
-)
+_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 
 
-def find_spacy(configured: Path | None) -> Resource | None:
+def find_spacy(configured: Path | None, language: Language) -> Resource | None:
     if configured:
         if not (folder := _spacy_folder(configured)):
             raise UnavailableError(f"TREESIM_SPACY_MODEL is {configured}, which holds no spaCy model.")
     else:
-        package = importlib.util.find_spec(SPACY_MODEL)
+        package = importlib.util.find_spec(language.spacy_model.name)
         installed = Path(package.origin).parent if package and package.origin else None
-        if not (folder := _spacy_folder(installed or environment.cache() / "models" / "spacy")):
+        if not (folder := _spacy_folder(installed or environment.parser_folder("spacy", language.code))):
             return None
     try:
         meta = json.loads((folder / "meta.json").read_bytes())
         name = f"{meta['lang']}_{meta['name']} {meta['version']}"
     except (ValueError, KeyError) as error:
         raise UnavailableError(f"The spaCy model in {folder} is damaged. Delete or reinstall it.") from error
-    return Resource("spacy", f"spaCy {installed_version('spacy')}, {name} ({digest(meta)[:8]})", str(folder))
+    borrowed = "" if meta["lang"] == language.code else f", for {language.name}"
+    identity = f"spaCy {installed_version('spacy')}, {name} ({digest(meta)[:8]}){borrowed}"
+    return Resource("spacy", identity, str(folder), language.code)
 
 
-def fetch_spacy(target: Path) -> None:
+def fetch_spacy(target: Path, language: Language) -> None:
+    release = f"{language.spacy_model.name}-{language.spacy_model.version}"
+    wheel = RemoteFile(f"models/{release}-py3-none-any.whl", f"{_RELEASES}/{release}/{release}-py3-none-any.whl")
     with scratch_beside(target) as scratch:
         try:
-            download(_SPACY_WHEEL, scratch / "model.whl")
+            download(wheel, scratch / "model.whl")
             shutil.unpack_archive(scratch / "model.whl", scratch / "unpacked", "zip")
         except (UnavailableError, shutil.ReadError) as error:
-            _spacy_from_conda(scratch / "unpacked", str(error).partition(" Try again")[0])
+            _spacy_from_conda(scratch / "unpacked", language, str(error).partition(" Try again")[0])
         if model := _spacy_folder(scratch / "unpacked"):
             with new_folder(target, keep_existing=lambda: bool(_spacy_folder(target))) as folder:
                 shutil.copytree(model, folder, dirs_exist_ok=True)
@@ -57,15 +57,15 @@ def _spacy_folder(root: Path) -> Path | None:
     return next((path.parent for path in candidates if path.with_name("meta.json").is_file()), None)
 
 
-def _spacy_from_conda(prefix: Path, earlier_failure: str) -> None:
+def _spacy_from_conda(prefix: Path, language: Language, earlier_failure: str) -> None:
     tool = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
     if tool and not environment.offline():
-        package = f"spacy-model-{SPACY_MODEL}={SPACY_MODEL_VERSION}"
+        package = f"spacy-model-{language.spacy_model.name}={language.spacy_model.version}"
         command = [tool, "create", "-y", "-q", "--no-deps", "--override-channels", "-c", "conda-forge", "-p"]
         with suppress(subprocess.SubprocessError):
             subprocess.run([*command, str(prefix), package], check=True, capture_output=True, timeout=600)
             return
     raise UnavailableError(
-        f"spaCy's English model is missing. {earlier_failure} Nor could conda-forge supply it. Run "
-        f"`python -m spacy download {SPACY_MODEL}`, or set TREESIM_SPACY_MODEL to a folder that holds the model."
+        f"spaCy's {language.name} model is missing. {earlier_failure} Nor could conda-forge supply it. Run "
+        f"`python -m spacy download {language.spacy_model.name}`, or set TREESIM_SPACY_MODEL to a folder that holds it."
     )

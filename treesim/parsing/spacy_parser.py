@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from treesim.errors import UnavailableError
+from treesim.languages.language import Language
 from treesim.parsing.parse import Parse
 from treesim.parsing.projection import project
 from treesim.parsing.universal import content_heads, shared_relations
@@ -46,13 +47,13 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def parse_batch(location: str, texts: Sequence[str]) -> list[Parse]:
+def parse_batch(location: str, texts: Sequence[str], language: Language) -> list[Parse]:
     nlp = pipeline(location)
     with _blas().limit(limits=1):  # a job is one core
-        return [from_doc(doc) for doc in nlp.pipe(texts, batch_size=len(texts))]
+        return [from_doc(doc, language) for doc in nlp.pipe(texts, batch_size=len(texts))]
 
 
-def from_doc(doc: Any) -> Parse:
+def from_doc(doc: Any, language: Language) -> Parse:
     tokens = list(doc)
     words = [token.text for token in tokens]
     lemmas = [token.lemma_.lower() for token in tokens]
@@ -61,8 +62,8 @@ def from_doc(doc: Any) -> Parse:
     starts = [token.idx for token in tokens]
     heads = [token.head.i for token in tokens]
     heads = [-1 if head == word else head for word, head in enumerate(heads)]
-    heads, relations = content_heads(lemmas, pos, heads, [token.dep_ for token in tokens])
-    relations = shared_relations(words, tags, heads, relations)
+    heads, relations = content_heads(lemmas, pos, heads, [token.dep_ for token in tokens], language)
+    relations = shared_relations(words, tags, heads, relations, language)
     ends = [start + len(word) for start, word in zip(starts, words)]
     phrases = project(tags, pos, heads, relations)
-    return Parse(doc.text, words, lemmas, tags, pos, heads, relations, starts, ends, phrases)
+    return Parse(doc.text, words, lemmas, tags, pos, heads, relations, starts, ends, phrases, None, language.code)

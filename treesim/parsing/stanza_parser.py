@@ -6,7 +6,7 @@ from typing import Any
 
 from treesim.config import environment
 from treesim.errors import UnavailableError
-from treesim.languages.english.models import LANGUAGE
+from treesim.languages.language import Language
 from treesim.parsing.parse import Parse, Span
 from treesim.parsing.universal import names_headed_last, shared_relations
 
@@ -14,12 +14,12 @@ STANZA_PROCESSORS = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituenc
 
 
 @cache
-def _pipeline(location: str, device: str) -> Any:
+def _pipeline(location: str, device: str, language_code: str) -> Any:
     import stanza
 
     try:
         return stanza.Pipeline(
-            LANGUAGE,
+            language_code,
             dir=location,
             device=device or None,
             download_method=None,
@@ -32,12 +32,12 @@ def _pipeline(location: str, device: str) -> Any:
         ) from error
 
 
-def parse_batch(location: str, texts: Sequence[str]) -> list[Parse]:
-    documents = _pipeline(location, environment.device()).bulk_process(list(texts))
-    return [_from_document(text, document) for text, document in zip(texts, documents, strict=True)]
+def parse_batch(location: str, texts: Sequence[str], language: Language) -> list[Parse]:
+    documents = _pipeline(location, environment.device(), language.code).bulk_process(list(texts))
+    return [_from_document(text, document, language) for text, document in zip(texts, documents, strict=True)]
 
 
-def _from_document(text: str, document: Any) -> Parse:
+def _from_document(text: str, document: Any, language: Language) -> Parse:
     found: list[Any] = []
     heads: list[int] = []
     phrases: list[Span] = []
@@ -58,10 +58,11 @@ def _from_document(text: str, document: Any) -> Parse:
         tags=tags,
         pos=[word.upos or "X" for word in found],
         heads=heads,
-        relations=shared_relations(words, tags, heads, relations),
+        relations=shared_relations(words, tags, heads, relations, language),
         starts=[word.start_char for word in located],
         ends=[word.end_char for word in located],
         phrases=[("ROOT", 0, len(words)), *phrases] if words else [],
+        language_code=language.code,
     )
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from treesim.languages.english.grammar import AGENT_MARKER, COPULA, FORMS_OF_HAVE, INFINITIVE_MARKER
-from treesim.languages.english.tags import PAST_PARTICIPLE
+from treesim.languages.language import Language
 from treesim.parsing.parse import dependents
 
 _KEPT_SUBTYPES = {"nsubj:pass", "csubj:pass", "aux:pass", "obl:agent", "nmod:poss", "acl:relcl", "compound:prt"}
@@ -18,7 +17,7 @@ NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "DET", "X"})
 
 
 def shared_relations(
-    words: Sequence[str], tags: Sequence[str], heads: Sequence[int], relations: Sequence[str]
+    words: Sequence[str], tags: Sequence[str], heads: Sequence[int], relations: Sequence[str], language: Language
 ) -> list[str]:
     """Rename the relations of a tree whose heads are already content words."""
     shared = []
@@ -30,15 +29,21 @@ def shared_relations(
     # Not every treebank marks the agent of a passive, and parsers find one in "has travelled by train".
     passive = {head for head, relation in zip(heads, shared) if relation.endswith(":pass")}
     perfect = {
-        heads[word] for word, form in enumerate(words) if shared[word] == "aux" and form.lower() in FORMS_OF_HAVE
+        heads[word]
+        for word, form in enumerate(words)
+        if shared[word] == "aux" and form.lower() in language.forms_of_have
     }
     for word, head in enumerate(heads):
-        if shared[word] == "case" and words[word].lower() == AGENT_MARKER and shared[head] in ("obl", "obl:agent"):
+        if (
+            shared[word] == "case"
+            and words[word].lower() == language.agent_marker
+            and shared[head] in ("obl", "obl:agent")
+        ):
             verb = heads[head]
             lender = heads[verb] if shared[verb] == "conj" and verb not in passive | perfect else verb
             if lender in perfect - passive:
                 shared[head] = "obl"
-            elif tags[verb] == PAST_PARTICIPLE:
+            elif tags[verb] == language.past_participle_tag:
                 shared[head] = "obl:agent"
     return shared
 
@@ -55,7 +60,11 @@ def names_headed_last(heads: Sequence[int], relations: Sequence[str]) -> tuple[l
 
 
 def content_heads(
-    lemmas: Sequence[str], pos: Sequence[str], spacy_heads: Sequence[int], spacy_relations: Sequence[str]
+    lemmas: Sequence[str],
+    pos: Sequence[str],
+    spacy_heads: Sequence[int],
+    spacy_relations: Sequence[str],
+    language: Language,
 ) -> tuple[list[int], list[str]]:
     """Restructure a spaCy tree, in which prepositions and copulas are heads and conjuncts form chains."""
     heads, relations = list(spacy_heads), list(spacy_relations)
@@ -88,7 +97,7 @@ def content_heads(
         promote(complement, "mark" if clausal else "case")
 
     for word, lemma in enumerate(lemmas):
-        if lemma != COPULA:
+        if lemma != language.copula:
             continue
         ordered = sorted(children[word])
         predicates = [child for child in ordered if relations[child] in ("attr", "acomp")]
@@ -103,7 +112,7 @@ def content_heads(
             later = [child for child in children[head] if child > word and relations[child] == "conj"]
             if later:
                 attach(word, min(later))
-        elif relations[word] == "aux" and lemmas[word] == INFINITIVE_MARKER:
+        elif relations[word] == "aux" and lemmas[word] == language.infinitive_marker:
             relations[word] = "mark"
     for word in range(len(heads)):
         while relations[word] == "conj" and relations[heads[word]] == "conj":

@@ -47,10 +47,16 @@ def experiment_section(experiment: Experiment, content: Content) -> Section:
     section.notes = [f"{model}: not run. {content.not_run[model]}" for model in models if model in content.not_run]
     for key, values in experiment.sweeps.items():
         found = {m: [results.get(point_label(m, **{key: value}), names[0]) for value in values] for m in models}
-        series = {model: [result.value if result else None for result in own] for model, own in found.items()}
+        series = {
+            model: [result.value if result else None for result in model_results]
+            for model, model_results in found.items()
+        }
         steps = [f"{value:g}" for value in values]
         section.charts.append(Lines(f"{names[0]} by {key}", key, steps, series))
-        rows = [[step, *(with_interval(own[index]) for own in found.values())] for index, step in enumerate(steps)]
+        rows = [
+            [step, *(with_interval(model_results[index]) for model_results in found.values())]
+            for index, step in enumerate(steps)
+        ]
         section.tables.append(TextTable(f"{experiment.title}: {names[0]} by {key}", [key, *models], rows, folded=True))
     if not experiment.sweeps:
         shown = [*names, *(["paws-dev"] if "dev" in names else [])]

@@ -34,8 +34,8 @@ def main_table(content: Content, intervals: bool) -> TextTable:
         quotes = [figure(published.quoted(*source, name)) for source in sources.values()]
         label = f"{name} (mean)" if name in catalogue.suites() else name
         for main, n in {result.main: result.n for result in found if result}.items():
-            own = [result if result and result.main == main else None for result in found]
-            cells = [with_interval(r) if intervals else figure(r.value if r else None) for r in own]
+            comparable = [result if result and result.main == main else None for result in found]
+            cells = [with_interval(r) if intervals else figure(r.value if r else None) for r in comparable]
             rows.append([label, main, f"{n:,}", *cells, *quotes])
     header = ["data set", "metric", "n", *models, *(f"{method} (quoted)" for _, method in sources.values())]
     return TextTable("Results", header, rows, QUOTED_NOTE if sources else "", text_columns=2)
@@ -47,7 +47,9 @@ def results_section(content: Content) -> Section:
     for name in results.names(models):
         found = [result for model in models if (result := results.get(model, name))]
         for metric in dict.fromkeys(metric for result in found for metric in result.metrics):
-            cells = [figure(own.metrics.get(metric) if (own := results.get(model, name)) else None) for model in models]
+            cells = [
+                figure(held.metrics.get(metric) if (held := results.get(model, name)) else None) for model in models
+            ]
             if name in catalogue.suites():
                 way = next(way for way in _WAYS if metric.endswith(way))
                 suites.append([name, metric.removesuffix(way), _WAYS[way], *cells])
@@ -128,7 +130,7 @@ def provenance_section(content: Content) -> Section:
         models.append(
             [
                 label,
-                ", ".join(own.identity for own in (recipe.vectors, recipe.judge) if own),
+                ", ".join(resource.identity for resource in (recipe.vectors, recipe.judge) if resource),
                 described,
                 figure(content.coverage[label], ".1%"),
             ]

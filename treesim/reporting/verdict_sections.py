@@ -6,13 +6,14 @@ from treesim.evaluation.verdicts import calibration_curve, precision_curve, roc_
 from treesim.reporting.charts import Chart, Curves
 from treesim.reporting.content import Content, Section
 from treesim.reporting.tables import TextTable, figure
+from treesim.rule_table import RULES
 
 _CURVES = (
     ("ROC", "wrong pairs let through", roc_curve, True),
     ("precision", "threshold", precision_curve, False),
     ("calibration", "score or probability, against the share of yes", calibration_curve, True),
 )
-_COLUMNS = ("yes_rate", "agreement", "precision", "recall", "unsure_rate", "calibration_error")
+_COLUMNS = ("yes_rate", "agreement", "precision", "recall", "false_yes_rate", "unsure_rate", "calibration_error")
 _SETS_DRAWN = 6
 
 
@@ -27,7 +28,33 @@ def verdict_section(content: Content) -> Section:
         for title, x_label, curve, has_diagonal in _CURVES if pooled else ():
             series = {model: curve(*pairs) for model, pairs in pooled.items()}
             charts.append(Curves(f"{name}: {title}", x_label, series, has_diagonal))
-    return Section("Yes or no", "a suite's pairs are pooled", charts=charts, tables=verdict_tables(content))
+    tables = [*verdict_tables(content), *_rule_tables(content)]
+    return Section("Yes or no", "a suite's pairs are pooled", charts=charts, tables=tables)
+
+
+def _rule_tables(content: Content) -> list[TextTable]:
+    header = ["rule", "strength", "fired", "precision", "ROC AUC without", "false yes without", "true yes without"]
+    note = (
+        "Precision is the share of a rule's firings that fall on pairs labelled no. The last three columns are the "
+        "change if that rule alone is switched off with `rules_off`."
+    )
+    tables, strengths = [], {rule.name: rule.strength for rule in RULES}
+    for model in content.featured:
+        for name in content.results.overview([model]):
+            rows = [
+                [
+                    rule,
+                    "off" if rule in content.recipes[model].settings.rules_off else strengths[rule],
+                    str(worth.fired),
+                    figure(worth.rightly / worth.fired if worth.fired else None),
+                    figure(worth.auc_change, "+.4f"),
+                    f"{worth.more_false_yes:+}",
+                    f"{worth.more_true_yes:+}",
+                ]
+                for rule, worth in content.results[model, name].rules.items()
+            ]
+            tables += [TextTable(f"Rules of {model} on {name}", header, rows, note, text_columns=2)] if rows else []
+    return tables
 
 
 def verdict_tables(content: Content) -> list[TextTable]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from treesim.messages import printable
+from treesim.results.layout import TreeView
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,6 @@ class Penalty:
 
 
 @dataclass(frozen=True)
-class TreeView:
-    """Node i < len(words) is the tag above word i; the phrases follow, children before parents."""
-
-    text: str
-    words: list[str]
-    tags: list[str]
-    weights: list[float]
-    phrases: list[tuple[str, list[int]]]
-
-
-@dataclass(frozen=True)
 class Explanation:
     """The contributions of `alignment`, `fragments` and `penalties`, with `remainder`, add up to `score`."""
 
@@ -78,7 +68,7 @@ class Explanation:
     def terms(self) -> list[tuple[str, str, float]]:
         """The score as it is shown: the penalties, then each word's whole share. These too add up to it."""
         terms = [term for term in self.contributions if term[0] == "penalty"]
-        terms = sorted(terms, key=lambda term: term[2]) + [("word", own.words, own.share) for own in self.shares]
+        terms = sorted(terms, key=lambda term: term[2]) + [("word", word.words, word.share) for word in self.shares]
         terms += [term for term in self.contributions if term[0] == "fragment"]
         rest = self.score - sum(amount for *_, amount in terms)
         return [*terms, ("rest", "all other fragments", rest)] if abs(rest) > 1e-6 else terms

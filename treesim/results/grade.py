@@ -10,9 +10,19 @@ from treesim.results.verdict import Difference, reasons
 
 @dataclass(frozen=True)
 class Grade:
+    """Whether an answer is right. It is true only if it passed.
+
+    Attributes:
+        passed: whether it did.
+        probability: that the answer is right.
+        reference: the one that it comes closest to.
+        answer: its text.
+        differences: of a failure; their `a` is in the reference, and their `b` in the answer.
+    """
+
     passed: bool
-    probability: float  # that the answer is right
-    reference: str  # the one that it comes closest to
+    probability: float
+    reference: str
     answer: str
     find_differences: Callable[[], list[Difference]] = field(repr=False, compare=False)
 
@@ -26,7 +36,7 @@ class Grade:
 
     def to_dict(self) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("passed", "probability", "reference", "answer")}
-        return {"format_version": 1, **facts, "differences": [own.to_dict() for own in self.differences]}
+        return {"format_version": 1, **facts, "differences": [difference.to_dict() for difference in self.differences]}
 
     def __str__(self) -> str:
         headline = f"{'pass' if self.passed else 'fail'} (probability {self.probability:.2f})"

@@ -1,9 +1,18 @@
-"""Where the nodes of a tree go in the template `explanation.html`."""
+"""A tree as it is drawn, and where its nodes go in the template `explanation.html`."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from treesim.results.explanation import TreeView
+
+@dataclass(frozen=True)
+class TreeView:
+    """Node i < len(words) is the tag above word i; the phrases follow, children before parents."""
+
+    text: str
+    words: list[str]
+    tags: list[str]
+    weights: list[float]
+    phrases: list[tuple[str, list[int]]]
 
 
 class Node(NamedTuple):
@@ -13,13 +22,13 @@ class Node(NamedTuple):
     children: list[int]
 
 
-def lay_out(tree: "TreeView") -> tuple[list[Node], float]:
+def lay_out(tree: TreeView) -> tuple[list[Node], float]:
     """The tags and phrases of a tree, and its width."""
     nodes, width = [], 0.0
     for word, tag in zip(tree.words, tree.tags):
-        own = max(8.0 * len(word), 7.0 * len(tag), 48.0) + 14
-        nodes.append(Node(tag, width + own / 2, 1, []))
-        width += own
+        node_width = max(8.0 * len(word), 7.0 * len(tag), 48.0) + 14
+        nodes.append(Node(tag, width + node_width / 2, 1, []))
+        width += node_width
     for label, children in tree.phrases:
         below = [nodes[child] for child in children]
         nodes.append(Node(label, (below[0].x + below[-1].x) / 2, 1 + max(node.level for node in below), children))

@@ -15,11 +15,22 @@ SAME, DIFFERENT, UNSURE = "same", "different", "unsure"
 
 @dataclass(frozen=True)
 class Difference:
-    kind: str  # negation, opposite, quantity, date, name, role, modality, quantifier, added, omitted or other
+    """Where two texts differ, and how.
+
+    Attributes:
+        kind: such as `negation` or `quantity`; the guide to `check` lists them.
+        message: a plain sentence.
+        a: the words of the first text.
+        b: those of the second.
+        span_a: their (start, end) in the first text, or `None`.
+        span_b: the same in the second.
+    """
+
+    kind: str
     message: str
     a: str = ""
     b: str = ""
-    span_a: Span | None = None  # characters of the text as it was given
+    span_a: Span | None = None
     span_b: Span | None = None
 
     def to_dict(self) -> dict[str, Any]:
@@ -35,9 +46,22 @@ class Difference:
 
 @dataclass(frozen=True)
 class Verdict:
-    label: str  # SAME, DIFFERENT or UNSURE
-    probability: float  # that the two mean the same
-    relation: str  # what b does to a: equivalent, contradicts, adds, omits or other
+    """Whether two texts mean the same. It is true only if they do, and a notebook shows its page.
+
+    Attributes:
+        label: `same`, `different` or `unsure`.
+        probability: that the two mean the same.
+        relation: what `b` does to `a`: `equivalent`, `contradicts`, `adds`, `omits` or `other`.
+        a: the first text.
+        b: the second.
+        differences: at most five, weightiest first, and none for `same`; worked out when first read.
+        to_json: gives JSON.
+        to_html: gives a page.
+    """
+
+    label: str
+    probability: float
+    relation: str
     a: str
     b: str
     find_differences: Callable[[], list[Difference]] = field(repr=False, compare=False)
@@ -54,7 +78,7 @@ class Verdict:
 
     def to_dict(self) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("label", "probability", "relation", "a", "b")}
-        return {"format_version": 1, **facts, "differences": [own.to_dict() for own in self.differences]}
+        return {"format_version": 1, **facts, "differences": [difference.to_dict() for difference in self.differences]}
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False, indent=1)

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from treesim.languages.english.quantities import read_quantities
-from treesim.languages.english.stop_words import kept_positions
-from treesim.parsing.parse import Parse
+from treesim.parsing.reading import Reading
 from treesim.trees.forest import QUANTITY, SYNTAX, Forest, symbol, tag_symbol
 from treesim.trees.quantities import describe_quantities
 from treesim.trees.roles import describe_words
 from treesim.trees.shapes import shape
+from treesim.trees.stop_words import kept_positions
 from treesim.vectors.embedding import Embedding, lengths, unit_rows
 from treesim.weights.schemes import Leaves, Weighting
 from treesim.weights.statistics import Statistics
@@ -26,15 +25,15 @@ _TYPES: dict[str, Any] = {
 }
 
 
-def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statistics, weighting: Weighting) -> Forest:
+def assemble(readings: Sequence[Reading], embedding: Embedding, statistics: Statistics, weighting: Weighting) -> Forest:
     settings = weighting.settings
     units, norms = unit_rows(embedding.vectors), lengths(embedding.vectors)
     columns: dict[str, list[Any]] = {name: [0] if name.endswith("_start") else [] for name in Forest._fields}
     syntax: dict[str, list[int]] = defaultdict(list)
-    for text, parse in enumerate(parses):
-        lowered = parse.forms()
+    for text, reading in enumerate(readings):
+        parse, lowered = reading.parse, reading.forms
         forms = lowered if settings.lowercase else parse.forms(lowercase=False)
-        kept = kept_positions(lowered, settings.stop_words, settings.keep_punctuation)
+        kept = kept_positions(lowered, reading.language, settings.stop_words, settings.keep_punctuation)
         # Past the cache, which whole texts would flood.
         fingerprint = symbol.__wrapped__(parse.text.lower() if settings.lowercase else parse.text)
         if kept:
@@ -48,8 +47,8 @@ def assemble(parses: Sequence[Parse], embedding: Embedding, statistics: Statisti
             # In context, one word has many meanings: only the same place in the same text is identical.
             columns["identity"] += [fingerprint + p for p in kept] if embedding.contextual else symbols
             columns["tag"] += labels
-            described = describe_words(parse, lowered, kept)
-            columns["quantity"] += describe_quantities(read_quantities(parse), parse, kept, described)
+            described = describe_words(reading, kept)
+            columns["quantity"] += describe_quantities(reading.quantities, parse, kept, described)
             for name, values in described.items():
                 syntax[name] += values
             for name, children in shape(parse, kept, settings.tree):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from treesim.options import is_plugin
-from treesim.parsing.parse import Parse
+from treesim.parsing.reading import Reading
 from treesim.settings import Settings
 from treesim.trees.assemble import assemble
 from treesim.trees.forest import Forest
@@ -19,6 +19,10 @@ def assembly_workers(settings: Settings, workers: Workers) -> Workers:
 
 
 def assemble_with(
-    parses: Sequence[Parse], embedding: Embedding, statistics: Statistics, settings: Settings, tags: TagVectors | None
+    readings: Sequence[Reading],
+    embedding: Embedding,
+    statistics: Statistics,
+    settings: Settings,
+    tags: TagVectors | None,
 ) -> Forest:
-    return assemble(parses, embedding, statistics, Weighting(settings, tags))
+    return assemble(readings, embedding, statistics, Weighting(settings, tags))

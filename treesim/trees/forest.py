@@ -36,7 +36,7 @@ SYNTAX = np.dtype(
     align=True,
 )
 
-# The fields of `english.quantity.Quantity`, with strings as hashes and 0 for none.
+# The fields of `languages.quantity.Quantity`, with strings as hashes and 0 for none.
 QUANTITY = np.dtype(
     [
         ("value", "i8"),

@@ -14,7 +14,7 @@ def concatenated(parts: Sequence[tuple[Forest, Embedding]]) -> tuple[Forest, Emb
         return parts[0]
     first_rows = np.cumsum([0, *(len(embedding.vectors) for _, embedding in parts)]).tolist()
     forests = [forest._replace(row=forest.row + first) for (forest, _), first in zip(parts, first_rows)]
-    embeddings = [own._replace(rows=own.rows + first) for (_, own), first in zip(parts, first_rows)]
+    embeddings = [embedding._replace(rows=embedding.rows + first) for (_, embedding), first in zip(parts, first_rows)]
     return Forest(**_columns(forests)), Embedding(**_columns(embeddings))
 
 

@@ -6,9 +6,8 @@ joined to, so that neither change of wording looks like a change of meaning.
 
 from collections.abc import Sequence
 
-from treesim.languages.english.grammar import IMPLIED_PREPOSITIONS, MODALS
-from treesim.languages.english.negation import PHRASE_NEGATIONS, negations
-from treesim.parsing.parse import Parse, dependents, top_down
+from treesim.parsing.parse import Parse, top_down
+from treesim.parsing.reading import Reading
 from treesim.trees.forest import AGENT, NO_ROLE, NONE, OBLIQUE, PATIENT, REMOVED, ROLE_NAMES, TOPIC, symbol
 
 _ROLES = {
@@ -24,12 +23,12 @@ _FUNCTION = frozenset({"det", "case", "mark", "cc", "aux", "aux:pass", "cop", "p
 _JOINED = ("conj", "appos")
 
 
-def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> dict[str, list[int]]:
+def describe_words(reading: Reading, kept: Sequence[int]) -> dict[str, list[int]]:
     """The fields of `SYNTAX` but for `value`, for the kept words."""
+    parse, forms, language, below = reading.parse, reading.forms, reading.language, reading.below
     heads, relations, size = parse.heads, parse.relations, len(forms)
-    below = dependents(heads)
     order = top_down(below)
-    is_verb = [pos == "VERB" or (pos == "AUX" and form not in MODALS) for pos, form in zip(parse.pos, forms)]
+    is_verb = [pos == "VERB" or (pos == "AUX" and form not in language.modals) for pos, form in zip(parse.pos, forms)]
     prepositions = {heads[word]: forms[word] for word in reversed(range(size)) if relations[word] == "case"}
     governor, slot, marker = list(heads), ["root"] * size, [""] * size
     role, predicate, adverbial = [NO_ROLE] * size, [NONE] * size, [NONE] * size
@@ -37,7 +36,7 @@ def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> d
         head, relation = heads[word], relations[word]
         if head < 0:
             continue
-        preposition = IMPLIED_PREPOSITIONS.get(relation) or prepositions.get(word, "")
+        preposition = language.implied_prepositions.get(relation) or prepositions.get(word, "")
         adverbial[word] = word if relation in ("obl", "advcl", "advmod") else adverbial[head]
         if relation in _JOINED:
             governor[word], slot[word] = governor[head], slot[head]
@@ -58,7 +57,7 @@ def describe_words(parse: Parse, forms: Sequence[str], kept: Sequence[int]) -> d
     for index, word in enumerate(kept):
         leaf[word] = index
     conjunct, group, outer = _coordination(parse, below, order, leaf)
-    negated = _negation_scope(parse, forms, order, is_verb)
+    negated = _negation_scope(reading, order, is_verb)
     return {
         "lemma": [symbol(parse.lemmas[word]) for word in kept],
         "slot": [symbol(slot[word]) for word in kept],
@@ -92,15 +91,16 @@ def _coordination(
     return conjunct, [group.get(word, NONE) for word in range(size)], outer
 
 
-def _negation_scope(parse: Parse, forms: Sequence[str], order: Sequence[int], is_verb: Sequence[bool]) -> list[bool]:
+def _negation_scope(reading: Reading, order: Sequence[int], is_verb: Sequence[bool]) -> list[bool]:
     """A negation covers its clause, but not the clauses coordinated with it or added to it."""
+    parse, forms = reading.parse, reading.forms
     negated = [False] * len(forms)
-    if not (negators := negations(forms)):
+    if not reading.negations:
         return negated
     heads, relations = parse.heads, parse.relations
     copular = {heads[word] for word, relation in enumerate(relations) if relation == "cop"}
-    for word in negators:
-        if forms[word] in PHRASE_NEGATIONS and heads[word] >= 0:
+    for word in reading.negations:
+        if forms[word] in reading.language.phrase_negations and heads[word] >= 0:
             word = heads[word]
         else:
             while heads[word] >= 0 and not is_verb[word] and word not in copular:

@@ -1,6 +1,5 @@
 """Contextual word vectors: the sum of an encoder's last-layer states over each word's characters."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,10 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.config.resources import Resource
+from treesim.neural.network import load_network
 from treesim.parsing.parse import Parse
-from treesim.vectors.encoder import Encoder, load_encoder
-
-_TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
 
 
 def _pack(words: NDArray[np.float32], sentence: NDArray[np.float32]) -> bytes:
@@ -28,15 +25,19 @@ def unpack(value: bytes) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
 
 def encode_batch(resource: Resource, parses: Sequence[bytes]) -> list[bytes]:
     """For each serialised parse, a vector for every word and one for the text."""
-    encoder = load_encoder(resource)
+    encoder = load_network(resource)
     texts = [(parse.text, parse.starts, parse.ends) for parse in map(Parse.loads, parses)]
     encodings = [encoder.tokenizer.encode(text) for text, _, _ in texts]
     windows = [_windows(encoding, encoder.window) for encoding in encodings]
-    inputs = [np.array(encoding.ids)[window] for encoding, own in zip(encodings, windows) for window in own]
-    outputs = iter(_run_unpadded(encoder, inputs))
+    inputs = [
+        (np.array(encoding.ids)[window],)
+        for encoding, text_windows in zip(encodings, windows)
+        for window in text_windows
+    ]
+    outputs = iter(encoder.run_each(inputs))
     values = []
-    for (text, starts, ends), encoding, own in zip(texts, encodings, windows):
-        states, sentence = _merge(own, [next(outputs) for _ in own], len(encoding))
+    for (text, starts, ends), encoding, text_windows in zip(texts, encodings, windows):
+        states, sentence = _merge(text_windows, [next(outputs) for _ in text_windows], len(encoding))
         offsets = np.array(encoding.offsets).reshape(-1, 2)
         overlaps = (offsets[:, 0] < np.array(ends)[:, None]) & (offsets[:, 1] > np.array(starts)[:, None])
         words = np.zeros((len(starts), states.shape[1]), np.float32)
@@ -68,28 +69,14 @@ def _windows(encoding: Any, size: int) -> list[NDArray[np.int64]]:
 
 
 def _merge(
-    windows: Sequence[NDArray[np.int64]], outputs: Sequence[tuple[Any, Any]], length: int
+    windows: Sequence[NDArray[np.int64]], outputs: Sequence[tuple[Any, ...]], length: int
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Each token takes its state from the window in which it has the most context."""
     if len(windows) == 1:
-        return outputs[0]
+        return outputs[0][0], outputs[0][1]
     states, best = np.zeros((length, outputs[0][0].shape[1]), np.float32), np.full(length, -1)
     for window, (window_states, _) in zip(windows, outputs):
         context = np.minimum(np.arange(len(window)), np.arange(len(window))[::-1])
         better = context > best[window]
         states[window[better]], best[window[better]] = window_states[better], context[better]
     return states, np.mean([sentence for _, sentence in outputs], axis=0)
-
-
-def _run_unpadded(encoder: Encoder, inputs: Sequence[NDArray[np.int64]]) -> list[tuple[Any, Any]]:
-    """Only inputs of equal length share a batch, so no time is spent on padding."""
-    by_length = defaultdict(list)
-    for index, ids in enumerate(inputs):
-        by_length[len(ids)].append(index)
-    outputs: dict[int, tuple[Any, Any]] = {}
-    for length, indices in by_length.items():
-        size = max(1, (_TOKENS_PER_TORCH_BATCH if encoder.uses_torch else _TOKENS_PER_BATCH) // max(length, 1))
-        for start in range(0, len(indices), size):
-            batch = indices[start : start + size]
-            outputs.update(zip(batch, zip(*encoder.run(np.stack([inputs[index] for index in batch])))))
-    return [outputs[index] for index in range(len(inputs))]

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from treesim.config.resources import Resource
 from treesim.errors import InputError
+from treesim.neural.network import by_length
 from treesim.parsing.parse import Parse
 from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.vectors.contextual import encode_batch, unpack
 from treesim.vectors.embedding import Embedding
-from treesim.vectors.encoder import load_encoder
 from treesim.vectors.sources import fetch_vectors
 from treesim.vectors.static import look_up
 from treesim.workers.batches import Schedule, cached_batches
@@ -50,15 +50,10 @@ def _static(parses: Sequence[bytes], settings: Settings, source: Resource) -> Em
 
 def _contextual(parses: Sequence[bytes], encoder: Resource, cache: SentenceCache, workers: Workers) -> Embedding:
     items = {parse.decode(): parse for parse in parses}
+    texts = list(items.values())
 
     def schedule(missing: list[int]) -> Schedule:
-        if workers.cluster:
-            return Schedule(missing, 0, workers)
-        loaded, texts = load_encoder(encoder), list(items.values())
-        order = sorted(missing, key=lambda index: len(loaded.tokenizer.encode(Parse.loads(texts[index]).text)))
-        if loaded.uses_torch:  # which has threads of its own
-            return Schedule(order, 16 * _TEXTS_PER_CALL, Workers(1))
-        return Schedule(order, _TEXTS_PER_CALL, workers)
+        return by_length(encoder, missing, lambda index: [Parse.loads(texts[index]).text], _TEXTS_PER_CALL, workers)
 
     values = cached_batches("Embed", encode_batch, encoder, items, cache, schedule)
     words, sentences = zip(*(unpack(values[parse.decode()]) for parse in parses))

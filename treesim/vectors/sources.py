@@ -4,7 +4,7 @@ from pathlib import Path
 
 from treesim.config import environment
 from treesim.config.identities import content_hash
-from treesim.config.presets import load_settings, shipped
+from treesim.config.presets import load_settings
 from treesim.config.resources import Resource, find_plugin, installed_version
 from treesim.errors import InputError, UnavailableError, unknown
 from treesim.neural.hub import fetch_model, is_classifier
@@ -13,6 +13,7 @@ from treesim.settings import Settings
 from treesim.storage.download import RemoteFile, download
 from treesim.storage.hashing import digest
 from treesim.storage.manifest import is_whole
+from treesim_configs import shipped
 
 
 def fetch_vectors(settings: Settings, may_download: bool = True) -> Resource:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesim.languages.english.stop_words import is_punctuation
+from treesim.languages.spelling import is_punctuation
 from treesim.parsing.parse import Parse
 from treesim.storage.manifest import read_versioned, write_versioned
 from treesim.vectors.embedding import Embedding, unit_rows
@@ -49,11 +49,11 @@ def train(batches: Iterable[GradedPairs]) -> dict[str, list[float]]:
         raw = (vectors @ table[:, :-1].T)[words, tag_of] + table[tag_of, -1]
         sums = csr_array((np.maximum(raw, MIN_POS_WEIGHT), (text_of, words)), (len(sizes), len(words))) @ vectors
         length = np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
-        own = sums / length
-        other = own[np.arange(len(own)) ^ 1]  # the texts of a pair are neighbours
-        cosine = (own * other).sum(axis=1, keepdims=True)
+        direction = sums / length
+        other = direction[np.arange(len(direction)) ^ 1]  # the texts of a pair are neighbours
+        cosine = (direction * other).sum(axis=1, keepdims=True)
         error = cosine - np.repeat(target, 2)[:, None]
-        by_sum = 2 * error / len(target) * (other - cosine * own) / length
+        by_sum = 2 * error / len(target) * (other - cosine * direction) / length
         by_weight = np.einsum("ij,ij->i", by_sum[text_of], vectors) * (raw > MIN_POS_WEIGHT)
         by_tag = csr_array((by_weight, (tag_of, words)), (len(names), len(words)))
         shift = flat - start.ravel()

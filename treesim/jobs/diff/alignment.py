@@ -102,7 +102,9 @@ class _Aligner:
         """Splits and merges: a match takes in a neighbour that makes its two sides more alike."""
         for index in range(self.identical, len(self.matches)):
             match = self.matches[index]
-            while wider := [own for own in self._widened(match) if len(own.old) + len(own.new) <= _MOST_JOINED]:
+            while wider := [
+                option for option in self._widened(match) if len(option.old) + len(option.new) <= _MOST_JOINED
+            ]:
                 best = max(wider, key=self._likeness)
                 if self._likeness(best) < self._likeness(match) + _GAIN_FROM_JOINING:
                     break
@@ -112,10 +114,10 @@ class _Aligner:
                         still_open.pop(sentence, None)
 
     def _widened(self, match: Match) -> Iterator[Match]:
-        for side, own, still_open in (("old", match.old, self.open_old), ("new", match.new, self.open_new)):
+        for side, sentences, still_open in (("old", match.old, self.open_old), ("new", match.new, self.open_new)):
             for added, wider in (
-                (own.start - 1, range(own.start - 1, own.stop)),
-                (own.stop, range(own.start, own.stop + 1)),
+                (sentences.start - 1, range(sentences.start - 1, sentences.stop)),
+                (sentences.stop, range(sentences.start, sentences.stop + 1)),
             ):
                 if added in still_open:
                     yield Match(wider, match.new) if side == "old" else Match(match.old, wider)

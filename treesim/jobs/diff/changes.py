@@ -20,15 +20,30 @@ _MARKS = {True: {0xE000: "\x1b[7m", 0xE001: "\x1b[27m"}, False: {0xE000: "[", 0x
 
 @dataclass(frozen=True)
 class Change:
-    status: str  # one of STATUSES
+    """A sentence, or a few that were split or merged, in the two versions.
+
+    Attributes:
+        status: `unchanged`, `reworded`, `changed`, `added` or `removed`.
+        moved: whether it is out of order.
+        old: its text in the old version.
+        new: its text in the new one.
+        span_old: its offsets in the old version. For a file, they count its text as it was read.
+        span_new: the same in the new one.
+        where_old: such as `line 12` or `page 3`.
+        where_new: the same in the new version.
+        note: `renumbered` or `renamed`, if that is all that happened.
+        differences: of a `changed` entry, with offsets into the whole versions.
+    """
+
+    status: str
     moved: bool
     old: str
     new: str
     span_old: Span | None
     span_new: Span | None
-    where_old: str  # such as "line 12" or "page 3"
+    where_old: str
     where_new: str
-    note: str = ""  # "renumbered" or "renamed", if that is all that happened to it
+    note: str = ""
     find_differences: Callable[[], list[Difference]] = field(default=list, repr=False, compare=False)
 
     @cached_property
@@ -42,20 +57,31 @@ class Change:
             return unshared_words(self.old, self.new)
         if self.status != "changed" or not (self.span_old and self.span_new):
             return [], []
-        own = [difference.shifted(-self.span_old[0], -self.span_new[0]) for difference in self.differences]
-        return [difference.span_a for difference in own], [difference.span_b for difference in own]
+        inside = [difference.shifted(-self.span_old[0], -self.span_new[0]) for difference in self.differences]
+        return [difference.span_a for difference in inside], [difference.span_b for difference in inside]
 
     def to_dict(self) -> dict[str, Any]:
         names = ("status", "moved", "old", "new", "span_old", "span_new", "where_old", "where_new", "note")
         return {
             **{name: getattr(self, name) for name in names},
-            "differences": [own.to_dict() for own in self.differences],
+            "differences": [difference.to_dict() for difference in self.differences],
         }
 
 
 @dataclass(frozen=True)
 class Diff:
-    changes: list[Change]  # in the order of the new version; every word of both is in exactly one
+    """What changed between two versions of a document.
+
+    Attributes:
+        changes: each `Change`, in the order of the new version. Every word of both is in exactly one.
+        counts: how many have each status, and how many moved.
+        renames: (`old`, `new`, `times`) for each term that was replaced throughout.
+        is_same: whether all is unchanged or reworded, and nothing was renamed.
+        to_json: gives JSON.
+        to_html: gives a page.
+    """
+
+    changes: list[Change]
     renames: list[Rename]
     names: tuple[str, str] = ("old", "new")
 
@@ -70,7 +96,7 @@ class Diff:
         return not self.renames and all(change.status in ("unchanged", "reworded") for change in self.changes)
 
     def to_dict(self) -> dict[str, Any]:
-        changes, renames = [own.to_dict() for own in self.changes], [own._asdict() for own in self.renames]
+        changes, renames = [change.to_dict() for change in self.changes], [rename._asdict() for rename in self.renames]
         return {"format_version": 1, "counts": self.counts, "renames": renames, "changes": changes}
 
     def to_json(self) -> str:

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 
-from treesim.analysis.toolkit import Analyser
-from treesim.documents.document import CELL_BORDER, MAX_CHARACTERS, MAX_WORDS, Document
+from treesim.analysis.toolkit import Toolkit
+from treesim.documents.document import MAX_CHARACTERS, MAX_WORDS, Document
 from treesim.documents.splitting import Sentence, as_seen, split_document
 from treesim.errors import InputError
 from treesim.jobs.arguments import warn_about
@@ -13,23 +12,18 @@ from treesim.jobs.check import check_pairs
 from treesim.jobs.diff.alignment import Match, align
 from treesim.jobs.diff.changes import Change, Diff
 from treesim.jobs.diff.renames import find_renames, renamed
-from treesim.languages.english.spelling import Respelt, tidy
-from treesim.meaning.models import require_roles
-from treesim.results.verdict import SAME, Difference, Verdict
-from treesim.settings import Settings
-
-_SHORT_WORDS = 12
+from treesim.languages.spelling import Respelt, tidy
+from treesim.meaning.models import require_verdicts
+from treesim.results.verdict import Difference, Verdict
 
 
-def compare_documents(
-    analyser: Analyser, old: Document, new: Document, names: tuple[str, str] = ("old", "new")
-) -> Diff:
-    require_roles(analyser.settings)
+def compare_documents(tools: Toolkit, old: Document, new: Document, names: tuple[str, str] = ("old", "new")) -> Diff:
+    require_verdicts(tools.settings, "check")
     for name, document in zip(names, (old, new)):
         if len(document.text) > MAX_CHARACTERS or len(document.text.split(None, MAX_WORDS)) > MAX_WORDS:
             raise InputError(f"{name} is past the limit of {MAX_WORDS:,} words. Compare it chapter by chapter.")
-    warn_about([" ".join(document.text[:2000].split()) for document in (old, new)], analyser.settings)
-    before, after = split_document(old.text), split_document(new.text)
+    warn_about([" ".join(document.text[:2000].split()) for document in (old, new)], tools.settings)
+    before, after = split_document(old.text, tools.language), split_document(new.text, tools.language)
     matches = align([sentence.key for sentence in before], [sentence.key for sentence in after])
     changes = [_entry(match, old, before, new, after) for match in matches]
     # What is judged leaves out a clause's number.
@@ -39,7 +33,9 @@ def compare_documents(
         if changes[index].status == "changed"
     }
     texts = {index: _bodies(changes[index], *starts) for index, starts in bodies.items()}
-    renames = find_renames(list(texts.values()), old.text, new.text, lambda own: analyser.parse(list(map(tidy, own))))
+    renames = find_renames(
+        list(texts.values()), old.text, new.text, lambda examples: tools.reader.parse(list(map(tidy, examples)))
+    )
     asked = {}
     for index, (a, b) in texts.items():
         in_new_terms = renamed(a, renames)
@@ -48,24 +44,12 @@ def compare_documents(
             changes[index] = replace(changes[index], status="reworded", note=note)
         else:
             asked[index] = in_new_terms
-    olds, news = [own.text for own in asked.values()], [texts[index][1] for index in asked]
-    for (index, own), verdict in zip(asked.items(), check_pairs(analyser, olds, news) if asked else []):
-        located = partial(_located, verdict, texts[index][0], own, *bodies[index])
+    olds, news = [judged.text for judged in asked.values()], [texts[index][1] for index in asked]
+    for (index, judged), verdict in zip(asked.items(), check_pairs(tools, olds, news, "diff") if asked else []):
+        located = partial(_located, verdict, texts[index][0], judged, *bodies[index])
         change = changes[index]
-        is_reworded = _is_reworded(verdict, analyser.settings)
-        changes[index] = (
-            replace(change, status="reworded") if is_reworded else replace(change, find_differences=located)
-        )
+        changes[index] = replace(change, status="reworded") if verdict else replace(change, find_differences=located)
     return Diff(changes, renames, names)
-
-
-def _is_reworded(verdict: Verdict, settings: Settings) -> bool:
-    """In a long sentence, one changed word hides among the reworded ones, so the bar is higher."""
-    cells_a, cells_b = (as_seen(text).split("|") for text in (verdict.a, verdict.b))
-    if CELL_BORDER in verdict.a + verdict.b and sum(x != y for x, y in zip_longest(cells_a, cells_b)) > 1:
-        return False  # the models do not know that a cell's column matters
-    is_long = min(len(verdict.a.split()), len(verdict.b.split())) > _SHORT_WORDS
-    return verdict.label == SAME and (not is_long or verdict.probability >= settings.reworded_from)
 
 
 def _entry(match: Match, old: Document, before: list[Sentence], new: Document, after: list[Sentence]) -> Change:

@@ -6,15 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from treesim.languages.english.dates import CALENDAR
-from treesim.languages.english.spelling import Respelt, rewritten
-from treesim.languages.english.units import UNIT_SPELLINGS
+from treesim.languages.spelling import Respelt, rewritten
 from treesim.parsing.parse import Parse
 
 _TOKEN = re.compile(r"\w+|\S")
 _LEAST_TIMES, _LONGEST_TERM = 3, 3
 _STRAGGLERS = 0.25  # the share of a term's uses that may be left on the other side
-_NEVER_TERMS = {*CALENDAR, *UNIT_SPELLINGS}
 
 
 class Rename(NamedTuple):
@@ -61,7 +58,8 @@ def _replacements(a: str, b: str) -> Iterable[tuple[str, str]]:
 
 def _is_term(term: str, example: Parse) -> bool:
     words, tags = term.lower().split(), dict(zip(example.forms(), example.pos))
-    return all(word.isalpha() and word not in _NEVER_TERMS and tags.get(word) in ("NOUN", "PROPN") for word in words)
+    measures = example.language.measure_words
+    return all(word.isalpha() and word not in measures and tags.get(word) in ("NOUN", "PROPN") for word in words)
 
 
 def _uses(terms: Iterable[str]) -> re.Pattern[str]:

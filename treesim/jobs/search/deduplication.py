@@ -11,15 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.corpora import Corpora
+from treesim.analysis.toolkit import Toolkit
 from treesim.jobs.check import check_pairs
+from treesim.jobs.score import scorer
 from treesim.jobs.search.duplicates import check_threshold
 from treesim.jobs.search.neighbours import add_to, coded, nearest_in, new_graph
+from treesim.jobs.search.ranking import Block, rerank
 from treesim.jobs.search.retrieval import DUPLICATE_SLACK
-from treesim.kernels.corpus import Corpus, Pairs
-from treesim.kernels.leaves import Floats, Integers, Vectors
+from treesim.kernels.corpus import Corpus
+from treesim.kernels.leaves import Integers, Vectors
 from treesim.kernels.protocol import Scorer, kernel_of
-from treesim.meaning.models import require_roles
 from treesim.messages import progress
 from treesim.parsing.parse import Text, distinct, plain
 
@@ -31,9 +33,19 @@ Judge = Callable[[Sequence[tuple[int, int, float]]], list[float | None]]
 
 @dataclass(frozen=True)
 class Deduplication:
-    groups: list[list[int]]  # of positions, the kept one first; with `repeats`, they hold every text once
-    repeats: dict[int, int]  # a position, and that of the text of `against` which it repeats
-    probability: list[float]  # for each text, of meaning what its kept one does; with a threshold, their similarity
+    """Texts in groups that mean the same.
+
+    Attributes:
+        groups: lists of positions, the kept one first.
+        kept: the first of each group.
+        repeats: for each text that repeats one of `against`, that one's position. These are in no group; every other
+            text is in exactly one.
+        probability: for each text, of meaning what its kept one does; with a threshold, their similarity.
+    """
+
+    groups: list[list[int]]
+    repeats: dict[int, int]
+    probability: list[float]
 
     @property
     def kept(self) -> list[int]:
@@ -44,28 +56,27 @@ class Deduplication:
 
 
 def deduplicate(
-    analyser: Analyser, texts: Sequence[Text], against: Sequence[Text], threshold: float | None
+    tools: Toolkit, texts: Sequence[Text], against: Sequence[Text], threshold: float | None
 ) -> Deduplication:
-    own, places = distinct([*against, *texts])
+    unique, places = distinct([*against, *texts])
     fixed = max(places[: len(against)], default=-1) + 1
 
     def by_check(pairs: Sequence[tuple[int, int, float]]) -> list[float | None]:
-        verdicts = check_pairs(analyser, [own[kept] for kept, _, _ in pairs], [own[row] for _, row, _ in pairs])
+        verdicts = check_pairs(tools, [unique[kept] for kept, _, _ in pairs], [unique[row] for _, row, _ in pairs])
         return [verdict.probability if verdict else None for verdict in verdicts]
 
     if threshold is None:
-        require_roles(analyser.settings)
-        analyser.judge_model("nli")
-        settings = analyser.settings.changed(entailment=0)
+        tools.require_verdicts("check")
+        settings = tools.settings.changed(entailment=0)
     else:
         check_threshold(threshold)
-        settings = analyser.settings
+        settings = tools.settings
     dropped: dict[int, tuple[int, float]] = {}
-    if len(own) > max(1, fixed):
-        corpus, floor = analyser.corpus(own), _WORTH_CHECKING if threshold is None else threshold - 1e-9
+    if len(unique) > max(1, fixed):
+        corpus, floor = Corpora(tools).of(unique), _WORTH_CHECKING if threshold is None else threshold - 1e-9
         judge: Judge = by_check if threshold is None else lambda pairs: [score for *_, score in pairs]
         dropped = _sweep(
-            corpus, kernel_of(settings).summaries(corpus), fixed, floor, analyser.scorer(settings, own, own), judge
+            corpus, kernel_of(settings).summaries(corpus), fixed, floor, scorer(tools, settings, unique, unique), judge
         )
 
     first_in_against = {place: position for position, place in reversed(list(enumerate(places[: len(against)])))}
@@ -74,7 +85,7 @@ def deduplicate(
     for position, place in enumerate(places[len(against) :]):
         kept, chance = dropped.get(place, (place, 1.0))
         probability.append(chance)
-        if not plain(own[place]):  # rows without a text have nothing in common
+        if not plain(unique[place]):  # rows without a text have nothing in common
             groups[-1 - position] = [position]
         elif kept in first_in_against:
             repeats[position] = first_in_against[kept]
@@ -92,25 +103,20 @@ def _sweep(
     dropped: dict[int, tuple[int, float]] = {}
     for start in progress("De-duplicating", None, "block", range(fixed, len(codes), _BLOCK)):
         rows = np.arange(start, min(start + _BLOCK, len(codes)))
-        earlier, later = _neighbours(graph, codes[rows], summaries[rows], rows, floor - DUPLICATE_SLACK)
-        scores: Floats = score(Pairs(corpus, earlier, corpus, later), floor) if len(later) else np.empty(0)
-        waiting: dict[int, deque[tuple[int, float]]] = {}
-        for pair in np.lexsort((earlier, -scores, later)):
-            if scores[pair] >= floor:
-                waiting.setdefault(int(later[pair]), deque()).append((int(earlier[pair]), float(scores[pair])))
+        block = _neighbours(graph, codes[rows], summaries[rows], rows, floor - DUPLICATE_SLACK)
+        waiting = {row: deque(ranking) for row, ranking in rerank(corpus, corpus, [block], score, floor)}
         _settle(waiting, dropped, judge)
         kept = np.array([row for row in rows if row not in dropped], np.int64)
         add_to(graph, kept, codes[kept])
     return dropped
 
 
-def _neighbours(graph: Any, codes: Any, summaries: Vectors, rows: Integers, least: float) -> tuple[Integers, Integers]:
-    """Pairs of an earlier text and one of this block: among those kept so far, and within the block."""
+def _neighbours(graph: Any, codes: Any, summaries: Vectors, rows: Integers, least: float) -> Block:
+    """Pairs of a text of this block and an earlier one: among those kept so far, and within the block."""
     found = [keys[cosines >= least] for keys, cosines in nearest_in(graph, codes, _NEIGHBOURS)]
     later, earlier = np.nonzero(np.tril(summaries @ summaries.T >= least, -1))
-    return np.concatenate([*found, rows[earlier]]), np.concatenate(
-        [np.repeat(rows, list(map(len, found))), rows[later]]
-    )
+    asked = np.concatenate([np.repeat(rows, list(map(len, found))), rows[later]])
+    return asked, np.concatenate([*found, rows[earlier]])
 
 
 def _settle(waiting: dict[int, deque[tuple[int, float]]], dropped: dict[int, tuple[int, float]], judge: Judge) -> None:

@@ -6,8 +6,9 @@ from itertools import combinations, groupby, product
 from math import comb
 from typing import NamedTuple
 
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.corpora import Corpora
 from treesim.errors import InputError
+from treesim.jobs.score import scorer
 from treesim.jobs.search.retrieval import Duplicate, near_duplicates
 from treesim.parsing.parse import Text, distinct, plain
 
@@ -22,16 +23,18 @@ def check_threshold(threshold: float) -> None:
         raise InputError(f"threshold must be from 0 to 1, not {threshold}.")
 
 
-def every_duplicate(analyser: Analyser, texts: Sequence[Text], threshold: float) -> Duplicates:
+def every_duplicate(corpora: Corpora, texts: Sequence[Text], threshold: float) -> Duplicates:
     check_threshold(threshold)
-    own, places = distinct(texts)
-    copies: list[list[int]] = [[] for _ in own]
+    unique, places = distinct(texts)
+    copies: list[list[int]] = [[] for _ in unique]
     for position, place in enumerate(places):
         copies[place].append(position)
-    found = [Duplicate(k, k, 1.0) for k, text in enumerate(own) if len(copies[k]) > 1 and plain(text)]
-    if len(own) > 1:
-        scorer = analyser.scorer(analyser.settings, own, own)
-        found += near_duplicates(analyser.kept_corpus(own), analyser.settings, threshold, scorer)
+    found = [Duplicate(k, k, 1.0) for k, text in enumerate(unique) if len(copies[k]) > 1 and plain(text)]
+    if len(unique) > 1:
+        settings = corpora.tools.settings
+        found += near_duplicates(
+            corpora.kept(unique), settings, threshold, scorer(corpora.tools, settings, unique, unique)
+        )
 
     def pairs(first: int, second: int, score: float) -> Iterator[Duplicate]:
         positions = combinations(copies[first], 2) if first == second else product(copies[first], copies[second])

@@ -10,21 +10,24 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from treesim.analysis.saved import definition_of, restored, to_save
-from treesim.analysis.toolkit import Analyser
+from treesim.analysis.toolkit import Toolkit
 from treesim.config import preset_names
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.errors import InputError
 from treesim.jobs.arguments import Texts, given_texts, warn_about
 from treesim.jobs.check import check_pairs
+from treesim.jobs.score import score_pairs, scorer
 from treesim.jobs.search.candidates import Candidates
 from treesim.jobs.search.neighbours import coded
 from treesim.jobs.search.packing import pack, unpack
+from treesim.jobs.search.ranking import rerank
 from treesim.jobs.search.store import FILE_NAME, FORMAT_VERSION, Entry, Id, Store
-from treesim.kernels.corpus import Corpus, Pairs
-from treesim.kernels.protocol import kernel_of, score
-from treesim.meaning.models import require_roles
+from treesim.kernels.corpus import Corpus
+from treesim.kernels.protocol import kernel_of
+from treesim.meaning.models import require_verdicts
 from treesim.messages import notify, progress
 from treesim.parsing.parse import Parse, Text, checked, plain
+from treesim.parsing.reading import Reading
 from treesim.storage.atomic import sweep
 from treesim.workers.pool import Workers
 
@@ -47,17 +50,26 @@ class IndexHit:
 
 
 class Index:
-    """Opens the index in `folder`, or creates it. `model` defaults to the one it was made with, or `default`."""
+    """Open the stored index in a folder, or create it. It is a context manager, and `len` counts its entries.
+
+    Args:
+        folder: where it is kept.
+        model: a name or a `Model`; left out, the one that the index was made with, or `default`.
+        jobs: cores to use; 0 is all.
+
+    Example:
+        >>> index = treesim.Index("faq")
+    """
 
     def __init__(self, folder: str | Path, model: "str | Path | Model | None" = None, *, jobs: int = 0) -> None:
         self.folder, self._workers = Path(folder).expanduser(), Workers(jobs)
         is_new = not (self.folder / FILE_NAME).exists()
-        wanted = self._analyser_for(model or "default") if model is not None or is_new else None
+        wanted = self._tools_for(model or "default") if model is not None or is_new else None
         self.folder.mkdir(parents=True, exist_ok=True)
         sweep(self.folder)
         self._store = Store(self.folder)
         try:
-            self._analyser = self._adopt(wanted, model or "default")
+            self._tools = self._adopt(wanted, model or "default")
             self._rederive_if_stale()
         except BaseException:
             self.close()
@@ -71,6 +83,11 @@ class Index:
         self.close()
 
     def close(self) -> None:
+        """Close its file.
+
+        Example:
+            >>> index.close()
+        """
         self._store.close()
 
     def __len__(self) -> int:
@@ -78,7 +95,20 @@ class Index:
             return int(self._store.fact("count"))
 
     def add(self, texts: Texts, ids: Id | Iterable[Id] | None = None, payloads: Any = None) -> list[Id]:
-        """Add entries, or replace those with the same ids: all or none. Returns the ids, which default to 0, 1, …"""
+        """Add entries, or replace those with the same ids: all or none.
+
+        Args:
+            texts: the entries' texts.
+            ids: a string or an integer for each; without them, unused integers are taken.
+            payloads: for each, anything that JSON holds.
+
+        Returns:
+            The ids.
+
+        Example:
+            >>> index.add(["How do I reset my password?", "Where is my order?"], ["reset", "order"], payloads=[1, 2])
+            ['reset', 'order']
+        """
         given = [plain(text) for text in given_texts(texts, "texts")]
         if isinstance(texts, Text) and payloads is not None and not (isinstance(payloads, list) and len(payloads) == 1):
             payloads = [payloads]
@@ -89,22 +119,46 @@ class Index:
             )
         if blank := [place for place, text in enumerate(given) if not checked(text, "a text")]:
             raise InputError(f"texts[{blank[0]}] is empty, and could never be found. Leave it out.")
-        warn_about(given, self._analyser.settings)
+        warn_about(given, self._tools.settings)
         derived = list(self._derive(given))
         with self._store.transaction(writes=True):
             names = self._store.unused_ids(len(given)) if names is None else names
-            self._store.add([(*row, *own) for row, own in zip(zip(names, given, stored), derived)])
+            self._store.add([(*row, *derivation) for row, derivation in zip(zip(names, given, stored), derived)])
         with self._store.transaction():
             self._candidates.refresh()
         return names
 
     def remove(self, ids: Id | Iterable[Id]) -> int:
-        """Returns how many of them there were."""
+        """Remove entries.
+
+        Args:
+            ids: one id, or several.
+
+        Returns:
+            How many of them there were.
+
+        Example:
+            >>> index.remove(["order", "unknown"]), len(index)
+            (1, 1)
+        """
         with self._store.transaction(writes=True):
             return self._store.remove(_ids(ids))
 
     def search(self, query: str, k: int = 10, min_score: float = 0) -> list[IndexHit]:
-        """The `k` most similar entries, best first, with the scores that the model's `score` gives."""
+        """The most similar entries, with the scores that the model's `score` gives.
+
+        Args:
+            query: what to look for.
+            k: how many hits to give.
+            min_score: the lowest score of a hit.
+
+        Returns:
+            Hits, best first, each with `id`, `text`, `payload` and `score`.
+
+        Example:
+            >>> [hit.id for hit in index.search("I forgot my password", k=1)]
+            ['reset']
+        """
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
         return self._ranked(query, k, min_score, max(_CANDIDATES, _CANDIDATES_PER_HIT * k))
@@ -113,49 +167,60 @@ class Index:
         """The best `k` of `count` candidates."""
         if not (asked := checked(query, "query")):
             return []
-        analyser, settings = self._analyser, self._analyser.settings
+        tools, settings = self._tools, self._tools.settings
         warn_about([asked], settings)
-        (parse,) = analyser.parse([asked])
-        own = Corpus.of(*analyser.analyse([parse]))
+        (reading,) = tools.reader.read([asked])
+        question = Corpus.of(*tools.trees.build([reading]))
         with self._store.transaction():
-            entries = self._candidates.nearest(coded(kernel_of(settings).summaries(own))[0], count)
+            entries = self._candidates.nearest(coded(kernel_of(settings).summaries(question))[0], count)
         if not entries:
             return []
         parses, corpus = self._analyses(entries)
-        pairs = Pairs(own, np.zeros(len(entries), np.int64), corpus, np.arange(len(entries)))
+        # What is stored of an entry is enough to order the candidates; the best are then scored exactly.
         is_rankable = settings.kernel_entry.has_penalties or not (settings.judge or settings.kernel_entry.fixed)
         rough = settings.changed(entailment=0) if is_rankable else settings.changed(kernel="average")
-        best = np.sort(
-            np.argsort(-score(pairs, rough), kind="stable")[: k + max(_RESCORED_BESIDES, 0 if is_rankable else 5 * k)]
-        )
-        scores = analyser.score([parse] * len(best), [parses[place] for place in best])
+        block = np.zeros(len(entries), np.int64), np.arange(len(entries))
+        ((_, ranking),) = rerank(question, corpus, [block], scorer(tools, rough, [reading.parse], parses))
+        best = sorted(place for place, _ in ranking[: k + max(_RESCORED_BESIDES, 0 if is_rankable else 5 * k)])
+        scores = score_pairs(tools, [reading.parse] * len(best), [parses[place] for place in best])
         ranked = sorted(zip(scores.tolist(), (entries[place] for place in best)), key=lambda hit: -hit[0])[:k]
         return [IndexHit(e.id, e.text, json.loads(e.payload), value) for value, e in ranked if value >= min_score]
 
     def lookup(self, query: str) -> IndexHit | None:
-        """The entry that `check` calls the same, or None."""
-        require_roles(self._analyser.settings)
+        """The entry that `check` calls the same.
+
+        Args:
+            query: what to look for.
+
+        Returns:
+            A hit, or `None`.
+
+        Example:
+            >>> index.lookup("How can I reset my password?").payload
+            1
+        """
+        require_verdicts(self._tools.settings, "check")
         # An entry that means the same is among the very nearest, so few candidates will do.
         hits = self._ranked(query, _CHECKED, _WORTH_CHECKING, _CANDIDATES_PER_HIT * _CHECKED)
-        verdicts = check_pairs(self._analyser, [query] * len(hits), [hit.text for hit in hits])
+        verdicts = check_pairs(self._tools, [query] * len(hits), [hit.text for hit in hits])
         same = [(verdict.probability, hit) for verdict, hit in zip(verdicts, hits) if verdict]
         return max(same, key=lambda found: found[0])[1] if same else None
 
-    def _analyser_for(self, model: "str | Path | Model") -> Analyser:
+    def _tools_for(self, model: "str | Path | Model") -> Toolkit:
         """An index keeps its own analyses, so it puts nothing in the sentence cache."""
         if isinstance(model, str | Path):
             settings, statistics, tags = definition_of(model, {})
         else:
-            settings, statistics, tags = model.settings, model.analyser.statistics, model.analyser.tag_vectors
-        return Analyser(settings, self._workers, statistics, tags, cache=False)
+            settings, statistics, tags = model.settings, model.tools.trees.statistics, model.tools.trees.tag_vectors
+        return Toolkit(settings, self._workers, statistics, tags, cache=False)
 
-    def _adopt(self, wanted: Analyser | None, model: object) -> Analyser:
-        """The analyser of the recorded model, which is recorded now if the index is new."""
+    def _adopt(self, wanted: Toolkit | None, model: object) -> Toolkit:
+        """The toolkit of the recorded model, which is recorded now if the index is new."""
         preset = model if model in preset_names() else ""
         with self._store.transaction():
             facts = self._store.facts()
         if not facts:
-            new = wanted or self._analyser_for("default")
+            new = wanted or self._tools_for("default")
             saved = to_save(new)
             with self._store.transaction(writes=True):
                 if not self._store.facts():
@@ -164,7 +229,7 @@ class Index:
         if facts["format_version"] > FORMAT_VERSION:
             raise InputError(f"{self.folder} has format version {facts['format_version']}. Upgrade treesim to open it.")
         settings, statistics, tags = restored(facts["model"], str(self.folder))
-        recorded = Analyser(settings, self._workers, statistics, tags, cache=False)
+        recorded = Toolkit(settings, self._workers, statistics, tags, cache=False)
         # A preset that a later release has tuned again is still the same model.
         if wanted is None or (preset and preset == facts["preset"]):
             return recorded
@@ -176,7 +241,7 @@ class Index:
         return wanted  # whose thresholds may have been calibrated since
 
     def _rederive_if_stale(self) -> None:
-        key = self._analyser.key()
+        key = self._tools.key()
         with self._store.transaction():
             if self._store.fact("analysis") == key:
                 return
@@ -194,9 +259,9 @@ class Index:
     def _derive(self, texts: Sequence[str]) -> Iterator[tuple[bytes, bytes]]:
         """Each text's summary and analysis."""
         for start in progress("Indexing", None, "shard", range(0, len(texts), SHARD_PAIRS)):
-            parses = self._analyser.parse([checked(text, "a text") for text in texts[start : start + SHARD_PAIRS]])
-            forest, embedding = self._analyser.analyse(parses)
-            summaries = coded(kernel_of(self._analyser.settings).summaries(Corpus.of(forest, embedding)))
+            parses = self._tools.reader.parse([checked(text, "a text") for text in texts[start : start + SHARD_PAIRS]])
+            forest, embedding = self._tools.trees.build(list(map(Reading, parses)))
+            summaries = coded(kernel_of(self._tools.settings).summaries(Corpus.of(forest, embedding)))
             yield from ((summaries[row].tobytes(), pack(parse, embedding, row)) for row, parse in enumerate(parses))
 
     def _analyses(self, entries: Sequence[Entry]) -> tuple[list[Parse], Corpus]:
@@ -204,24 +269,24 @@ class Index:
             parses, embedding = unpack([entry.analysis or b"" for entry in entries])
         except zlib.error:
             notify(f"Part of {self.folder} is damaged; analysing those entries again.")
-            parses, embedding = self._analyser.parse([checked(entry.text, "a text") for entry in entries]), None
+            parses, embedding = self._tools.reader.parse([checked(entry.text, "a text") for entry in entries]), None
             with self._store.transaction(writes=True):
                 self._store.record(analysis="")  # so that all are, when it is next opened
-        return parses, Corpus.of(*self._analyser.analyse(parses, embedding))
+        return parses, Corpus.of(*self._tools.trees.build(list(map(Reading, parses)), embedding))
 
 
-def _scoring(analyser: Analyser) -> tuple[object, ...]:
-    return analyser.pinned_settings().in_effect(), analyser.own_statistics(), analyser.tag_vectors
+def _scoring(tools: Toolkit) -> tuple[object, ...]:
+    return tools.pinned_settings().in_effect(), tools.trees.corpus_statistics(), tools.trees.tag_vectors
 
 
 def _ids(ids: Id | Iterable[Id]) -> list[Id]:
     found = [
-        own.item() if isinstance(own, np.generic) else own
-        for own in ([ids] if isinstance(ids, str) or not isinstance(ids, Iterable) else ids)
+        id.item() if isinstance(id, np.generic) else id
+        for id in ([ids] if isinstance(ids, str) or not isinstance(ids, Iterable) else ids)
     ]
-    for own in found:
-        if not isinstance(own, str) and not (type(own) is int and abs(own) < 2**63):
-            raise InputError(f"An id is a string or a whole number of up to 18 digits, not {own!r:.40}.")
+    for id in found:
+        if not isinstance(id, str) and not (type(id) is int and abs(id) < 2**63):
+            raise InputError(f"An id is a string or a whole number of up to 18 digits, not {id!r:.40}.")
     return found
 
 

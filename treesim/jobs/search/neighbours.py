@@ -35,4 +35,4 @@ def nearest_in(graph: Any, codes: Codes, count: int) -> list[tuple[Integers, Vec
         return [(np.empty(0, np.int64), np.empty(0, np.float32))] * len(codes)
     found = graph.search(codes, count, threads=1 if len(codes) == 1 else 0)
     each = [found] if len(codes) == 1 else [found[row] for row in range(len(codes))]
-    return [(own.keys.astype(np.int64), 1 - own.distances) for own in each]
+    return [(matches.keys.astype(np.int64), 1 - matches.distances) for matches in each]

@@ -28,7 +28,7 @@ def pack(parse: Parse, embedding: Embedding, text: int) -> bytes:
 
 def unpack(analyses: Sequence[bytes]) -> tuple[list[Parse], Embedding | None]:
     """Static vectors are not kept, but looked up again. Raises `zlib.error` for damage."""
-    parses, halves, norms, sizes = zip(*(msgspec.msgpack.decode(zlib.decompress(own)) for own in analyses))
+    parses, halves, norms, sizes = zip(*(msgspec.msgpack.decode(zlib.decompress(analysis)) for analysis in analyses))
     parsed = [Parse(*fields) for fields in parses]
     if not sizes[0]:
         return parsed, None

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treesim.jobs.search.ranking import Block, Ranking, rerank
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Vectors
 from treesim.kernels.protocol import Scorer, kernel_of
@@ -45,30 +46,27 @@ def _index_cosines(queries: Vectors, index: Vectors) -> Iterator[tuple[int, Vect
 
 def nearest(
     queries: Corpus, corpus: Corpus, settings: Settings, k: int, candidates: int, score: Scorer
-) -> list[list[tuple[int, float]]]:
-    results = []
-    for start, cosines in _index_cosines(*map(kernel_of(settings).summaries, (queries, corpus))):
-        chosen = []
-        for row in cosines:
-            rank = min(len(row), candidates + int(np.isinf(row).sum()))
-            chosen.append(np.flatnonzero(row >= np.partition(row, -rank)[-rank]))
-        sizes = list(map(len, chosen))
-        left = np.repeat(np.arange(start, start + len(chosen)), sizes)
-        scores = score(Pairs(queries, left, corpus, np.concatenate(chosen)))
-        for positions, own in zip(chosen, np.split(scores, np.cumsum(sizes))):
-            best = np.argsort(-own, kind="stable")[:k]
-            results.append(list(zip(positions[best].tolist(), own[best].tolist())))
-    return results
+) -> list[Ranking]:
+    def blocks() -> Iterator[Block]:
+        for start, cosines in _index_cosines(*map(kernel_of(settings).summaries, (queries, corpus))):
+            chosen = []
+            for row in cosines:
+                rank = min(len(row), candidates + int(np.isinf(row).sum()))
+                chosen.append(np.flatnonzero(row >= np.partition(row, -rank)[-rank]))
+            yield np.repeat(np.arange(start, start + len(chosen)), list(map(len, chosen))), np.concatenate(chosen)
+
+    return [ranking[:k] for _, ranking in rerank(queries, corpus, blocks(), score)]
 
 
 def near_duplicates(corpus: Corpus, settings: Settings, threshold: float, score: Scorer) -> list[Duplicate]:
-    found: list[Duplicate] = []
-    index = kernel_of(settings).summaries(corpus)
-    for start, cosines in _index_cosines(index, index):
-        left, right = np.nonzero(np.triu(cosines >= threshold - DUPLICATE_SLACK, start + 1))
-        scores = score(Pairs(corpus, left + start, corpus, right.copy()), threshold - 1e-9)
-        passed = scores >= threshold - 1e-9
-        found += map(Duplicate, (left[passed] + start).tolist(), right[passed].tolist(), scores[passed].tolist())
+    def blocks() -> Iterator[Block]:
+        index = kernel_of(settings).summaries(corpus)
+        for start, cosines in _index_cosines(index, index):
+            left, right = np.nonzero(np.triu(cosines >= threshold - DUPLICATE_SLACK, start + 1))
+            yield left + start, right
+
+    rankings = rerank(corpus, corpus, blocks(), score, threshold - 1e-9)
+    found = (Duplicate(first, second, value) for first, ranking in rankings for second, value in ranking)
     return sorted(found, key=lambda duplicate: -duplicate.score)
 
 

@@ -33,8 +33,8 @@ def compare(pair: Pairs, settings: Settings) -> Comparison:
     matching = np.where(tables.equal.reshape(similarity.shape), 1.0, similarity)
     links = [(i, j) for i, j in enumerate(found.a.partner.tolist()) if j != NONE]
     blamed = {
-        name: (np.flatnonzero(own.blamed_a).tolist(), np.flatnonzero(own.blamed_b).tolist())
-        for name, own in findings(found).items()
+        name: (np.flatnonzero(finding.blamed_a).tolist(), np.flatnonzero(finding.blamed_b).tolist())
+        for name, finding in findings(found).items()
     }
     if not flipped:
         return Comparison(links, similarity, matching, blamed)

@@ -1,5 +1,6 @@
 """What the aligned scorer measures in a pair, and the score that it makes of that."""
 
+from collections.abc import Iterator
 from pkgutil import resolve_name
 
 import numpy as np
@@ -30,7 +31,7 @@ def align(pairs: Pairs, settings: Settings) -> tuple[Alignment, Tables]:
 def findings(found: Alignment) -> dict[str, Finding]:
     results = {}
     for penalty in PENALTIES:
-        results[penalty.name] = Finding(*(np.zeros(len(own)) for own in (found.kernel, found.a.row, found.b.row)))
+        results[penalty.name] = Finding(*(np.zeros(len(column)) for column in (found.kernel, found.a.row, found.b.row)))
         resolve_name(penalty.function)(found, results[penalty.name])
     return results
 
@@ -47,8 +48,8 @@ def aligned_parts(pairs: Pairs, settings: Settings, jobs: int = 1) -> Parts:
     def measure(chunk: Pairs, mirrored: bool) -> Floats:
         return _self_kernels(chunk, settings) if mirrored else _measure(chunk, settings)
 
-    *own, table = fan_out(measure, [*((group, True) for group in selves), (pairs, False)], jobs, cost=8)
-    roots, parts = np.sqrt(np.concatenate(own)), dict(zip(_NAMES, table.T))
+    *self_values, table = fan_out(measure, [*((group, True) for group in selves), (pairs, False)], jobs, cost=8)
+    roots, parts = np.sqrt(np.concatenate(self_values)), dict(zip(_NAMES, table.T))
     norms = roots[left] * roots[right]
     parts["soft_cosine"] = np.minimum(parts["soft_cosine"] / np.where(norms > 0, norms, 1), 1)
     if pairs.judged is not None:
@@ -59,14 +60,20 @@ def aligned_parts(pairs: Pairs, settings: Settings, jobs: int = 1) -> Parts:
 def _measure(pairs: Pairs, settings: Settings) -> Floats:
     """A column for each of `_NAMES`. The soft cosine is not yet normalised."""
     table = np.zeros((len(pairs.left), len(_NAMES)))
-    flipped, words = is_flipped(pairs), pairs.a.sizes(pairs.left) + pairs.b.sizes(pairs.right)
-    for ordered, chosen in ((pairs, ~flipped), (pairs.flipped(), flipped)):
-        for run in _in_runs(np.flatnonzero(chosen & pairs.have_words()), words):
-            found, _ = align(ordered.chosen(run), settings)
-            parts = {name: finding.severity for name, finding in findings(found).items()}
-            parts.update(soft_cosine=found.kernel, best_match=found.best_match, verbatim=found.verbatim)
-            table[run] = np.column_stack([parts[name] for name in _NAMES])
+    for run, chosen, _ in ordered_runs(pairs):
+        found, _tables = align(chosen, settings)
+        parts = {name: finding.severity for name, finding in findings(found).items()}
+        parts.update(soft_cosine=found.kernel, best_match=found.best_match, verbatim=found.verbatim)
+        table[run] = np.column_stack([parts[name] for name in _NAMES])
     return table
+
+
+def ordered_runs(pairs: Pairs) -> Iterator[tuple[Integers, Pairs, bool]]:
+    """Runs of the pairs that have words: their rows, themselves in the fixed order, and whether that is flipped."""
+    flipped, words = is_flipped(pairs), pairs.a.sizes(pairs.left) + pairs.b.sizes(pairs.right)
+    for ordered, flips in ((pairs, False), (pairs.flipped(), True)):
+        for run in _in_runs(np.flatnonzero((flipped == flips) & pairs.have_words()), words):
+            yield run, ordered.chosen(run), flips
 
 
 def _in_runs(rows: Integers, words: Integers) -> list[Integers]:

@@ -108,13 +108,16 @@ def negation(found: Alignment, out: Finding) -> None:
 @compiled()
 def _lacking_quantities(side: Side, other: Side, pair: int, blamed: Floats) -> tuple[int, int]:
     """The number of distinct quantities in one text, and how many of them the other lacks."""
-    own = side.quantity[side.quantity_start[pair] : side.quantity_start[pair + 1]]
+    quantities = side.quantity[side.quantity_start[pair] : side.quantity_start[pair + 1]]
     others = other.quantity[other.quantity_start[pair] : other.quantity_start[pair + 1]]
     distinct = lacking = 0
-    for index in range(len(own)):
-        is_new, is_lacking = counterpart(own, index, own) == index, counterpart(own, index, others) < 0
+    for index in range(len(quantities)):
+        is_new, is_lacking = (
+            counterpart(quantities, index, quantities) == index,
+            counterpart(quantities, index, others) < 0,
+        )
         distinct, lacking = distinct + is_new, lacking + (is_new and is_lacking)
-        for leaf in range(own[index].first, own[index].end):
+        for leaf in range(quantities[index].first, quantities[index].end):
             blamed[side.start[pair] + leaf] = is_lacking
     return distinct, lacking
 

@@ -37,13 +37,13 @@ def _counts(quantities: Records, word: int) -> bool:
 
 
 @compiled()
-def counterpart(own: Records, index: int, others: Records) -> int:
+def counterpart(ours: Records, index: int, others: Records) -> int:
     """The quantity of the other text that agrees with one of this text's, or -1."""
-    x = own[index]
+    x = ours[index]
     for other in range(len(others)):
         y = others[other]
         # In "2 desks and 9 lamps", the 2 cannot answer for lamps if both texts count both.
         agrees = _same_amount(x, y) and _same_bound(x.bound, y.bound)
-        if agrees and not (x.counted != y.counted and _counts(others, x.counted) and _counts(own, y.counted)):
+        if agrees and not (x.counted != y.counted and _counts(others, x.counted) and _counts(ours, y.counted)):
             return other
     return -1

@@ -17,7 +17,8 @@ from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Grid, Kernel, Scored
 from treesim.kernels.tree.compiled import PARTIAL, SUBSET, SUBTREE
 from treesim.kernels.tree.scores import score_grid, wide_terms
-from treesim.results.explanation import Explanation, Fragment, TreeView
+from treesim.results.explanation import Explanation, Fragment
+from treesim.results.layout import TreeView
 from treesim.settings import Settings
 
 

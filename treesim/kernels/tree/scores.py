@@ -32,9 +32,9 @@ def score_grid(kind: int, pairs: Pairs, settings: Settings, grid: Grid, jobs: in
         return out
 
     selves, left, right = self_pairs(pairs)
-    *own, cross = fan_out(kernels, [*((group, True) for group in selves), (pairs, False)], jobs, len(grid))
+    *self_values, cross = fan_out(kernels, [*((group, True) for group in selves), (pairs, False)], jobs, len(grid))
     with np.errstate(all="ignore"):
-        roots = np.sqrt(np.concatenate(own))
+        roots = np.sqrt(np.concatenate(self_values))
         norms = roots[left] * roots[right]
         scores: Floats = np.where(norms > 0, cross / norms, 0.0)
         overflowed = ~np.isfinite(norms + cross)

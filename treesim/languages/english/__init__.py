@@ -1,1 +1,56 @@
-"""All that knows the language."""
+"""English."""
+
+from treesim.languages.answers import AnswerWording
+from treesim.languages.english import answers, detection, framing, grammar, negation, word_classes
+from treesim.languages.english.abbreviations import ABBREVIATIONS
+from treesim.languages.english.dates import CALENDAR
+from treesim.languages.english.quantities import read_quantities
+from treesim.languages.english.spelling import RESPELLING
+from treesim.languages.english.stop_words import STOP_WORDS
+from treesim.languages.english.units import UNIT_SPELLINGS
+from treesim.languages.language import Language, SpacyModel
+
+ENGLISH = Language(
+    code="en",
+    name="English",
+    spacy_model=SpacyModel("en_core_web_sm", "3.8.0"),
+    probe_sentences=("The dog chased the cat.", "Stocks fell sharply in Tokyo on Monday, and nobody knew why.", "Yes"),
+    has_word_frequencies=True,
+    respelling=RESPELLING,
+    abbreviations=ABBREVIATIONS,
+    full_forms=grammar.FULL_FORMS,
+    is_foreign=detection.is_foreign,
+    unreadable_words=detection.unreadable_words,
+    read_quantities=read_quantities,
+    framing=framing.framing,
+    is_plainly_bounded=framing.is_plainly_bounded,
+    measure_words=frozenset([*CALENDAR, *UNIT_SPELLINGS]),
+    stop_words=STOP_WORDS,
+    negating_stop_words=frozenset({"no", "nor", "not", "n't"}),
+    negation_words=negation.NEGATIONS,
+    phrase_negations=negation.PHRASE_NEGATIONS,
+    is_idle_negation=negation.is_idle_negation,
+    modals=grammar.MODALS,
+    modal_words=word_classes.MODAL_WORDS,
+    quantifiers=word_classes.QUANTIFIERS,
+    glue=word_classes.GLUE,
+    is_question=word_classes.is_question,
+    asks_for=word_classes.asks_for,
+    force=word_classes.force,
+    copula="be",
+    forms_of_be=grammar.FORMS_OF_BE,
+    forms_of_have=grammar.FORMS_OF_HAVE,
+    agent_marker="by",
+    infinitive_marker="to",
+    past_participle_tag="VBN",
+    implied_prepositions=grammar.IMPLIED_PREPOSITIONS,
+    answers=AnswerWording(
+        key_words=answers.key_words,
+        polarity=answers.polarity,
+        has_condition=answers.has_condition,
+        is_refusal=answers.is_refusal,
+        conclusion=answers.conclusion,
+        as_statement=answers.as_statement,
+        answer_lead="The answer is: ",
+    ),
+)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from treesim.languages.english.grammar import FORMS_OF_BE, FORMS_OF_HAVE, MODALS
 from treesim.languages.english.negation import NEGATIONS
-from treesim.languages.english.stop_words import ENGLISH
+from treesim.languages.english.stop_words import STOP_WORDS
 
 _POLAR = re.compile(r"(?:(yes|yeah|yep)|no|nope)(?:\s*[,.!;:–—-]+\s*|$)", re.IGNORECASE)
 _AUXILIARIES = FORMS_OF_BE | FORMS_OF_HAVE | MODALS | {"do", "does", "did"}
@@ -64,4 +64,4 @@ def key_words(text: str, asserted_only: bool = False) -> list[str]:
         negated = token not in _ENDS_NEGATION and (negated or (token in NEGATIONS and following != "only"))
         if token.isalnum() and not (negated and asserted_only):
             words.append(token)
-    return [word for word in words if word not in ENGLISH] or words
+    return [word for word in words if word not in STOP_WORDS] or words

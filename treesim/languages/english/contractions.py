@@ -2,7 +2,8 @@
 
 import re
 
-APOSTROPHES = "'’‘ʼ´`′"
+from treesim.languages.spelling import APOSTROPHES
+
 _AUXILIARIES = "do|does|did|is|are|was|were|has|have|had|would|could|should|must|might|need|ca|wo|sha|ai"
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _SUBJECTS = "i|you|he|she|it|we|they|that|this|there|here|what|who|where|when|why|how|could|would|should|might|must|let"

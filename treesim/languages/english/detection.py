@@ -2,14 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
-from treesim.languages.english.models import LANGUAGE
-from treesim.languages.english.stop_words import ENGLISH
+from treesim.languages.english.stop_words import STOP_WORDS
 
 _WORD = re.compile(r"(?<![\w@/.\\#-])[^\W\d_]{2,}(?![\w@/\\(-]|\.\w)")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
-_PICTURE = re.compile("[\u2600-\u27bf\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")  # without the skin tones
+_CODE = "en"
 _LEAST_WORDS, _LEAST_FOREIGN_LETTERS = 3, 7
 _EVERYDAY_ZIPF = 3.7
 
@@ -23,25 +21,20 @@ def is_foreign(text: str) -> bool:
         return True
     words = _WORD.findall(text)
     common = [word for word in words if word.islower()]
-    if len(common) < _LEAST_WORDS or sum(word.lower() in ENGLISH for word in words) > 0.2 * len(words):
+    if len(common) < _LEAST_WORDS or sum(word.lower() in STOP_WORDS for word in words) > 0.2 * len(words):
         return False
     from wordfreq import zipf_frequency
 
-    if sum(zipf_frequency(word, LANGUAGE) >= _EVERYDAY_ZIPF for word in common) > 0.7 * len(common):
+    if sum(zipf_frequency(word, _CODE) >= _EVERYDAY_ZIPF for word in common) > 0.7 * len(common):
         return False
     language, lead = _identified(text)
     return lead > 5 and _is_commoner_in(language, common)
 
 
-def differ_unreadably(a: str, b: str) -> bool:
-    """In what English models overlook: a word of another script, or one emoji in place of another."""
-    if a.isascii() and b.isascii():
-        return False
-    words_a, words_b = (
-        {word.casefold() for word in _LETTERS.findall(text) if not any(map(_is_latin, word))} for text in (a, b)
-    )
-    pictures_a, pictures_b = (set(_PICTURE.findall(text)) for text in (a, b))
-    return words_a != words_b or bool(pictures_a - pictures_b and pictures_b - pictures_a)
+def unreadable_words(text: str) -> frozenset[str]:
+    """Those of another script, which English models overlook."""
+    words = () if text.isascii() else _LETTERS.findall(text)
+    return frozenset(word.casefold() for word in words if not any(map(_is_latin, word)))
 
 
 def _is_latin(letter: str) -> bool:
@@ -53,7 +46,7 @@ def _identified(text: str) -> tuple[str, float]:
     import py3langid
 
     ranked = dict(py3langid.rank(text[:1000]))
-    english = ranked.pop(LANGUAGE)
+    english = ranked.pop(_CODE)
     language = max(ranked, key=ranked.__getitem__)
     return language, ranked[language] - english
 
@@ -64,15 +57,5 @@ def _is_commoner_in(language: str, words: list[str]) -> bool:
 
     if language not in available_languages("small"):
         return False
-    gains = [zipf_frequency(word, language, "small") - zipf_frequency(word, LANGUAGE) for word in words]
+    gains = [zipf_frequency(word, language, "small") - zipf_frequency(word, _CODE) for word in words]
     return sum(gain > 1 for gain in gains) > 0.6 * len(words)
-
-
-def language_warning(texts: Iterable[str]) -> str:
-    """What to tell the user about these texts, if anything."""
-    for text in texts:
-        if is_foreign(text):
-            return (
-                f"{text[:60]!r} is not English. treesim reads English only, so results for such texts are unreliable."
-            )
-    return ""

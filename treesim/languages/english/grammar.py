@@ -1,10 +1,7 @@
 """The function words that roles and parses turn on."""
 
-COPULA = "be"
 FORMS_OF_BE = frozenset("be am is are was were been being 's 're 'm".split())
 FORMS_OF_HAVE = frozenset("have has had having 've 'd".split())
-AGENT_MARKER = "by"
-INFINITIVE_MARKER = "to"
 MODALS = frozenset("can ca could may might must shall should will wo would ought 'll 'd".split())
 # By relation: "gave her a book" is "gave a book to her".
 IMPLIED_PREPOSITIONS = {"iobj": "to", "nmod:poss": "of"}

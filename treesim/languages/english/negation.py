@@ -7,10 +7,6 @@ NEGATIONS = frozenset("not n't no never nor neither none nobody nothing nowhere 
 PHRASE_NEGATIONS = frozenset({"without"})
 
 
-def negations(forms: Sequence[str]) -> list[int]:
-    """Their positions. "Not only" negates nothing."""
-    return [
-        word
-        for word, form in enumerate(forms)
-        if form in NEGATIONS and not (form == "not" and list(forms[word + 1 : word + 2]) in (["only"], ["just"]))
-    ]
+def is_idle_negation(forms: Sequence[str], word: int) -> bool:
+    """As in "not only"."""
+    return forms[word] == "not" and list(forms[word + 1 : word + 2]) in (["only"], ["just"])

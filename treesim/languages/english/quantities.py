@@ -2,30 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import Protocol
 
 from treesim.languages.english import numbers, units
 from treesim.languages.english.dates import CALENDAR, dates
 from treesim.languages.english.negation import NEGATIONS
-from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT, Quantity
-
-
-class Tagged(Protocol):
-    """What is needed of a parse."""
-
-    @property
-    def text(self) -> str: ...
-    @property
-    def lemmas(self) -> Sequence[str]: ...
-    @property
-    def pos(self) -> Sequence[str]: ...
-    @property
-    def starts(self) -> Sequence[int]: ...
-    @property
-    def ends(self) -> Sequence[int]: ...
+from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT, Quantity, Tagged
 
 
 def _any_of(spellings: Iterable[str]) -> str:
@@ -175,7 +159,7 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
         start=match.start(),
         end=end,
         kind="quantity",
-        values=tuple(f"{value} {own.dimension}".strip() for value, (_, own) in zip(values, readings)),
+        values=tuple(f"{value} {unit.dimension}".strip() for value, (_, unit) in zip(values, readings)),
         dimension=unit.dimension or role,
         written=str(number),
         magnitude=float(values[0] - (units.FREEZING if unit.offset else 0)),

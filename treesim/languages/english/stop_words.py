@@ -1,8 +1,4 @@
-"""Which words stay in a tree."""
-
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from unicodedata import category
+"""The words that say little by themselves."""
 
 _PRONOUNS = """
     i me my myself  we us our ours ourselves  you your yours yourself yourselves  he him his himself
@@ -19,23 +15,4 @@ _PREPOSITIONS = """
 """
 _CONNECTIVES = "and as because but how if or so than when where while why"
 _ADVERBS = "again further here just now once only then there too very"
-ENGLISH = frozenset(" ".join([_PRONOUNS, _DETERMINERS, _AUXILIARIES, _PREPOSITIONS, _CONNECTIVES, _ADVERBS]).split())
-_LISTS = {"none": frozenset[str](), "english": ENGLISH, "paper": ENGLISH | {"no", "nor", "not", "n't"}}
-
-
-@lru_cache(maxsize=1 << 16)
-def is_punctuation(word: str) -> bool:
-    """Emoji carry meaning, so they count as words."""
-    return not any(character.isalnum() or category(character) == "So" for character in word)
-
-
-@cache
-def _stop_words(choice: str | tuple[str, ...]) -> frozenset[str]:
-    return _LISTS[choice] if isinstance(choice, str) else frozenset(choice)
-
-
-def kept_positions(forms: Sequence[str], stop_words: str | tuple[str, ...], keep_punctuation: bool) -> list[int]:
-    """A text that would lose every word keeps its stop words, or failing that its punctuation."""
-    stops = _stop_words(stop_words)
-    words = [index for index, form in enumerate(forms) if keep_punctuation or not is_punctuation(form)]
-    return [index for index in words if forms[index] not in stops] or words or list(range(len(forms)))
+STOP_WORDS = frozenset(" ".join([_PRONOUNS, _DETERMINERS, _AUXILIARIES, _PREPOSITIONS, _CONNECTIVES, _ADVERBS]).split())

@@ -1,16 +1,13 @@
 """Where sentences end, found without a parser, so that unchanged ones cost nothing."""
 
 import re
+from collections.abc import Container
 
-_ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof st jr sr gen col lt sgt sen rep gov rev hon mt ft no nos art sec fig vol ch pp vs cf approx
-    inc ltd co corp dept jan feb mar apr jun jul aug sep sept oct nov dec""".split()
-)
 _END = re.compile(r"""([.?!])["'”’)\]]*+(\s++)(?=["'“‘(\[]*[A-Z0-9À-Þ])""")
 _LAST_WORD = re.compile(r"[\w.]*$")
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+def sentence_spans(text: str, abbreviations: Container[str]) -> list[tuple[int, int]]:
     """They hold all of the text but the white space between and around them."""
     spans, start = [], len(text) - len(text.lstrip())
     for end in _END.finditer(text):
@@ -20,12 +17,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
         is_label = end.start() - start == len(word) and (
             any(map(str.isdigit, word)) or word.lower() in ("ii", "iii", "iv")
         )
-        is_abbreviation = word.lower() in _ABBREVIATIONS and (word.lower() != "no" or text[end.end()].isdigit())
+        is_abbreviation = word.lower() in abbreviations and (word.lower() != "no" or text[end.end()].isdigit())
         if end[1] != "." or not (is_initial or is_label or is_abbreviation):
             spans.append((start, end.start(2)))
             start = end.end()
     return [*spans, (start, len(text.rstrip()))] if text.strip() else []
-
-
-def sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]

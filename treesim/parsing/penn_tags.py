@@ -1,6 +1,5 @@
 """The Penn Treebank's tags, and the universal ones."""
 
-PAST_PARTICIPLE = "VBN"
 TAG_OF_POS = {"VERB": "VB", "AUX": "VB", "NOUN": "NN", "PROPN": "NNP", "ADJ": "JJ", "ADV": "RB", "ADP": "IN"}
 _POS_BY_TAG_PREFIX = {
     "NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV", "WRB": "ADV",

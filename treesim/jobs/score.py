@@ -1,0 +1,48 @@
+"""Similarity scores, and why a pair got its own."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from treesim.analysis.shards import each_shard
+from treesim.analysis.toolkit import Toolkit
+from treesim.kernels.corpus import Pairs
+from treesim.kernels.explaining import explain
+from treesim.kernels.leaves import Floats
+from treesim.kernels.protocol import Scorer, score
+from treesim.kernels.shard import Shard, score_shard
+from treesim.parsing.parse import Text, plain
+from treesim.parsing.reading import Reading
+from treesim.results.explanation import Explanation
+from treesim.settings import Settings
+
+
+def score_pairs(tools: Toolkit, a: Sequence[Text], b: Sequence[Text]) -> Floats:
+    def scores(shard: Shard, _: list[Reading]) -> Floats:
+        return tools.workers.call(score_shard, shard, tools.settings, (), tools.workers.within_call).scores.ravel()
+
+    return np.concatenate([np.empty(0), *each_shard(tools, scores, a, b, tools.settings.judge)])
+
+
+def explain_pair(tools: Toolkit, a: Text, b: Text) -> Explanation:
+    def explained(shard: Shard, readings: list[Reading]) -> Explanation:
+        parses = [reading.parse for reading in readings]
+        return explain(shard.pairs(), parses, tools.settings).showing(plain(a), plain(b))
+
+    return next(each_shard(tools, explained, [a], [b], tools.settings.judge))
+
+
+def scorer(tools: Toolkit, settings: Settings, left: Sequence[Text], right: Sequence[Text]) -> Scorer:
+    """For pairs of two corpora with these texts."""
+
+    def scores(pairs: Pairs, wanted: float = 0) -> Floats:
+        if not settings.judge:
+            return score(pairs, settings, tools.workers.count)
+        found = np.ones(len(pairs.left))
+        if settings.kernel_entry.has_penalties:  # entailment only lowers the trees' score
+            found = score(pairs, settings.changed(entailment=0), tools.workers.count)
+        rows = np.flatnonzero(found >= wanted)
+        found[rows] = score_pairs(tools, [left[s] for s in pairs.left[rows]], [right[t] for t in pairs.right[rows]])
+        return found
+
+    return scores

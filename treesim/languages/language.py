@@ -1,0 +1,86 @@
+"""All that the rest of treesim may know of a language. What a language leaves out is not looked for in its texts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from treesim.languages import spelling
+from treesim.languages.answers import AnswerWording
+from treesim.languages.quantity import Quantity, Tagged
+from treesim.languages.sentences import sentence_spans
+
+Words = frozenset[str]
+Forms = Sequence[str]  # a text's words, in lower case
+
+
+class SpacyModel(NamedTuple):
+    name: str
+    version: str
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str  # as Stanza and wordfreq know it
+    name: str
+    spacy_model: SpacyModel
+    probe_sentences: Sequence[str]  # plain ones, on which a newly prepared model is tried
+    has_word_frequencies: bool = False  # in wordfreq; without them, all words are equally rare
+
+    # Spelling and sentences.
+    respelling: Sequence[spelling.Rewriting] = ()
+    abbreviations: Words = frozenset()
+    full_forms: Mapping[str, str] = field(default_factory=dict)  # of the parts that parsers cut contractions into
+    is_foreign: Callable[[str], bool] = lambda text: False
+    unreadable_words: Callable[[str], Words] = lambda text: frozenset()
+
+    # Numbers.
+    read_quantities: Callable[[Tagged], list[Quantity]] = lambda parse: []
+    # The senses that the words before a value give it, and where those words begin.
+    framing: Callable[[str, int, Quantity], tuple[set[str], int]] = lambda text, start, value: (set(), start)
+    is_plainly_bounded: Callable[[str, Quantity], bool] = lambda text, value: bool(value.bound)
+    measure_words: Words = frozenset()  # units, months and weekdays
+
+    # Classes of words.
+    stop_words: Words = frozenset()
+    negating_stop_words: Words = frozenset()  # which the papers drop too
+    negation_words: Words = frozenset()
+    phrase_negations: Words = frozenset()  # which negate their own phrase, and not its clause
+    is_idle_negation: Callable[[Forms, int], bool] = lambda forms, word: False
+    modals: Words = frozenset()
+    modal_words: Words = frozenset()
+    quantifiers: Words = frozenset()
+    glue: Words = frozenset()  # alone, adding or dropping one of these is grammar and not meaning
+    is_question: Callable[[Forms], bool] = lambda forms: "?" in forms[-2:]
+    asks_for: Callable[[Forms], str] = lambda forms: ""
+    force: Callable[[Forms], str] = lambda forms: ""
+
+    # What parses turn on.
+    copula: str = ""
+    forms_of_be: Words = frozenset()
+    forms_of_have: Words = frozenset()
+    agent_marker: str = ""
+    infinitive_marker: str = ""
+    past_participle_tag: str = ""
+    implied_prepositions: Mapping[str, str] = field(default_factory=dict)  # by relation
+
+    answers: AnswerWording = field(default_factory=AnswerWording)
+
+    def respell(self, text: str) -> str:
+        return spelling.respell(text, self.respelling)
+
+    def respell_with_origins(self, written: str) -> spelling.Respelt:
+        return spelling.respell_with_origins(written, self.respelling)
+
+    def sentence_spans(self, text: str) -> list[spelling.Span]:
+        return sentence_spans(text, self.abbreviations)
+
+    def sentences(self, text: str) -> list[str]:
+        return [text[start:end] for start, end in self.sentence_spans(text)]
+
+    def negations(self, forms: Forms) -> list[int]:
+        """Their positions."""
+        return [
+            word
+            for word, form in enumerate(forms)
+            if form in self.negation_words and not self.is_idle_negation(forms, word)
+        ]

@@ -1,0 +1,41 @@
+"""What fails an answer, whatever else speaks for it."""
+
+from collections.abc import Iterator
+
+from treesim.meaning.attempt import Attempt
+from treesim.meaning.comparison import Edit
+from treesim.meaning.overlap import share_found
+
+
+def declines(attempt: Attempt) -> Iterator[Edit]:
+    if not attempt.said:
+        yield attempt.whole
+
+
+def other_polarity(attempt: Attempt) -> Iterator[Edit]:
+    if {attempt.agrees, attempt.answered} == {True, False}:
+        yield attempt.whole
+
+
+def lacks_quantity(attempt: Attempt) -> Iterator[Edit]:
+    """The reference gives a figure that neither the answer nor the question does."""
+    if attempt.is_sentence and not attempt.is_settled_by_polarity:
+        given = {value for quantity in attempt.question.quantities for value in quantity.values}
+        for mention in attempt.mentions.lacking[0]:
+            if any(given.isdisjoint(part.values) for part in mention.parts if not part.is_vague):
+                yield Edit(attempt.a.words_between(mention.start, mention.end))
+
+
+def concludes_otherwise(attempt: Attempt) -> Iterator[Edit]:
+    """Worked answers mention the options and the steps that they reject."""
+    wanted = attempt.key_words(attempt.a.text)
+    if attempt.holding and attempt.concluded and not share_found(wanted, attempt.concluded, attempt.language):
+        yield attempt.whole
+
+
+def denies(attempt: Attempt) -> Iterator[Edit]:
+    """ "Paris is not the capital" has the reference's words before its negation."""
+    negations = attempt.language.negation_words - set(attempt.key_words(f"{attempt.question.text} {attempt.a.text}"))
+    is_negated = all(negations.intersection(attempt.key_words(sentence)) for sentence in attempt.holding)
+    if attempt.holding and is_negated and attempt.contradiction > 0:
+        yield attempt.whole

@@ -1,0 +1,105 @@
+"""All that is known of one text. Each fact is worked out once, when it is first asked for."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from treesim.languages.quantity import Quantity
+from treesim.parsing.parse import Parse, dependents
+from treesim.parsing.parse_texts import load_parses
+
+_WITHIN_A_DATE = re.compile(r"[-/. ,]{1,3}| of | the ")
+_PICTURE = re.compile("[\u2600-\u27bf\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")  # without the skin tones
+
+
+class Mention(NamedTuple):
+    """A quantity with its bound's words, or all the parts of a date."""
+
+    start: int
+    end: int
+    parts: list[Quantity]
+
+    @property
+    def kind(self) -> str:
+        return self.parts[0].kind
+
+
+class Reading:
+    def __init__(self, parse: Parse) -> None:
+        self.parse, self.text, self.language = parse, parse.text, parse.language
+        self.forms = parse.forms()
+
+    def __reduce__(self) -> tuple[type["Reading"], tuple[Parse]]:
+        """A cluster's worker has its own `Language`."""
+        return Reading, (self.parse,)
+
+    @cached_property
+    def below(self) -> list[list[int]]:
+        """Each word's dependents, and last the roots."""
+        return dependents(self.parse.heads)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return self.language.read_quantities(self.parse)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        found: list[Mention] = []
+        for quantity in self.quantities:
+            last = found[-1] if found else None
+            if last and self._continues_date(last, quantity):
+                found[-1] = Mention(last.start, quantity.end, [*last.parts, quantity])
+            else:
+                start = quantity.bound_start if quantity.bound_start >= (last.end if last else 0) else quantity.start
+                found.append(Mention(start, quantity.end, [quantity]))
+        return found
+
+    def _continues_date(self, last: Mention, quantity: Quantity) -> bool:
+        is_part = last.kind == quantity.kind == "date" and quantity.dimension != "time" and len(last.parts) < 3
+        return is_part and bool(_WITHIN_A_DATE.fullmatch(self.text, last.end, quantity.start))
+
+    @cached_property
+    def negations(self) -> list[int]:
+        return self.language.negations(self.forms)
+
+    @cached_property
+    def has_negation_word(self) -> bool:
+        return not self.language.negation_words.isdisjoint(self.forms)
+
+    @cached_property
+    def is_question(self) -> bool:
+        return self.language.is_question(self.forms)
+
+    @cached_property
+    def asks_for(self) -> str:
+        return self.language.asks_for(self._common_forms)
+
+    @cached_property
+    def force(self) -> str:
+        return "" if self.language.is_question(self._common_forms) else self.language.force(self._common_forms)
+
+    @cached_property
+    def _common_forms(self) -> list[str]:
+        """Without names, as May is a month."""
+        return [form for form, pos in zip(self.forms, self.parse.pos) if pos != "PROPN"]
+
+    @cached_property
+    def unreadable_words(self) -> frozenset[str]:
+        return self.language.unreadable_words(self.text)
+
+    @cached_property
+    def pictures(self) -> frozenset[str]:
+        return frozenset(_PICTURE.findall(self.text))
+
+    def words_between(self, start: int, end: int) -> range:
+        """Those that overlap these characters."""
+        return range(bisect_left(self.parse.ends, start + 1), bisect_left(self.parse.starts, end))
+
+    def words_with(self, part: str) -> Iterator[range]:
+        return (range(word, word + 1) for word, form in enumerate(self.forms) if part in form.casefold())
+
+
+def load_readings(lines: bytes) -> list[Reading]:
+    return list(map(Reading, load_parses(lines)))

@@ -1,0 +1,61 @@
+"""Profiles: the weights and thresholds that were fitted for an entailment model, from configs/profiles.toml."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from treesim.storage.hashing import sha256
+from treesim_configs import shipped
+
+DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
+# What each job weighs. A measure's weight is the setting `<job>_<measure>`.
+MEASURES = {
+    "check": (
+        "shared",
+        "shared_if_long",
+        "shared_if_question",
+        "structure",
+        "entailment",
+        "weaker_way",
+        "weaker_way_if_reworded",
+        "contradiction",
+        "contradiction_if_question",
+    ),
+    "grade": ("stated", "all_stated", "similar", "entails", "contradiction"),
+}
+WEIGHTS = [f"{job}_{name}" for job, names in MEASURES.items() for name in (*names, "bias")]
+
+
+class Profile(NamedTuple):
+    """For one job."""
+
+    weights: Mapping[str, float]
+    bias: float
+    yes_from: float
+    no_below: float
+    yes_from_if_long: float = 0
+
+
+def profile_settings(nli: str) -> dict[str, Any]:
+    """Those fitted for a model, or for the one that a folder holds a copy of; else the unfitted ones."""
+    profiles, weights_file = shipped("profiles")["profiles"], Path(nli, "model.safetensors").expanduser()
+    if nli in profiles:
+        return dict.fromkeys(WEIGHTS, 0.0) | dict(profiles[nli]["settings"])
+    for name, profile in profiles.items() if weights_file.is_file() else ():
+        if profile["sha256"] == _checksum(weights_file, weights_file.stat().st_mtime_ns):
+            return profile_settings(name) | {"nli_revision": ""}
+    return _unfitted()
+
+
+def _unfitted() -> dict[str, Any]:
+    return dict.fromkeys(WEIGHTS, 0.0) | dict(shipped("profiles")["unfitted"])
+
+
+def is_unfitted(settings: Mapping[str, Any], job: str) -> bool:
+    return all(settings[name] == value for name, value in _unfitted().items() if name.startswith(job))
+
+
+@cache
+def _checksum(path: Path, _modified: int) -> str:
+    return sha256(path)

@@ -1,0 +1,71 @@
+"""Every rule. Its code is named, not imported, so that planning a run loads no NumPy."""
+
+from dataclasses import astuple, dataclass
+from functools import cache
+from pathlib import Path
+
+from treesim.storage.hashing import digest, sha256
+
+CONFLICT = "conflict"  # the texts are different
+DOUBT = "doubt"  # they are not called the same
+_PAIRS = ("check", "diff")
+_ANSWERS = ("grade",)
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    code: str  # `module:function` in meaning/rules/; it reads a `Comparison` and yields each `Edit` that it objects to
+    kind: str  # of the difference
+    strength: str
+    jobs: tuple[str, ...] = _PAIRS
+    # Of the reason. {a} and {b} are the edit's words, and {change} is like "x became y" or "y was added".
+    wording: str = "{change}"
+
+    @property
+    def function(self) -> str:
+        return f"treesim.meaning.rules.{self.code}"
+
+    @property
+    def column(self) -> str:
+        return f"rule {self.name}"
+
+
+RULES = (
+    Rule("quantity", "values:other_quantity", "quantity", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("date", "values:other_date", "date", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("identifier", "values:other_identifier", "name", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("date-sense", "framing:date_in_another_sense", "date", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("bound", "framing:bound_on_one_side", "quantity", DOUBT),
+    Rule("question-word", "questions:asks_otherwise", "other", CONFLICT),
+    Rule("modal-force", "modality:other_force", "modality", CONFLICT),
+    Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
+    Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
+    Rule("refusal", "answers:declines", "omitted", CONFLICT, _ANSWERS, "the answer declines"),
+    Rule("yes-or-no", "answers:other_polarity", "negation", CONFLICT, _ANSWERS, "one says yes and the other no"),
+    Rule("missing-figure", "answers:lacks_quantity", "omitted", CONFLICT, _ANSWERS, "the answer does not say {a}"),
+    Rule(
+        "conclusion",
+        "answers:concludes_otherwise",
+        "negation",
+        CONFLICT,
+        _ANSWERS,
+        "the answer mentions {a}, but does not give it as the answer",
+    ),
+    Rule(
+        "denial",
+        "answers:denies",
+        "negation",
+        CONFLICT,
+        _ANSWERS,
+        "the answer mentions {a}, but does not give it as the answer",
+    ),
+)
+
+
+@cache
+def rules_digest() -> str:
+    """Of the table and of the code that its rules run on, for the keys of all that they decide."""
+    sources = sorted(path for name in ("meaning", "languages") for path in Path(__file__).with_name(name).rglob("*.py"))
+    return digest([list(map(astuple, RULES)), list(map(sha256, sources))])
