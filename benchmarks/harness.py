@@ -21,9 +21,9 @@ from treesim.config import environment
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
 from treesim.datasets.dataset import Pair
+from treesim.download import download
 from treesim.languages.spelling import tidy
 from treesim.parsing.parse import plain
-from treesim.storage.download import download
 
 TREESIM = str(Path(sys.executable).with_name("treesim"))
 LUIGI = [str(Path(sys.executable).with_name("luigi")), "--module", "pipeline"]

@@ -12,7 +12,7 @@ from pipeline.goal import FileGoal, RunRecord
 from treesim.datasets import catalogue
 from treesim.errors import InputError, TreesimError, describe
 from treesim.evaluation import history
-from treesim.storage.hashing import digest
+from treesim.hashing import digest
 from treesim_tasks.planning.corpus import DAILY_MODELS, corpus_files
 from treesim_tasks.planning.plan import Plan
 from treesim_tasks.planning.planner import Planner

@@ -24,9 +24,9 @@ from treesim.cli.flags import READING_FLAGS, given
 from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.config.resources import installed_version
+from treesim.hashing import digest
 from treesim.messages import printable
 from treesim.storage import atomic
-from treesim.storage.hashing import digest
 from treesim.storage.manifest import MANIFEST, read_manifest, write_versioned
 from treesim.workers.pool import Workers
 from treesim_tasks import records

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from treesim.storage.download import RemoteFile, download
+from treesim.download import RemoteFile, download
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import treesim
 from treesim.config.dataset import Dataset
 from treesim.datasets.dataset import SHARD_PAIRS
-from treesim.storage.hashing import digest
+from treesim.hashing import digest
 from treesim_configs import shipped
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.evaluate import Evaluate

@@ -11,7 +11,7 @@ import luigi
 
 from treesim.config import environment
 from treesim.config.versions import STAGE_VERSIONS
-from treesim.storage.hashing import digest
+from treesim.hashing import digest
 from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.pool import Workers, release_processes

@@ -7,8 +7,8 @@ import pytest
 from support import free_port, shared
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
+from treesim.download import ATTEMPTS, RemoteFile, download
 from treesim.errors import UnavailableError
-from treesim.storage.download import ATTEMPTS, RemoteFile, download
 
 BODY = b"a\tb\n" * 1000
 CHECKSUM = hashlib.sha256(BODY).hexdigest()

@@ -101,4 +101,4 @@ def test_a_toy_rule_and_a_toy_language(model, tmp_path):
     }
     on, off, tally, english = extended(tmp_path, files, entries, USE_RULE_AND_LANGUAGE)
     assert (on, off) == (["unsure", ["other: ! is loud"]], ["same", []])
-    assert tally == ["different", ["quantity: iii boxes became iiii boxes"]] != english
+    assert tally == ["different", ["quantity: iii became iiii"]] != english

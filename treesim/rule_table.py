@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
 
-from treesim.storage.hashing import digest, sha256
+from treesim.hashing import digest, sha256
 
 CONFLICT = "conflict"  # the texts are different
 DOUBT = "doubt"  # they are not called the same

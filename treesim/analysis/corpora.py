@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from treesim.analysis import kept_corpora
 from treesim.analysis.toolkit import Toolkit
 from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.hashing import digest
 from treesim.kernels.corpus import Corpus
 from treesim.parsing.parse import Text
-from treesim.storage.hashing import digest
 from treesim.trees.forest import Forest
 from treesim.trees.joining import concatenated
 from treesim.vectors.embedding import Embedding

@@ -9,12 +9,12 @@ from treesim.config.recipe import weighting_identity
 from treesim.config.resources import installed_version
 from treesim.config.versions import versions_through
 from treesim.errors import UnreliableScoreWarning
+from treesim.hashing import digest
 from treesim.languages import language_named
 from treesim.meaning.entailment import Judge
 from treesim.meaning.models import fetch_judge, require_verdicts
 from treesim.neural.hub import revision_of
 from treesim.settings import Settings
-from treesim.storage.hashing import digest
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics

@@ -12,10 +12,10 @@ from treesim.config.resources import Resource
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.datasets.user_files import read_texts
+from treesim.download import download
 from treesim.parsing.parse import Text
 from treesim.parsing.reading import Reading
 from treesim.settings import Settings
-from treesim.storage.download import download
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.trees.assembly_workers import assemble_with, assembly_workers
 from treesim.trees.forest import Forest

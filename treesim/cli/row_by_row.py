@@ -17,11 +17,11 @@ from treesim.datasets.cells import report_too_long, texts_within_limits
 from treesim.datasets.chunks import Chunks
 from treesim.datasets.table import Table, known_text_columns
 from treesim.datasets.user_files import check_overflow, pair_columns
+from treesim.hashing import digest
 from treesim.messages import notify, progress
 from treesim.parsing.parse import Text, plain
 from treesim.rule_table import rules_digest
 from treesim.storage.atomic import remove, write_bytes
-from treesim.storage.hashing import digest
 
 Results = list[list[Any]]
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from treesim.config import environment
+from treesim.hashing import digest, sha256
 from treesim.storage.atomic import write_bytes
-from treesim.storage.hashing import digest, sha256
 
 _REMEMBER_ABOVE_BYTES = 32 << 20
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from treesim.config.dataset import Dataset, ReadOptions
 from treesim.config.identities import content_hash
+from treesim.download import RemoteFile
 from treesim.errors import InputError, unknown
-from treesim.storage.download import RemoteFile
 from treesim_configs import shipped
 
 WIKIPEDIA_COUNTS = "frequencies/enwiki_vocab_min200.txt"

@@ -15,7 +15,6 @@ from treesim.languages.language import Language
 from treesim.messages import notify
 from treesim.storage.decoding import format_suffix, read_text
 from treesim.storage.unpacking import check_zip
-from treesim.weights.statistics import is_known_word
 
 Pieces = Iterator[tuple[int, str]]
 _BLOCKS = frozenset(
@@ -173,4 +172,4 @@ def _rejoined(language: Language, hyphen: re.Match[str]) -> str:
     """A word that was broken at the end of a line loses its hyphen, and "third-party" keeps it."""
     before = re.findall(r"\w+$", hyphen.string[max(0, hyphen.start() - 30) : hyphen.start()])[0]
     after = re.findall(r"^\w+", hyphen.string[hyphen.end() : hyphen.end() + 30])[0]
-    return "" if is_known_word(before + after, language) else "-"
+    return "" if language.is_known_word(before + after) else "-"

@@ -1,7 +1,9 @@
 """All that the rest of treesim may know of a language. What a language leaves out is not looked for in its texts."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from treesim.languages import spelling
@@ -9,6 +11,7 @@ from treesim.languages.answers import AnswerWording
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
 
+RAREST = 1e-8  # the frequency of a word that was never seen
 Words = frozenset[str]
 Forms = Sequence[str]  # a text's words, in lower case
 
@@ -77,6 +80,15 @@ class Language:
     def sentences(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.sentence_spans(text)]
 
+    def frequency(self, word: str) -> float:
+        return _frequency(word, self.code) if self.has_word_frequencies else 0.0
+
+    def rarity(self, word: str) -> float:
+        return -math.log(max(self.frequency(word), RAREST))
+
+    def is_known_word(self, word: str) -> bool:
+        return self.frequency(word.lower()) >= 10 * RAREST
+
     def negations(self, forms: Forms) -> list[int]:
         """Their positions."""
         return [
@@ -84,3 +96,10 @@ class Language:
             for word, form in enumerate(forms)
             if form in self.negation_words and not self.is_idle_negation(forms, word)
         ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _frequency(word: str, language_code: str) -> float:
+    from wordfreq import word_frequency
+
+    return float(word_frequency(word, language_code))

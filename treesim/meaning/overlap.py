@@ -7,7 +7,6 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 
 from treesim.languages.language import Language
-from treesim.weights.statistics import rarity
 
 _SAME_WORD = 80  # of 100
 
@@ -30,7 +29,7 @@ def share_found(words: Sequence[str], among: Sequence[str], language: Language) 
     if len(words) == 1 and len(among) > 1 and words[0] == "".join(word[0] for word in among):
         return 1.0
     found = (word for word in words if word in others or any(_is_same_word(word, other) for other in among))
-    return sum(rarity(word, language) for word in found) / sum(rarity(word, language) for word in words)
+    return sum(map(language.rarity, found)) / sum(map(language.rarity, words))
 
 
 def news(text: str, question: str, language: Language) -> list[str]:

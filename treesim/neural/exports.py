@@ -14,8 +14,8 @@ from treesim.config.identities import folder_hash
 from treesim.config.resources import Resource, installed_version
 from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import UnavailableError
+from treesim.hashing import digest
 from treesim.messages import notify
-from treesim.storage.hashing import digest
 from treesim.storage.manifest import is_whole, sealed_folder
 
 GRAPH, TOKENIZER, FACTS = "model.onnx", "tokenizer.json", "facts.json"

@@ -8,11 +8,11 @@ from pathlib import Path
 from treesim.config import environment
 from treesim.config.identities import folder_hash
 from treesim.config.resources import Resource
+from treesim.download import unreachable
 from treesim.errors import UnavailableError
+from treesim.hashing import digest
 from treesim.messages import notify
 from treesim.storage.atomic import write_bytes
-from treesim.storage.download import unreachable
-from treesim.storage.hashing import digest
 
 _FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
 _PICKLED_WEIGHTS = "*pytorch_model.bin"

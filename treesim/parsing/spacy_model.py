@@ -9,11 +9,11 @@ from pathlib import Path
 
 from treesim.config import environment
 from treesim.config.resources import Resource, installed_version
+from treesim.download import RemoteFile, download
 from treesim.errors import UnavailableError
+from treesim.hashing import digest
 from treesim.languages.language import Language
 from treesim.storage.atomic import new_folder, scratch_beside
-from treesim.storage.download import RemoteFile, download
-from treesim.storage.hashing import digest
 
 _RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 

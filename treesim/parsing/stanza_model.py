@@ -13,13 +13,13 @@ import platformdirs
 
 from treesim.config import environment
 from treesim.config.resources import Resource, installed_version
+from treesim.download import unreachable
 from treesim.errors import UnavailableError
+from treesim.hashing import digest
 from treesim.languages.language import Language
 from treesim.messages import notify
 from treesim.parsing.stanza_parser import STANZA_PROCESSORS
 from treesim.storage.atomic import new_folder, write_bytes
-from treesim.storage.download import unreachable
-from treesim.storage.hashing import digest
 
 _STANZA_STALL_SECONDS = 120
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from treesim.errors import InputError
+from treesim.hashing import sha256
 from treesim.storage.atomic import new_folder, write_bytes
-from treesim.storage.hashing import sha256
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"

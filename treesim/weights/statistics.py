@@ -4,15 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from treesim.languages import language_named
-from treesim.languages.language import Language
+from treesim.languages.language import RAREST
 from treesim.settings import Settings
 
-_RAREST = 1e-8
 _BACKGROUND_DOCUMENTS = 1e8
 
 
@@ -72,30 +71,15 @@ def estimate(words: Iterable[str], settings: Settings, word_counts: Path | None)
     Only word frequencies are known, so df/N is estimated as 1 − exp(−L·p).
     """
     language = language_named(settings.language)
-    frequency = _listed_frequency(word_counts) if word_counts else partial(_wordfreq_frequency, language=language)
+    frequency = _listed_frequency(word_counts) if word_counts else language.frequency
     probability = {
-        word: max(frequency(language.full_forms.get(word.lower(), word.lower())), _RAREST)
+        word: max(frequency(language.full_forms.get(word.lower(), word.lower())), RAREST)
         for word in dict.fromkeys(words)
     }
     containing = {
         word: -math.expm1(-settings.document_length * p) * _BACKGROUND_DOCUMENTS for word, p in probability.items()
     }
     return Statistics(_BACKGROUND_DOCUMENTS, containing, probability)
-
-
-def is_known_word(word: str, language: Language) -> bool:
-    return _wordfreq_frequency(word.lower(), language) >= 1e-7
-
-
-def rarity(word: str, language: Language) -> float:
-    return -math.log(max(_wordfreq_frequency(word, language), _RAREST))
-
-
-@lru_cache(maxsize=1 << 16)
-def _wordfreq_frequency(word: str, language: Language) -> float:
-    from wordfreq import word_frequency
-
-    return float(word_frequency(word, language.code)) if language.has_word_frequencies else 0.0
 
 
 @cache

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from treesim.config import environment
 from treesim.errors import UnavailableError
+from treesim.hashing import sha256
 from treesim.messages import progress
 from treesim.storage.atomic import new_file
-from treesim.storage.hashing import sha256
 
 ATTEMPTS = 3
 # A host that gave no answer is left alone for a while: a suite has dozens of files on it.
