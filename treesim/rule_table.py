@@ -33,6 +33,7 @@ class Rule:
 
 RULES = (
     Rule("quantity", "values:other_quantity", "quantity", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("unit", "values:other_symbol", "quantity", CONFLICT),
     Rule("date", "values:other_date", "date", CONFLICT, _PAIRS + _ANSWERS),
     Rule("identifier", "values:other_identifier", "name", CONFLICT, _PAIRS + _ANSWERS),
     Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _PAIRS + _ANSWERS),

@@ -11,7 +11,7 @@ STAGE_VERSIONS = {
     "CorpusStats": 1,
     "Embed": 3,
     "TrainTags": 1,
-    "AssembleTrees": 6,
+    "AssembleTrees": 7,
     "Entail": 1,
     "Score": 4,
     "Check": 3,

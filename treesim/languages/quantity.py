@@ -21,6 +21,8 @@ class Quantity(NamedTuple):
     bound_start: int = -1  # where its bound's words start, if they come first
     is_hedged: bool = False  # "about 300"
     is_vague: bool = False  # "a day", "second", "one": words that often count nothing
+    other_magnitude: float = 0.0  # of a second reading in the same dimension
+    symbol: str = ""  # of its unit, as it is written, whether or not the unit is known
 
 
 class Tagged(Protocol):

@@ -46,6 +46,7 @@ QUANTITY = np.dtype(
         ("system", "i8"),
         ("counted", "i8"),
         ("magnitude", "f8"),
+        ("other_magnitude", "f8"),
         ("first", "i4"),  # its leaves
         ("end", "i4"),
         ("bound", "i8"),

@@ -33,6 +33,7 @@ def quantity_record(quantity: Quantity, first: int = 0, end: int = 0) -> tuple[A
         "other_value": _hashed("".join(quantity.values[1:])),
         **{name: _hashed(getattr(quantity, name)) for name in ("dimension", "written", "system", "counted")},
         "magnitude": quantity.magnitude,
+        "other_magnitude": quantity.other_magnitude,
         "first": first,
         "end": end,
         "bound": quantity.bound,

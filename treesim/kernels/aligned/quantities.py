@@ -11,6 +11,11 @@ _ROUNDING = 0.015
 
 
 @compiled()
+def _is_close(x: float, y: float) -> bool:
+    return abs(x - y) < _ROUNDING * max(abs(x), abs(y))
+
+
+@compiled()
 def _same_amount(x: Any, y: Any) -> bool:
     if x.value == y.value:
         return True
@@ -19,7 +24,11 @@ def _same_amount(x: Any, y: Any) -> bool:
         return True
     if not (x.dimension and y.dimension):  # the unit is left out
         return bool(x.written != 0 and x.written == y.written)
-    is_close = abs(x.magnitude - y.magnitude) < _ROUNDING * max(abs(x.magnitude), abs(y.magnitude))
+    is_close = (
+        _is_close(x.magnitude, y.magnitude)
+        or _is_close(x.other_magnitude, y.magnitude)
+        or _is_close(x.magnitude, y.other_magnitude)
+    )
     return bool(x.dimension == y.dimension and x.system != y.system and is_close)
 
 

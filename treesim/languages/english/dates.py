@@ -26,8 +26,9 @@ _DATES = [
     )
 ]
 _TIME = re.compile(
-    r"(?:(?<![\w.:$])|(?<=\dT))(?:(?P<clock>\d\d?(?::\d\d){1,2}(?: ?(?P<half>[ap])\.?m\b\.?)?(?![\d:])"
-    r"|\d\d?(?:\.\d\d)? ?(?P<short>[ap])\.?m\b\.?)|(?P<hour>\d\d?) o'clock|(?P<named>noon|midday|midnight)\b)",
+    r"(?:(?<![\w.:$])|(?<=\dT))(?:(?:12(?:[:.]00)? )?(?P<named>noon|midday|midnight)\b"
+    r"|(?P<clock>\d\d?(?::\d\d){1,2}(?: ?(?P<half>[ap])\.?m\b\.?)?(?![\d:])"
+    r"|\d\d?(?:\.\d\d)? ?(?P<short>[ap])\.?m\b\.?)|(?P<hour>\d\d?) o'clock)",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -64,7 +65,9 @@ def _parts(match: re.Match[str], found: list[datetime]) -> list[Quantity]:
         Quantity(*match.span("day"), "date", tuple(days), "day", written=str(found[0].day)),
     ]
     if match["year"]:
-        parts.append(Quantity(*match.span("year"), "date", (str(found[0].year),), written=str(found[0].year)))
+        year = found[0].year
+        years = [year] if len(match["year"]) > 2 else [year, year + (100 if year < 2000 else -100)]
+        parts.append(Quantity(*match.span("year"), "date", tuple(map(str, years)), written=str(year)))
     return sorted(parts)
 
 

@@ -36,7 +36,7 @@ _FLAGS = re.IGNORECASE
 _BOUND_BEFORE = re.compile(rf"(?<![\w<>=-])({_any_of(_BOUNDS_BEFORE)}) ?$|(?<=\w)([<>]=?) ?$", _FLAGS)
 _BOUND_AFTER = re.compile(rf"(?: old)? ?({_any_of(_BOUNDS_AFTER)})(?! ?\d| than|\w)", _FLAGS)
 _HEDGE = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost|some) |[~≈] ?)$", _FLAGS)
-_SIGN = r"(?:(?<![\w)%-])(?<!\d )[-−](?=[\d$€£.])|minus )"
+_SIGN = r"(?:(?<![\w)%-])(?<!\d )[-−–](?=[\d$€£.])|minus )"
 _CURRENCY_SIGN = _any_of(spelling for spelling in units.CURRENCY_OF if len(spelling) < 4)
 _NUMBER = re.compile(
     rf"(?P<sign>{_SIGN})?(?<![^\W_])(?:(?P<currency>{_CURRENCY_SIGN}) ?(?P<inner>-)?)?"
@@ -48,6 +48,8 @@ _SCALE = re.compile(rf"(?: of)?(?: an?)?[ -]?({_any_of(numbers.SCALES)})(?![\w/]
 _TIMES = re.compile(r" times\b", _FLAGS)
 _AND_A_HALF = re.compile(r" and a half\b", _FLAGS)
 _UNIT = re.compile(rf"(?P<of>(?: of)? an?)?(?: - |[ -])?(?P<unit>{_any_of(units.UNIT_SPELLINGS)})(?![\w'])", _FLAGS)
+_SYMBOL = re.compile(r" ?([^\W\d_]{1,5}(?:/[^\W\d_]{1,5})*[23]?)(?![\w'-])")
+_UNLIKE_A_WORD = re.compile(r".[A-Z]|[/\dµΑ-ω]|^[^aeiouyAEIOUY]+$")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"]*[\w/]")
 _CODE = re.compile(r"(?<![\w.-])(?=[\w-]*\d)[A-Za-z\d]+(?:[-_][A-Za-z\d]+)*")
 _VERSION = re.compile(r"(?<![\w.$€£])(v)?(\d+(?:\.\d+)+|(?<=v)\d+|(?<=version )\d+)(?!\d|\.\d)", _FLAGS)
@@ -163,9 +165,17 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
         dimension=unit.dimension or role,
         written=str(number),
         magnitude=float(values[0] - (units.FREEZING if unit.offset else 0)),
+        other_magnitude=float(values[-1]) if len(values) > 1 and readings[-1][1].dimension == unit.dimension else 0.0,
         system=unit.system,
+        symbol=_symbol(text, match.end()) if match["digits"] and not match["ordinal"] else "",
         is_vague=bool(match["article"]) or (end == match.end() and words in ("one", "first", "second", "once", "half")),
     )
+
+
+def _symbol(text: str, number_end: int) -> str:
+    """What follows a number, if it is shaped like a unit's symbol and not like a word."""
+    match = _SYMBOL.match(text, number_end)
+    return match[1] if match and _UNLIKE_A_WORD.search(match[1]) else ""
 
 
 def _role_of_number(text: str, match: re.Match[str], end: int) -> tuple[int, str]:
