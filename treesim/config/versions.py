@@ -12,7 +12,7 @@ STAGE_VERSIONS = {
     "Embed": 3,
     "TrainTags": 1,
     "AssembleTrees": 7,
-    "Entail": 1,
+    "Entail": 2,
     "Score": 4,
     "Check": 3,
     "Grade": 2,
