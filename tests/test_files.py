@@ -16,6 +16,7 @@ import treesim
 from support import shared
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.user_files import read_pairs, read_texts
+from treesim.datasets.writing import csv_text
 from treesim.errors import InputError
 from treesim.parsing.brackets import read_trees
 from treesim_tasks.cli import main
@@ -265,3 +266,8 @@ def test_fuzzed_files_give_a_result_or_our_own_error(tmp_path_factory, text, edi
         assert len(pairs) == len(found.rows) > 0
         if not isinstance(pairs[0].a, str) and not isinstance(pairs[0].b, str):
             assert math.isfinite(treesim.load("acvt", vectors="none").explain(*pairs[0][:2]).score)
+
+
+def test_a_bare_carriage_return_neither_breaks_a_row_nor_starts_a_formula():
+    rows = [["answer", "passed"], ["Fine.\r=cmd()", "yes"]]
+    assert list(csv.reader(io.StringIO(csv_text(rows), newline=""))) == rows

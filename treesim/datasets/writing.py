@@ -19,7 +19,7 @@ from treesim.storage.atomic import new_file
 FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".parquet", ".xlsx")
 _XLSX_ROWS, _XLSX_CHARACTERS = 1_048_575, 32_767
 _ROWS_PER_GROUP = 16_384
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def check_format(path: Path) -> None:
@@ -34,10 +34,15 @@ def inert(cell: Any) -> Any:
 
 
 def write_delimited(file: IO[str], rows: Iterable[Sequence[Any]], delimiter: str, verbatim: bool = False) -> None:
-    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+    # The csv module quotes only the line breaks that are in its terminator, and a bare carriage return ends a row too.
+    line = io.StringIO()
+    writer = csv.writer(line, delimiter=delimiter, lineterminator="\r\n")
     for row in rows:
         cells = [_flat(cell) for cell in row]
+        line.seek(0)
+        line.truncate()
         writer.writerow(cells if verbatim else map(inert, cells))
+        file.write(line.getvalue().removesuffix("\r\n") + "\n")
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
@@ -126,7 +131,7 @@ def _write_xlsx(path: Path, rows: Iterable[Sequence[Any]], shown: Path) -> None:
             or (hasattr(value, "year") and not getattr(value, "tzinfo", None))
         ):
             return value
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", str(value)))
+        cell = WriteOnlyCell(sheet, NOT_IN_XML.sub(" ", str(value)))
         cell.data_type = "s"
         return cell
 
