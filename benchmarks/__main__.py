@@ -16,6 +16,7 @@ NAMES = (
     "streaming",
     "cluster",
     "reasons",
+    "revisions",
     "documents",
     "index",
     "dedupe",

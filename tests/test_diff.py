@@ -1,6 +1,8 @@
 """Whole documents."""
 
+import html
 import json
+import re
 import textwrap
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import pypdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 import treesim
@@ -116,6 +119,81 @@ def test_swapped_cells_are_changes_of_their_rows(model, tmp_path):
     ]
 
 
+LEASE = """1. Rent. The tenant pays the rent on the first day of each month.
+2. No Publicity. Neither party may announce this lease.
+3. Repairs. The landlord keeps the roof and the walls in good repair.
+4. Notices. Each notice is given in writing at the landlord's office.
+5. Default. The tenant may leave if the landlord breaks Section 3. A complaint follows Section 4.
+"""
+SHORTER_LEASE = """1. Rent. The tenant pays the rent on the first day of each month.
+2. Repairs. The landlord keeps the roof and the walls in good repair.
+3. Notices. Each notice is given in writing at the landlord’s office.
+4. Default. The tenant may leave if the landlord breaks Section 2 (Repairs). A complaint follows Section 4.
+"""
+
+
+def test_a_reference_may_follow_its_clause_but_not_point_at_another(model):
+    diff = model.diff(LEASE, SHORTER_LEASE)
+    (changed,) = (change for change in diff.changes if change.status == "changed")
+    assert (changed.old, changed.heading) == (changed.new, "4 Default")
+    assert [found.message for found in changed.differences] == [
+        "it pointed at 4 Notices, which is now 3; it now points at 4 Default"
+    ]
+    assert [change.note for change in diff.changes if change.note].count("restyled") == 1
+    assert diff.renumbering == [("3–5", "2–4")] and str(diff).count("Renumbered") == 1 and "breaks" not in str(diff)
+
+
+def test_a_new_reference_whose_title_is_that_of_another_clause_is_a_finding(model):
+    diff = model.diff(LEASE, LEASE.replace("each month", "each month under Section 2 (Notices)"))
+    assert diff.changes[1].differences[0].message == "it points at 2 No Publicity, but Notices is 4"
+
+
+def test_a_section_that_takes_the_place_of_another_is_not_paired_with_it(model):
+    other = LEASE.replace("No Publicity. Neither party may announce this lease.", "Beta Products. Trials are free.")
+    assert [change.status for change in model.diff(LEASE, other).changes[2:6]] == ["removed"] * 2 + ["added"] * 2
+
+
+def test_a_sentence_that_leaves_a_removed_section_for_another_is_flagged(model):
+    old = "# Covered\n\nFlood damage to the cellar.\n\n# Excluded\n\nTheft of bicycles.\n\nWear of carpets."
+    new = "# Excluded\n\nTheft of bicycles.\n\nWear of carpets.\n\nFlood damage to the cellar."
+    (found,) = model.diff(old, new).changes[-1].differences
+    assert found.message == "it moved from under “Covered” to under “Excluded”"
+
+
+def test_an_edit_among_equal_sentences_stays_in_its_place(model):
+    edited = ["The fee is 9 euros." if number % 10 == 3 else "The fee is 5 euros." for number in range(2000)]
+    counts = model.diff("The fee is 5 euros. " * 2000, " ".join(edited)).counts
+    assert {name: count for name, count in counts.items() if count} == {"changed": 200, "unchanged": 1800}
+
+
+def test_every_form_opens_with_what_matters_most_and_groups_links(model, tmp_path):
+    text = "Read [the terms](/{0}).\n\nAsk [the agent](/{0}).\n\n{1}\n\nThe fee is {2} euros.\n\nYou {3} insure it."
+    (tmp_path / "a.md").write_text(text.format("old", "Cats sleep outside.", 5, "must"))
+    (tmp_path / "b.md").write_text(text.format("new", "", 9, "may"))
+    diff = model.diff(tmp_path / "a.md", tmp_path / "b.md")
+    assert diff.links == [("/old", "/new", 2)] and diff.counts["changed"] == 2
+    for form in (str(diff), diff.to_markdown(), diff.to_html()):
+        places = [form.index(topic) for topic in ("Obligations and rights", "Quantities and", "Removed", "Links")]
+        assert places == sorted(places)
+    assert [topic["entries"] for topic in diff.to_dict()["topics"]] == [[4], [3], [2]]
+
+
+def test_text_stays_text_in_the_summary_for_a_pull_request(model):
+    text = "# Ask @lee about <img src=x> and [this](https://example.org) *now* | `today` &amp; #12"
+    page = MarkdownIt().render(model.diff("", text).to_markdown())
+    assert text in html.unescape(re.sub("<[^>]*>", "", page))
+    assert not re.search("<(img|a|em|code|h1)|@lee|#12|https://", page)
+
+
+def test_strict_fails_on_a_rewording(model, command):
+    Path("a.txt").write_text("The landlord repairs the roof.")
+    Path("b.txt").write_text("The roof is repaired by the landlord.")
+    command("diff", "a.txt", "b.txt", "--model", "default", "--markdown", "out.md")
+    assert "1 reworded" in Path("out.md").read_text()
+    command("diff", "a.txt", "b.txt", "--model", "default", "--strict", status=1)
+    command("diff", "a.txt", "a.txt", "--strict")
+
+
 def test_names_of_files_are_not_compared_in_silence(model):
     with pytest.warns(UserWarning, match="Path"):
         model.diff(__file__, __file__)
@@ -159,8 +237,6 @@ def test_markdown_html_and_docx_read_as_they_look(tmp_path):
         table.cell(*divmod(place, 2)).text = text
     document.save(tmp_path / "a.docx")
     assert [key for key, _ in read(tmp_path / "a.docx")] == SEEN
-    (tmp_path / "b.md").write_text("See [the terms](https://example.com/a).")
-    assert read(tmp_path / "b.md")[0][0] == "See the terms (https://example.com/a)."
 
 
 @pytest.fixture(scope="module")

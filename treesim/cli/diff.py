@@ -22,8 +22,12 @@ def run(args: Namespace) -> int:
         _ = change.differences  # found now, under a progress bar
     if args.html:
         write_bytes(Path(args.html), diff.to_html().encode(errors="replace"))
+    if args.markdown:
+        write_bytes(Path(args.markdown), diff.to_markdown().encode(errors="replace"))
+    if args.docx:
+        diff.to_docx(args.docx)
     in_colour = args.color == "always" or (
         args.color == "auto" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     )
     print(diff.to_json() if args.json else "\n".join(diff.lines(in_colour)))
-    return int(not diff.is_same)
+    return int(not (diff.is_unedited if args.strict else diff.is_same))

@@ -43,6 +43,9 @@ def _verdict_commands(commands: Any) -> None:
     diff.add_argument("old", type=expanduser, metavar="OLD", help="plain text, Markdown, HTML, docx or PDF")
     diff.add_argument("new", type=expanduser, metavar="NEW")
     diff.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    diff.add_argument("--strict", action="store_true", help="exit 1 on any edit, even a rewording or a move")
+    diff.add_argument("--docx", type=expanduser, metavar="FILE", help="also write a Word file with tracked changes")
+    diff.add_argument("--markdown", type=expanduser, metavar="FILE", help="also write a summary for a pull request")
     _page_flags(diff, "both versions side by side")
     add_reading_flags(diff, ["encoding"])
 

@@ -22,7 +22,7 @@ from treesim.messages import notify, printable
 from treesim.parsing.parse import Text
 
 _INPUTS = ("file", "other", "queries", "model", "old", "new", "against")
-_OUTPUTS = ("output", "html", "groups")
+_OUTPUTS = ("output", "html", "groups", "docx", "markdown")
 
 
 def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = "") -> api.Model:

@@ -2,12 +2,30 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 CELL_BORDER = " | "  # a row is read as one line, so that a cell keeps its label
+NOTE_SIGN = "†"  # for a footnote's number, which changes whenever another note is added
 MAX_WORDS = 1_000_000
 MAX_CHARACTERS = 20 * MAX_WORDS
+
+# Kinds of mark. These give the document its structure:
+HEADING, LABEL, CODE_LINE = "heading", "label", "code line"
+PART = "part"  # a footnote, header, comment or the like, which is outside the running text
+# And these are compared:
+LINK, NOTE, FIELD = "link", "note", "field"
+STRUCK, HIDDEN, RAISED, LOWERED = "struck text", "hidden text", "superscript", "subscript"
+CODE, EQUATION, SYMBOL, VALUE, OBJECT = "code", "equation", "symbol", "form value", "object"
+
+
+class Mark(NamedTuple):
+    """What a stretch of the text is, besides its words."""
+
+    start: int
+    end: int
+    kind: str
+    value: str = ""  # such as a link's address or a heading's level
 
 
 class Document(NamedTuple):
@@ -15,22 +33,14 @@ class Document(NamedTuple):
     starts: list[int]  # where in `text` each of `places` begins
     places: list[int]
     unit: str = "line"  # or page, or paragraph
+    marks: Sequence[Mark] = ()  # in order of their starts; none crosses a blank line
+    unread: str = ""  # a digest of a page's scripts and style sheets
+    word_file: bytes = b""  # the docx that it was read from, whose formatting a redline keeps
 
     @classmethod
     def of_text(cls, text: str) -> "Document":
         starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
         return cls(text, starts, list(range(1, len(starts) + 1)))
-
-    @classmethod
-    def of_pieces(cls, pieces: Iterable[tuple[int, str]], unit: str = "line") -> "Document":
-        """From pieces of text, each with its place."""
-        texts, starts, places, length = [], [0], [1], 0
-        for place, text in pieces:
-            texts.append(text)
-            starts.append(length)
-            places.append(place)
-            length += len(text)
-        return cls("".join(texts), starts, places, unit)
 
     def where(self, offset: int) -> str:
         return f"{self.unit} {self.places[bisect_right(self.starts, offset) - 1]}"

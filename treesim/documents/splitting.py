@@ -1,22 +1,20 @@
 """A document's text cut into headings, items and sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
+from treesim.documents.document import CELL_BORDER, CODE_LINE, HEADING, LABEL, Mark
+from treesim.documents.labels import Label, computed_label, is_in_series, label_at
 from treesim.languages.language import Language
 
-_PARAGRAPH = re.compile(r"(?:[^\S\r\n]*\S[^\r\n]*(?:\r\n?|\n|$))+")
 _LINE = re.compile(r"\S[^\r\n]*")
-# A clause's number or an item's bullet.
-_LABEL = re.compile(
-    r"(?:[-*•▪◦–]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})\)|\d{1,3}\.|(?:[a-zA-Z]|[IVX]{2,4})\.(?=\s+[^\sa-z])"
-    r"|\d{1,3}(?:\.\d{1,3})+(?:\.|(?=\s+[A-Z][a-z]* ))|(?:Section|Article|Clause|Chapter) \d[\d.]*[.:])\s+(?=\S)"
-)
-_UNDERLINE = re.compile(r"([-=_*~])\1{2,}\s*")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+UNDERLINE = re.compile(r"([-=_*~])\1{2,}\s*")
 _PIECE = re.compile(r"\S{1,500}(?:\s+\S{1,500}){0,199}")  # what has no full stop is still cut somewhere
+_FIRST_WORD = re.compile(r"\w*")
 
 
 class Sentence(NamedTuple):
@@ -24,17 +22,23 @@ class Sentence(NamedTuple):
     end: int
     body: int  # where it starts after its number or bullet
     key: str  # the body, as seen
+    opens_block: bool = False
+    label: Label | None = None
 
 
-def split_document(text: str, language: Language) -> list[Sentence]:
+def split_document(text: str, language: Language, marks: Sequence[Mark] = ()) -> list[Sentence]:
     """Every word is in exactly one."""
-    found = []
-    for block_start, block_end in _blocks(text):
-        for first, last in language.sentence_spans(text[block_start:block_end]):
-            for start, end in _pieces(text, block_start + first, block_start + last):
-                label = _LABEL.match(text, start, end)
-                body = label.end() if label else start
-                found.append(Sentence(start, end, body, as_seen(text[body:end])))
+    blocks, found = list(_blocks(text, language)), []
+    code = {mark.start for mark in marks if mark.kind == CODE_LINE}
+    whole = code | {mark.start for mark in marks if mark.kind == HEADING}
+    for (block_start, block_end), label in zip(blocks, _labels(text, blocks, marks, language)):
+        label = None if block_start in code else label
+        body = label.end if label else block_start
+        words = text[body:block_end]
+        spans = [(0, len(words))] if block_start in whole else language.sentence_spans(words)
+        pieces = [piece for first, last in spans for piece in _pieces(text, body + first, body + last)]
+        found.append(Sentence(block_start, pieces[0][1], body, as_seen(text[slice(*pieces[0])]), True, label))
+        found += [Sentence(start, end, start, as_seen(text[start:end])) for start, end in pieces[1:]]
     return found
 
 
@@ -43,26 +47,67 @@ def as_seen(text: str) -> str:
     return normalize("NFC", " ".join(text.split()))
 
 
+def _labels(text: str, blocks: list[tuple[int, int]], marks: Sequence[Mark], language: Language) -> list[Label | None]:
+    computed = {mark.start: mark.end for mark in marks if mark.kind == LABEL}
+    labels = []
+    for start, end in blocks:
+        if start in computed and (words := _LINE.search(text, computed[start], end)):
+            labels.append(computed_label(text[start : computed[start]], words.start(), language))
+        else:
+            labels.append(label_at(text, start, language, end))
+    numbers = {label.number for label in labels if label}
+    headings = {mark.start for mark in marks if mark.kind == HEADING}
+
+    def is_amount(label: Label, start: int) -> bool:
+        following = _FIRST_WORD.findall(text[label.end : label.end + 30])[0]
+        is_scale = following.lower() in language.documents.amount_words
+        is_unit = following.isupper() and len(following) > 1 and following.lower() in language.measure_words
+        is_cell = text.startswith(CELL_BORDER.strip(), label.end)
+        return is_scale or is_unit or is_cell or not (start in headings or is_in_series(label.number, numbers))
+
+    return [
+        None if label and label.may_be_amount and start not in computed and is_amount(label, start) else label
+        for label, (start, _) in zip(labels, blocks)
+    ]
+
+
 def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:
     return [(start, end)] if end - start < 1500 else [piece.span() for piece in _PIECE.finditer(text, start, end)]
 
 
-def _blocks(text: str) -> Iterator[tuple[int, int]]:
+def _paragraphs(text: str) -> Iterator[list[tuple[int, str]]]:
+    """Each as its lines, with their starts."""
+    lines, end = list[tuple[int, str]](), 0
+    for line in _LINE.finditer(text):
+        if lines and len(_LINE_BREAK.findall(text, end, line.start())) > 1:
+            yield lines
+            lines = []
+        lines.append((line.start(), line[0].rstrip()))
+        end = line.end()
+    if lines:
+        yield lines
+
+
+def _blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """Paragraphs, cut where a line ends for a reason other than wrapping."""
-    for paragraph in _PARAGRAPH.finditer(text):
-        lines = list(_LINE.finditer(text, *paragraph.span()))
-        width, start = max(len(line[0].rstrip()) for line in lines), lines[0].start()
-        for line, following in pairwise(lines):
-            if _ends_block(line[0].rstrip(), following[0], width):
-                yield start, line.end()
-                start = following.start()
-        yield start, lines[-1].end()
+    for lines in _paragraphs(text):
+        width, start = max(len(line) for _, line in lines), lines[0][0]
+        for (line_start, line), (next_start, following) in pairwise(lines):
+            if _ends_block(line, following, width, language):
+                yield start, line_start + len(line)
+                start = next_start
+        yield start, lines[-1][0] + len(lines[-1][1])
 
 
-def _ends_block(line: str, following: str, width: int) -> bool:
-    if _UNDERLINE.fullmatch(line) or _UNDERLINE.fullmatch(following):
+def _ends_block(line: str, following: str, width: int, language: Language) -> bool:
+    if UNDERLINE.fullmatch(line) or UNDERLINE.fullmatch(following) or line.startswith("#"):
         return True
-    had_room = len(line) + len(following.split()[0]) < 0.7 * width
-    if _LABEL.match(following):
-        return had_room or line.endswith((".", ":", ";", " and", " or")) or bool(_LABEL.match(line))
-    return had_room and not following[0].islower() and not line.endswith(",")
+    had_room = len(line) + len(following.split(None, 1)[0]) < 0.7 * width
+    last_word = line.rsplit(None, 1)[-1]
+    if label := label_at(following, 0, language):
+        if last_word.lower() in language.documents.clause_words:  # the number of a cross-reference has wrapped
+            return had_room
+        ends_item = line.endswith((".", ":", ";")) or last_word.lower() in language.documents.conjunctions
+        return had_room or ends_item or (not label.word and bool(label_at(line, 0, language)))
+    goes_on = line.endswith(",") or last_word in language.documents.minor_words | language.documents.openers
+    return had_room and not (goes_on or following[0].islower())

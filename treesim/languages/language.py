@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from treesim.languages import spelling
 from treesim.languages.answers import AnswerWording
+from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
 
@@ -32,6 +33,7 @@ class Language:
     # Spelling and sentences.
     respelling: Sequence[spelling.Rewriting] = ()
     abbreviations: Words = frozenset()
+    documents: DocumentWording = field(default_factory=DocumentWording)
     full_forms: Mapping[str, str] = field(default_factory=dict)  # of the parts that parsers cut contractions into
     is_foreign: Callable[[str], bool] = lambda text: False
     unreadable_words: Callable[[str], Words] = lambda text: frozenset()
@@ -75,7 +77,7 @@ class Language:
         return spelling.respell_with_origins(written, self.respelling)
 
     def sentence_spans(self, text: str) -> list[spelling.Span]:
-        return sentence_spans(text, self.abbreviations)
+        return sentence_spans(text, self.abbreviations, self.documents)
 
     def sentences(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.sentence_spans(text)]

@@ -3,22 +3,39 @@
 import re
 from collections.abc import Container
 
-_END = re.compile(r"""([.?!])["'”’)\]]*+(\s++)(?=["'“‘(\[]*[A-Z0-9À-Þ])""")
-_LAST_WORD = re.compile(r"[\w.]*$")
+from treesim.languages.documents import DocumentWording
+
+_END = re.compile(r"""([.?!])["'”’)\]†]*+(\s++)(?=["'“‘(\[]*+[A-Z0-9À-Þ])""")
+_LAST_WORDS = re.compile(r"(?:(\w+)\s+)?([\w.]*)$")
+_NEXT_WORD = re.compile(r"[^\W\d]++(?![.-])")
+_LOOK_BACK = 30
 
 
-def sentence_spans(text: str, abbreviations: Container[str]) -> list[tuple[int, int]]:
+def sentence_spans(text: str, abbreviations: Container[str], wording: DocumentWording) -> list[tuple[int, int]]:
     """They hold all of the text but the white space between and around them."""
     spans, start = [], len(text) - len(text.lstrip())
     for end in _END.finditer(text):
-        last = _LAST_WORD.search(text, max(start, end.start() - 12), end.start())
-        word = last[0] if last else ""
-        is_initial = len(word.rpartition(".")[2]) == 1 and word[-1].isalpha()
-        is_label = end.start() - start == len(word) and (
-            any(map(str.isdigit, word)) or word.lower() in ("ii", "iii", "iv")
-        )
-        is_abbreviation = word.lower() in abbreviations and (word.lower() != "no" or text[end.end()].isdigit())
-        if end[1] != "." or not (is_initial or is_label or is_abbreviation):
+        if end[1] != "." or _is_full_stop(end, start, abbreviations, wording):
             spans.append((start, end.start(2)))
             start = end.end()
     return [*spans, (start, len(text.rstrip()))] if text.strip() else []
+
+
+def _is_full_stop(end: re.Match[str], start: int, abbreviations: Container[str], wording: DocumentWording) -> bool:
+    """Not the dot of a label, an initial or an abbreviation. `start` is that of the sentence."""
+    text = end.string
+    last = _LAST_WORDS.search(text, max(start, end.start() - _LOOK_BACK), end.start())
+    before, written = (last[1] or "", last[2]) if last else ("", "")
+    word = written.lower()
+    is_initial = len(word.rpartition(".")[2]) == 1 and word[-1].isalpha()
+    is_first_word = end.start() - start == len(word)
+    if is_first_word and (len(word) == 1 or any(map(str.isdigit, word)) or word in ("ii", "iii", "iv")):
+        return False
+    if len(word) == 1 and is_initial and before.lower() in wording.lettered:
+        return True
+    if word in wording.titles or (word in wording.before_numbers and text[end.end()].isdigit()):
+        return False
+    if is_initial or word in abbreviations:
+        following = _NEXT_WORD.match(text, end.end())
+        return following is not None and following[0].istitle() and following[0].lower() in wording.openers
+    return True

@@ -2,70 +2,25 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from treesim.errors import InputError
+from treesim.jobs.diff import review
+from treesim.jobs.diff.entries import STATUSES, Change
+from treesim.jobs.diff.markdown import markdown_summary
 from treesim.jobs.diff.renames import Rename
-from treesim.messages import printable
-from treesim.results.marking import marked, unshared_words
+from treesim.jobs.diff.terminal import terminal_lines
+from treesim.jobs.diff.versions import Versions
+from treesim.results.marking import layered
 from treesim.results.pages import render
-from treesim.results.verdict import Difference, Span, reasons
+from treesim.results.verdict import Difference
+from treesim.storage.atomic import write_bytes
 
-STATUSES = ("changed", "added", "removed", "reworded", "unchanged")
-_COLOURS = {"changed": "33", "added": "32", "removed": "31", "reworded": "2", "unchanged": "2"}
-_MARKS = {True: {0xE000: "\x1b[7m", 0xE001: "\x1b[27m"}, False: {0xE000: "[", 0xE001: "]"}}
-
-
-@dataclass(frozen=True)
-class Change:
-    """A sentence, or a few that were split or merged, in the two versions.
-
-    Attributes:
-        status: `unchanged`, `reworded`, `changed`, `added` or `removed`.
-        moved: whether it is out of order.
-        old: its text in the old version.
-        new: its text in the new one.
-        span_old: its offsets in the old version. For a file, they count its text as it was read.
-        span_new: the same in the new one.
-        where_old: such as `line 12` or `page 3`.
-        where_new: the same in the new version.
-        note: `renumbered` or `renamed`, if that is all that happened.
-        differences: of a `changed` entry, with offsets into the whole versions.
-    """
-
-    status: str
-    moved: bool
-    old: str
-    new: str
-    span_old: Span | None
-    span_new: Span | None
-    where_old: str
-    where_new: str
-    note: str = ""
-    find_differences: Callable[[], list[Difference]] = field(default=list, repr=False, compare=False)
-
-    @cached_property
-    def differences(self) -> list[Difference]:
-        """Of a `changed` entry. Their spans count from the start of each document."""
-        return self.find_differences()
-
-    def marks(self) -> tuple[list[Span | None], list[Span | None]]:
-        """What to highlight in `old` and in `new`: the differences, or else every word that is not in both."""
-        if self.status == "reworded":
-            return unshared_words(self.old, self.new)
-        if self.status != "changed" or not (self.span_old and self.span_new):
-            return [], []
-        inside = [difference.shifted(-self.span_old[0], -self.span_new[0]) for difference in self.differences]
-        return [difference.span_a for difference in inside], [difference.span_b for difference in inside]
-
-    def to_dict(self) -> dict[str, Any]:
-        names = ("status", "moved", "old", "new", "span_old", "span_new", "where_old", "where_new", "note")
-        return {
-            **{name: getattr(self, name) for name in names},
-            "differences": [difference.to_dict() for difference in self.differences],
-        }
+__all__ = ["STATUSES", "Change", "Diff"]
 
 
 @dataclass(frozen=True)
@@ -75,15 +30,23 @@ class Diff:
     Attributes:
         changes: each `Change`, in the order of the new version. Every word of both is in exactly one.
         counts: how many have each status, and how many moved.
+        topics: (`name`, `entries`) for each group of changes, weightiest first; the entries are places in `changes`.
         renames: (`old`, `new`, `times`) for each term that was replaced throughout.
-        is_same: whether all is unchanged or reworded, and nothing was renamed.
+        links: (`old`, `new`, `times`) for each address that changed.
+        renumbering: (old, new) for each run of clauses that has other numbers.
+        is_same: whether all is unchanged or reworded, and no term or link was replaced.
+        is_unedited: whether all is unchanged and in its place.
         to_json: gives JSON.
         to_html: gives a page.
+        to_markdown: gives a summary for a pull request.
+        to_docx: writes a Word file with tracked changes to the given path.
     """
 
     changes: list[Change]
     renames: list[Rename]
     names: tuple[str, str] = ("old", "new")
+    link_changes: list[Difference] = field(default_factory=list, repr=False)
+    versions: Versions | None = field(default=None, repr=False, compare=False)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -92,46 +55,81 @@ class Diff:
 
     @property
     def is_same(self) -> bool:
-        """A new name may stand for a new party, so a rename counts against it."""
-        return not self.renames and all(change.status in ("unchanged", "reworded") for change in self.changes)
+        """A new name may stand for a new party, and a new address for other terms, so both count against it."""
+        is_replaced = bool(self.renames or self.link_changes)
+        return not is_replaced and all(change.status in ("unchanged", "reworded") for change in self.changes)
+
+    @property
+    def is_unedited(self) -> bool:
+        return all(change.status == "unchanged" and not change.moved for change in self.changes)
+
+    @cached_property
+    def topics(self) -> list[review.Topic]:
+        binding_words = self.versions.language.documents.binding_words if self.versions else frozenset()
+        return review.topics_of(self.changes, binding_words)
+
+    def passages(self, topic: review.Topic) -> list[tuple[int, list[Change]]]:
+        """A topic's entries as they are shown, each group with the place of its first."""
+        groups = review.passages(self.changes, topic.entries)
+        return [(group[0], [self.changes[entry] for entry in group]) for group in groups]
+
+    @property
+    def links(self) -> list[review.Link]:
+        return review.grouped_links(self.link_changes)
+
+    @cached_property
+    def renumbering(self) -> list[tuple[str, str]]:
+        return review.renumbering(self.versions) if self.versions else []
+
+    @property
+    def headline(self) -> str:
+        return ", ".join(f"{count} {name}" for name, count in self.counts.items() if count) or "Both are empty."
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a reviewer must know before the entries."""
+        found = [f"Renamed throughout: {old} → {new} ({times} times)" for old, new, times in self.renames]
+        if self.versions and self.versions.old.outline.document.unread != self.versions.new.outline.document.unread:
+            found.append("The scripts or style sheets differ. What they do to the page is not compared.")
+        return found
+
+    @property
+    def form_notes(self) -> list[str]:
+        """What changed in form alone."""
+        numbers = ", ".join(f"{old} → {new}" for old, new in self.renumbering)
+        return [*review.form_notes(self.changes), *[f"Renumbered: {numbers}"] * bool(numbers)]
 
     def to_dict(self) -> dict[str, Any]:
-        changes, renames = [change.to_dict() for change in self.changes], [rename._asdict() for rename in self.renames]
-        return {"format_version": 1, "counts": self.counts, "renames": renames, "changes": changes}
+        return {
+            "format_version": 1,
+            "counts": self.counts,
+            "topics": [topic._asdict() for topic in self.topics],
+            "renames": [rename._asdict() for rename in self.renames],
+            "changes": [change.to_dict() for change in self.changes],
+            "links": [link._asdict() for link in self.links],
+            "renumbering": [{"old": old, "new": new} for old, new in self.renumbering],
+            "cautions": self.cautions,
+        }
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False, indent=1)
 
     def to_html(self) -> str:
-        return render("diff.html", diff=self)
+        return render("diff.html", diff=self, layered=layered)
+
+    def to_markdown(self) -> str:
+        return markdown_summary(self)
+
+    def to_docx(self, path: str | Path) -> None:
+        from treesim.jobs.diff.redline.writing import redline
+
+        if not self.versions:
+            raise InputError("A redline needs the two documents. Get the diff from `model.diff`.")
+        write_bytes(Path(path).expanduser(), redline(self, self.versions))
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
     def lines(self, colour: bool = False) -> Iterator[str]:
-        """The summary, and then every entry but those that are unchanged and in place."""
-
-        def painted(text: str, code: str) -> str:
-            return f"\x1b[{code}m{text}\x1b[0m" if colour else text
-
-        yield painted(
-            ", ".join(f"{count} {name}" for name, count in self.counts.items() if count) or "Both are empty.", "1"
-        )
-        yield from (printable(f"Renamed throughout: {old} → {new} ({times} times)") for old, new, times in self.renames)
-        for change in self.changes:
-            if change.status == "unchanged" and not change.moved:
-                continue
-            what = ", ".join(filter(None, [change.note or change.status, "moved" * change.moved]))
-            heading = f"{what}: {' → '.join(filter(None, [change.where_old, change.where_new]))}"
-            if change.note:  # the summary has said what happened to these
-                yield painted(heading, "2")
-                continue
-            yield "\n" + painted(heading, f"1;{_COLOURS[change.status]}")
-            sides = [] if change.status == "unchanged" else [("-", change.old, "31"), ("+", change.new, "32")]
-            for (sign, text, code), spans in zip(sides or [(" ", change.new, "2")], change.marks()):
-                # Private-use characters hold the marks' places while the text is made safe.
-                line = printable(" ".join(marked(text, spans, "\ue000", "\ue001").split()))
-                line = line.translate(_MARKS[colour])
-                if text:
-                    yield painted(f"{sign} {line}", "2" if change.status == "reworded" else code)
-            yield from reasons(change.differences)
+        """The summary, the entries by topic, and last what changed in form alone."""
+        return terminal_lines(self, colour)

@@ -67,8 +67,8 @@ def _uses(terms: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(spellings)})\b")
 
 
-def renamed(text: str, renames: Sequence[Rename]) -> Respelt:
+def renamed(text: Respelt, renames: Sequence[Rename]) -> Respelt:
     """The old text in the new terms, and where each character came from."""
     new = {rename.old: rename.new for rename in renames}
     rules = [(_uses(new), lambda use: new[" ".join(use[0].split())])] if renames else []
-    return rewritten(Respelt.unchanged(text), rules)
+    return rewritten(text, rules)

@@ -4,6 +4,7 @@ from treesim.languages.answers import AnswerWording
 from treesim.languages.english import answers, detection, framing, grammar, negation, word_classes
 from treesim.languages.english.abbreviations import ABBREVIATIONS
 from treesim.languages.english.dates import CALENDAR
+from treesim.languages.english.documents import DOCUMENT_WORDING
 from treesim.languages.english.quantities import read_quantities
 from treesim.languages.english.spelling import RESPELLING
 from treesim.languages.english.stop_words import STOP_WORDS
@@ -18,6 +19,7 @@ ENGLISH = Language(
     has_word_frequencies=True,
     respelling=RESPELLING,
     abbreviations=ABBREVIATIONS,
+    documents=DOCUMENT_WORDING,
     full_forms=grammar.FULL_FORMS,
     is_foreign=detection.is_foreign,
     unreadable_words=detection.unreadable_words,

@@ -1,6 +1,6 @@
-"""The words after which a full stop ends no sentence."""
+"""The words after which a full stop ends a sentence only if the next word plainly starts one."""
 
 ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof st jr sr gen col lt sgt sen rep gov rev hon mt ft no nos art sec fig vol ch pp vs cf approx
-    inc ltd co corp dept jan feb mar apr jun jul aug sep sept oct nov dec""".split()
+    """st jr sr esq ft art sec fig vol ch pp approx incl excl al inc ltd co corp bros assn univ dept govt ave blvd rd
+    ph.d jan feb mar apr jun jul aug sep sept oct nov dec""".split()
 )

@@ -1,0 +1,1 @@
+"""Word files: opening them, and reading all that they show."""

@@ -1,0 +1,83 @@
+"""One entry of a diff."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from treesim.jobs.diff.wording import with_plain_quotes
+from treesim.results.marking import unshared_words
+from treesim.results.verdict import Difference, Span
+
+STATUSES = ("changed", "added", "removed", "reworded", "unchanged")
+RENUMBERED, RESTYLED, RELINKED, RENAMED = "renumbered", "restyled", "relinked", "renamed"
+
+
+@dataclass(frozen=True)
+class Change:
+    """A sentence, or a few that were split or merged, in the two versions.
+
+    Attributes:
+        status: `unchanged`, `reworded`, `changed`, `added` or `removed`.
+        moved: whether it is out of order.
+        old: its text in the old version.
+        new: its text in the new one.
+        span_old: its offsets in the old version. For a file, they count its text as it was read.
+        span_new: the same in the new one.
+        where_old: such as `line 12` or `page 3`.
+        where_new: the same in the new version.
+        note: `renumbered`, `restyled` (quotes or dashes), `relinked` or `renamed`, if that is all that happened.
+        heading: the number and title of the section that it stands in.
+        differences: of a `changed` entry, and any changed links, with offsets into the whole versions.
+    """
+
+    status: str
+    moved: bool
+    old: str
+    new: str
+    span_old: Span | None
+    span_new: Span | None
+    where_old: str
+    where_new: str
+    note: str = ""
+    find_differences: Callable[[], list[Difference]] = field(default=list, repr=False, compare=False)
+    heading: str = ""
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """Their spans count from the start of each document."""
+        return self.find_differences()
+
+    @property
+    def label(self) -> str:
+        """Such as "changed, moved"."""
+        return ", ".join(filter(None, [self.note or self.status, "moved" * self.moved]))
+
+    @property
+    def where(self) -> str:
+        return " → ".join(filter(None, [self.where_old, self.where_new]))
+
+    def edits(self) -> tuple[list[Span | None], list[Span | None]]:
+        """Every word of `old` and of `new` that is not in both."""
+        return unshared_words(*self.compared_texts()) if self.status in ("changed", "reworded") else ([], [])
+
+    def compared_texts(self) -> tuple[str, str]:
+        """For a word diff, in which the style of quotes shows only if nothing else changed."""
+        plain = with_plain_quotes(self.old), with_plain_quotes(self.new)
+        return (self.old, self.new) if self.note == RESTYLED else plain
+
+    def marks(self) -> tuple[list[Span | None], list[Span | None]]:
+        """What to highlight in `old` and in `new`: the differences, or else every word that is not in both."""
+        if self.status == "reworded":
+            return self.edits()
+        if self.status != "changed" or not (self.span_old and self.span_new):
+            return [], []
+        inside = [difference.shifted(-self.span_old[0], -self.span_new[0]) for difference in self.differences]
+        return [difference.span_a for difference in inside], [difference.span_b for difference in inside]
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("status", "moved", "old", "new", "span_old", "span_new", "where_old", "where_new", "note", "heading")
+        return {
+            **{name: getattr(self, name) for name in names},
+            "differences": [difference.to_dict() for difference in self.differences],
+        }

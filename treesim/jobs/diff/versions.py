@@ -1,0 +1,97 @@
+"""Two versions of a document, and what corresponds in them."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from treesim.documents.document import Document, Mark
+from treesim.documents.outline import Clause, Outline, outline_of
+from treesim.jobs.diff.alignment import Match, Unit, align
+from treesim.jobs.diff.sections import pair_sections
+from treesim.jobs.diff.wording import plainly_set
+from treesim.languages.language import Language
+from treesim.results.verdict import Span
+
+
+class Side(NamedTuple):
+    """One version's part of a match."""
+
+    outline: Outline
+    sentences: range
+    start: int
+    body: int  # where its words start, after any number
+    end: int
+    marks: list[Mark]  # cut to its span
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def text(self) -> str:
+        return self.quote(self.span)
+
+    @property
+    def is_heading(self) -> bool:
+        return all(map(self.outline.is_heading, self.sentences))
+
+    def quote(self, span: Span) -> str:
+        return self.outline.document.text[span[0] : span[1]]
+
+
+class Version:
+    def __init__(self, document: Document, language: Language) -> None:
+        self.outline = outline_of(document, language)
+        starts, ends = ([getattr(one, edge) for one in self.outline.sentences] for edge in ("start", "end"))
+        self._marks: dict[int, list[Mark]] = {}  # by sentence
+        for mark in document.marks:
+            for index in range(bisect_right(ends, mark.start), bisect_left(starts, mark.end)):
+                self._marks.setdefault(index, []).append(mark)
+
+    def side(self, sentences: range) -> Side | None:
+        if not sentences:
+            return None
+        first, end = self.outline.sentences[sentences.start], self.outline.sentences[sentences[-1]].end
+        marks = dict.fromkeys(mark for index in sentences for mark in self._marks.get(index, ()))
+        inside = [mark._replace(start=max(mark.start, first.start), end=min(mark.end, end)) for mark in marks]
+        return Side(self.outline, sentences, first.start, first.body, end, inside)
+
+    def units(self, numbers: dict[Clause, int], is_new: bool) -> list[Unit]:
+        """`numbers` are those of the sections that have a partner. Each other gets one that no other has."""
+        units = []
+        for index, sentence in enumerate(self.outline.sentences):
+            section = self.outline.section_of(index)
+            number = numbers.get(section, -1 - 2 * section.first - is_new) if section else 0
+            units.append(Unit(plainly_set(sentence.key), number, self.outline.is_heading(index)))
+        return units
+
+
+class Versions:
+    def __init__(self, old: Document, new: Document, language: Language) -> None:
+        self.language, self.old, self.new = language, Version(old, language), Version(new, language)
+        self.sections = pair_sections(self.old.outline, self.new.outline)
+        numbers = {section: number for number, pair in enumerate(self.sections.items(), 1) for section in pair}
+        self.matches: list[Match] = align(self.old.units(numbers, False), self.new.units(numbers, True))
+
+    @cached_property
+    def new_of(self) -> dict[int, int]:
+        """For each old sentence that survives, the first of those that it became."""
+        return {i: match.new.start for match in self.matches if match.new for i in match.old}
+
+    @cached_property
+    def old_of(self) -> dict[int, int]:
+        return {j: match.old.start for match in self.matches if match.old for j in match.new}
+
+    @cached_property
+    def clauses(self) -> dict[Clause, Clause]:
+        """What each old clause became: its section's partner, or else the clause that has most of its sentences."""
+        found = dict(self.sections)
+        for clause in self.old.outline.clauses:
+            if clause not in found:
+                places = (self.new_of[i] for i in range(clause.first, clause.end) if i in self.new_of)
+                votes = Counter(self.new.outline.clause_of[j] for j in places)
+                first = self.new.outline.clause_of[self.new_of[clause.first]] if clause.first in self.new_of else None
+                if successor := first or max(votes, key=votes.__getitem__, default=None):
+                    found[clause] = successor
+        return found
