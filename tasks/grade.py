@@ -28,7 +28,7 @@ class Grade(ScoringStage):
     def settings(self) -> Mapping[str, Any]:
         # It asks the entailment model itself, so that stage's version counts without the stage being upstream.
         code = {"rules": rules_digest(), "entail_version": STAGE_VERSIONS["Entail"]}
-        packages = {name: installed_version(name) for name in ("wordfreq", "wordllama")}
+        packages = {name: installed_version(name) for name in ("mpmath", "wordfreq", "wordllama")}
         return self.recipe.settings.in_effect("Grade", "Rules") | code | packages
 
     def measure(self, shard: int) -> "Scored":

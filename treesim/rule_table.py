@@ -10,6 +10,7 @@ CONFLICT = "conflict"  # the texts are different
 DOUBT = "doubt"  # they are not called the same
 _PAIRS = ("check", "diff")
 _ANSWERS = ("grade",)
+_ONLY_MENTIONED = "the answer mentions {a}, but does not give it as the answer"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,9 @@ class Rule:
 
 
 RULES = (
+    # A grade gives the first rule that fires as its reason, and these read the figure whole.
+    Rule("choice", "answers:other_choice", "other", CONFLICT, _ANSWERS, "the answer does not choose {a}"),
+    Rule("result", "answers:other_result", "quantity", CONFLICT, _ANSWERS),
     Rule("quantity", "values:other_quantity", "quantity", CONFLICT, _PAIRS + _ANSWERS),
     Rule("unit", "values:other_symbol", "quantity", CONFLICT),
     Rule("date", "values:other_date", "date", CONFLICT, _PAIRS + _ANSWERS),
@@ -46,22 +50,11 @@ RULES = (
     Rule("refusal", "answers:declines", "omitted", CONFLICT, _ANSWERS, "the answer declines"),
     Rule("yes-or-no", "answers:other_polarity", "negation", CONFLICT, _ANSWERS, "one says yes and the other no"),
     Rule("missing-figure", "answers:lacks_quantity", "omitted", CONFLICT, _ANSWERS, "the answer does not say {a}"),
-    Rule(
-        "conclusion",
-        "answers:concludes_otherwise",
-        "negation",
-        CONFLICT,
-        _ANSWERS,
-        "the answer mentions {a}, but does not give it as the answer",
-    ),
-    Rule(
-        "denial",
-        "answers:denies",
-        "negation",
-        CONFLICT,
-        _ANSWERS,
-        "the answer mentions {a}, but does not give it as the answer",
-    ),
+    Rule("conclusion", "answers:concludes_otherwise", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
+    Rule("denial", "answers:denies", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
+    Rule("aside", "answers:sets_aside", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
+    Rule("rival", "answers:gives_rival", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
+    Rule("guesses", "answers:guesses", "modality", CONFLICT, _ANSWERS, "{a} is only one of the answer's guesses"),
 )
 
 

@@ -8,6 +8,7 @@ from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.jobs.check import differences_of, gather_evidence
 from treesim.languages import language_named
 from treesim.languages.spelling import tidy
+from treesim.meaning.answers.visible import undressed, visible
 from treesim.meaning.attempt import Attempt, is_sentence
 from treesim.meaning.decide import LABEL_CODES, decide
 from treesim.meaning.differences import Written, whole, worded
@@ -34,6 +35,8 @@ def best_attempts(
     """For each tidy answer, the place of the reference that it comes closest to, and the evidence on that one."""
     language, profile = language_named(settings.language), settings.profile("grade")
     respell = language.respell
+    answers = [tidy(visible(answer, language)) for answer in answers]
+    references = [[tidy(undressed(reference)) or reference for reference in choices] for choices in references]
     tried = [
         (row, place)
         for row, (answer, choices, question) in enumerate(zip(answers, references, questions))

@@ -4,9 +4,15 @@ A reference that is a name or a phrase is looked for in the answer, and the enta
 sentence is left to the entailment model, since a wrong answer may have all of its words but one.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from treesim.kernels.leaves import Floats
+from treesim.meaning.answers.asides import Placement
+from treesim.meaning.answers.choices import chosen
+from treesim.meaning.answers.final import Final
+from treesim.meaning.answers.results import arrived_at
 from treesim.meaning.comparison import Comparison
 from treesim.meaning.entailment import TextPair
 from treesim.meaning.mentions import spelt_like
@@ -35,21 +41,27 @@ def is_sentence(parse: Parse) -> bool:
     )
 
 
+def _has_words(text: str) -> bool:
+    return bool(text.strip())
+
+
 class Attempt(Comparison):
     """`a` is the reference and `b` the answer."""
 
     def __init__(self, reference: Reading, answer: Reading, question: Reading) -> None:
         super().__init__(reference, answer)
         self.question, self.language = question, reference.language
-        wording, sentences = self.language.answers, self.language.sentences
+        wording = self.language.answers
         self.key_words = wording.key_words
-        if wording.is_refusal(reference.text):  # then declining is the right answer
-            self.said = sentences(answer.text)
-        else:
-            self.said = [said for said in sentences(spelt_like(answer, reference)) if not wording.is_refusal(said)]
+        self.wants_refusal = wording.is_refusal(reference.text)
+        self.said = [said for said in self._without_refusals(spelt_like(answer, reference)) if _has_words(said)]
+        self.said = [" ".join(said.split()) for said in self.said]
+        self.choice, self.result = self._letter_or_figure()
+        self.final = self.choice or self.result
         # Whether the reference says yes or no, and whether the answer does.
         self.agrees, self._rest = wording.polarity(reference.text)
-        self.answered = next((yes for yes, _ in map(wording.polarity, self.said[:2]) if yes is not None), None)
+        polarities = [wording.last_polarity(answer.text), *(yes for yes, _ in map(wording.polarity, self.said[:2]))]
+        self.answered = next((yes for yes in polarities if yes is not None), None)
         self.is_sentence = self.agrees is not None or is_sentence(reference.parse)
         self.is_settled_by_polarity = (
             self.agrees is not None and self.agrees == self.answered and not wording.has_condition(self._rest)
@@ -60,15 +72,55 @@ class Attempt(Comparison):
         # For each claim of the reference, the passages that may entail it; and those that may contradict one.
         self._supports, self._objections = self._of_sentence() if self.is_sentence else self._of_phrase()
         self.entailment, self.contradiction = _SURE, -_SURE
+        self.placement = Placement(reference, answer, question) if self.holding and not self.final else None
+        self._contest = self._against_rival()
+        self.rival_lead = -math.inf  # how much better the answer entails a rival than the reference, in log-odds
+
+    @property
+    def is_exactly_right(self) -> bool:
+        """Then no model is needed."""
+        declines_too = self.wants_refusal and not any(
+            _has_words(self.language.answers.without_refusals(said, True)) for said in self.said
+        )
+        return self.final.is_right if self.final else declines_too and bool(self.said)
 
     @property
     def queries(self) -> list[TextPair]:
-        return [pair for pairs in (*self._supports, self._objections) for pair in pairs]
+        asked = (*self._supports, self._objections, self._contest)
+        return [] if self.is_exactly_right else [pair for pairs in asked for pair in pairs]
 
     def hear(self, odds: Mapping[TextPair, Floats]) -> None:
         """Take the entailment model's replies to `queries`."""
+        if self.is_exactly_right:
+            return
+        if self._contest:
+            rival, mentioned = (odds[pair][0] for pair in self._contest)
+            self.rival_lead = rival - mentioned if mentioned < 0 else -math.inf
         self.entailment = min((max(odds[pair][0] for pair in pairs) for pairs in self._supports), default=_SURE)
         self.contradiction = max((odds[pair][1] for pair in self._objections), default=-_SURE)
+
+    def _without_refusals(self, text: str) -> list[str]:
+        """Its sentences, each with the spaces before it. Where the reference declines too, nothing is left out."""
+        wording, ends = self.language.answers, [end for _, end in self.language.sentence_spans(text)]
+        sentences = [text[start:end] for start, end in pairwise([0, *ends])]
+        if self.wants_refusal:
+            return sentences
+        is_about_silence = self.a.has_negation_word or wording.without_refusals(self.a.text, True) != self.a.text
+        return [wording.without_refusals(s.lstrip(), not is_about_silence).rjust(len(s)) for s in sentences]
+
+    def _letter_or_figure(self) -> tuple[Final | None, Final | None]:
+        said = "".join(self._without_refusals(self.b.text))
+        if choice := chosen(self.a.text, said, self.question.text, self.language):
+            return choice, None
+        return None, arrived_at(self.a, self.b, said, self.question, self.mentions.counterparts[1])
+
+    def _against_rival(self) -> list[TextPair]:
+        rival = self.placement.rival() if self.placement else None
+        return [(self._supports[0][0][0], self._asked + name) for name in rival or ()]
+
+    @property
+    def _asked(self) -> str:
+        return f"{self.question.text.rstrip('?')}? " if self.question.text else self.language.answers.answer_lead
 
     def _share(self, claim: str, sentence: str) -> float:
         return share_found(self.key_words(claim), self.key_words(sentence), self.language)
@@ -77,10 +129,9 @@ class Attempt(Comparison):
         return sorted(said, key=lambda sentence: -self._share(claim, sentence))
 
     def _of_phrase(self) -> tuple[list[list[TextPair]], list[TextPair]]:
-        asked = f"{self.question.text.rstrip('?')}? " if self.question.text else self.language.answers.answer_lead
         is_long = sum(map(len, self.said)) > _READ_WHOLE_CHARACTERS
         passage = " ".join(self._closest(self.said, self.a.text)[:2] if is_long else self.said)
-        pair = (asked + passage, asked + self.a.text)
+        pair = (self._asked + passage, self._asked + self.a.text)
         return [[pair]], [pair]
 
     def _of_sentence(self) -> tuple[list[list[TextPair]], list[TextPair]]:

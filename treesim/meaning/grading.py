@@ -47,4 +47,6 @@ def weigh_attempt(attempt: Attempt, settings: Settings) -> Evidence:
         "contradiction": float(contradiction),
         SETTLED: float(min(entails, contradiction)) if attempt.is_sentence else math.nan,
     }
+    if attempt.is_exactly_right:
+        return Evidence(measures | {SETTLED: _LARGEST_ODDS}, [], attempt)
     return Evidence(measures, apply_rules(attempt, "grade", settings), attempt)

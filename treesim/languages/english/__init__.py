@@ -3,6 +3,7 @@
 from treesim.languages.answers import AnswerWording
 from treesim.languages.english import answers, detection, framing, grammar, negation, word_classes
 from treesim.languages.english.abbreviations import ABBREVIATIONS
+from treesim.languages.english.answer_cues import CUES
 from treesim.languages.english.dates import CALENDAR
 from treesim.languages.english.documents import DOCUMENT_WORDING
 from treesim.languages.english.quantities import read_quantities
@@ -51,6 +52,9 @@ ENGLISH = Language(
         polarity=answers.polarity,
         has_condition=answers.has_condition,
         is_refusal=answers.is_refusal,
+        without_refusals=answers.without_refusals,
+        last_polarity=answers.last_polarity,
+        cues=CUES,
         conclusion=answers.conclusion,
         as_statement=answers.as_statement,
         answer_lead="The answer is: ",

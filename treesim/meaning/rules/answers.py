@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from treesim.meaning.answers.final import Final
 from treesim.meaning.attempt import Attempt
 from treesim.meaning.comparison import Edit
 from treesim.meaning.overlap import share_found
+
+_CLEAR_LEAD = 3.0  # log-odds
 
 
 def declines(attempt: Attempt) -> Iterator[Edit]:
@@ -15,6 +18,35 @@ def declines(attempt: Attempt) -> Iterator[Edit]:
 def other_polarity(attempt: Attempt) -> Iterator[Edit]:
     if {attempt.agrees, attempt.answered} == {True, False}:
         yield attempt.whole
+
+
+def other_choice(attempt: Attempt) -> Iterator[Edit]:
+    return _if_wrong(attempt, attempt.choice)
+
+
+def other_result(attempt: Attempt) -> Iterator[Edit]:
+    return _if_wrong(attempt, attempt.result)
+
+
+def _if_wrong(attempt: Attempt, final: Final | None) -> Iterator[Edit]:
+    if final and not final.is_right:
+        yield Edit(attempt.whole.a, attempt.b.words_between(final.start, final.end))
+
+
+def sets_aside(attempt: Attempt) -> Iterator[Edit]:
+    if attempt.placement and attempt.placement.is_set_aside():
+        yield Edit(attempt.whole.a, attempt.placement.spans[0])
+
+
+def guesses(attempt: Attempt) -> Iterator[Edit]:
+    if attempt.placement and attempt.placement.is_one_guess():
+        yield Edit(attempt.whole.a, attempt.placement.spans[0])
+
+
+def gives_rival(attempt: Attempt) -> Iterator[Edit]:
+    """The parse finds another name in the answer's place, and the entailment model agrees."""
+    if attempt.placement and attempt.rival_lead > _CLEAR_LEAD:
+        yield Edit(attempt.whole.a, attempt.placement.spans[0])
 
 
 def lacks_quantity(attempt: Attempt) -> Iterator[Edit]:

@@ -1,0 +1,1 @@
+"""What an answer asserts, as against what it only mentions."""

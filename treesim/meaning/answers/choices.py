@@ -1,0 +1,143 @@
+"""Multiple choice: which letter an answer chooses, among those that it weighs and rejects."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from treesim.languages.answers import Cues, blanked
+from treesim.languages.language import Language
+from treesim.meaning.answers.final import Final
+from treesim.meaning.overlap import share_found
+
+_LETTERS = "ABCDEFGHIJ"
+_LABEL = re.compile(r"(?<![^\s(\[])\(?([A-Ja-j])[.):\]] ")
+_LETTER = re.compile(r"(?<![\w'°/&.\\-])[A-Ja-j](?![\w'/&+#-]|\.\w)")
+_CLAUSE_END = re.compile(r"[;!?]|\.(?= |$)")
+_NEARBY = 80  # characters
+# How plainly a letter is given as the answer.
+_REJECTED, _MENTIONED, _APPROVED, _LEADING, _DECLARED = range(5)
+
+
+class _Group(NamedTuple):
+    """Letters that stand together, as in "A, B and C"."""
+
+    start: int
+    end: int
+    letters: frozenset[str]
+
+
+def chosen(reference: str, answer: str, question: str, language: Language) -> Final | None:
+    """Nothing if the reference is no choice, or the answer makes none."""
+    options, cues = _options(question), language.answers.cues
+    wanted = _letters_of(reference, options, cues) or _letter_for(reference, options)
+    if not wanted:
+        return None
+    text = _without_letters_of_options(answer, options)
+    groups = list(_groups(text, cues))
+    ranks = [_rank(text, groups, place, options, cues) for place in range(len(groups))]
+    best = max(ranks, default=_REJECTED)
+    given = [group for group, rank in zip(groups, ranks) if rank == best]
+    if best <= _MENTIONED and (named := _named(answer, options, language)) and _letters_of(reference, options, cues):
+        return Final(0, len(answer), {named} == wanted)
+    if best == _REJECTED:
+        return next((Final(group.start, group.end, False) for group in groups if group.letters & wanted), None)
+    if best == _MENTIONED and not _letters_of(reference, options, cues):
+        return None  # the option's words are better evidence than a stray letter
+    given = given[-1:] if best == _DECLARED else given
+    span = given[0].start, given[-1].end
+    is_hedged = any(cues.alternative.search(text, group.start, group.end) for group in given)
+    return Final(*span, not is_hedged and frozenset().union(*(group.letters for group in given)) == wanted)
+
+
+def _options(question: str) -> dict[str, str]:
+    """Those that it lists from A on."""
+    labels: list[re.Match[str]] = []
+    for label in _LABEL.finditer(question):
+        # In "A. Vitamin B. B. Iron" the first B is no label, and "(A) Plan B: go" keeps to one style.
+        if label[1].upper() == _LETTERS[len(labels) : len(labels) + 1] and (not labels or label[0][-2] == labels[0][0][-2]):
+            labels.append(label)
+    ends = [*(label.start() for label in labels[1:]), len(question)]
+    options = {label[1].upper(): question[label.end() : end].strip(" ,;.?") for label, end in zip(labels, ends)}
+    return options if len(options) > 1 else {}
+
+
+def _letters_of(reference: str, options: Mapping[str, str], cues: Cues) -> frozenset[str]:
+    """Of "B", "(b)", "Option B", "A and C" or "B) Saturn"."""
+    bare = cues.option_word.sub("", reference).strip(" .()[]")
+    parts = [part.strip("()").upper() for part in cues.letter_joint.split(bare)]
+    if all(len(part) == 1 and part in _LETTERS for part in parts):
+        return frozenset(parts)
+    label = _LABEL.match(reference)
+    is_labelled = label and (")" in label[0] or label[1].upper() in options)  # "E. coli" is not
+    return frozenset(label[1].upper() if label and is_labelled else ())
+
+
+def _letter_for(reference: str, options: Mapping[str, str]) -> frozenset[str]:
+    return frozenset(letter for letter, text in options.items() if text.lower() == reference.rstrip(".").lower())
+
+
+def _named(answer: str, options: Mapping[str, str], language: Language) -> str:
+    """The one option whose words the answer asserts, or else its first sentence does."""
+    key_words = language.answers.key_words
+    for text in (answer, *language.sentences(answer)[:1]):
+        said = key_words(text, asserted_only=True)
+        named = [letter for letter, words in options.items() if share_found(key_words(words), said, language) == 1]
+        if len(named) == 1:
+            return named[0]
+    return ""
+
+
+def _without_letters_of_options(answer: str, options: Mapping[str, str]) -> str:
+    """The C of the option "Vitamin C" chooses nothing."""
+    for words in options.values():
+        if len(words) > 1 and _LETTER.search(words):
+            for match in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", answer, re.IGNORECASE):
+                answer = blanked(answer, *match.span())
+    return answer
+
+
+def _is_letter(text: str, match: re.Match[str], cues: Cues) -> bool:
+    start, end = match.span()
+    before, after = text[max(0, start - _NEARBY) : start], text[end : end + _NEARBY]
+    if after.startswith(")") or (before.endswith("{") and after.startswith("}")):
+        return not re.search(r"\w\($", before)  # as in f(a)
+    if match[0].isupper():
+        opens_sentence = not re.search(r"[\w,] $", before)
+        return not cues.letter_as_word.match(text, start) or (match[0] == "A" and not opens_sentence)
+    stands_alone = not re.match(r" ?\w", after)
+    return stands_alone and bool(not before or cues.declares.search(before) or re.search(r"\b[A-J], ?$", before))
+
+
+def _groups(text: str, cues: Cues) -> Iterator[_Group]:
+    group = None
+    for match in (match for match in _LETTER.finditer(text) if _is_letter(text, match, cues)):
+        between = re.sub(r"[()]", "", cues.option_word.sub("", text[group.end : match.start()])) if group else ""
+        # In "It is B, and C is wrong" the second letter opens a clause.
+        opens_clause = between.startswith(",") and group and len(group.letters) == 1 and cues.verb.match(text, match.end())
+        if group and not opens_clause and (cues.letter_joint.fullmatch(between) or cues.alternative.fullmatch(between)):
+            group = _Group(group.start, match.end(), group.letters | {match[0].upper()})
+        else:
+            yield from [group] if group else []
+            group = _Group(*match.span(), frozenset(match[0].upper()))
+    yield from [group] if group else []
+
+
+def _rank(text: str, groups: list[_Group], place: int, options: Mapping[str, str], cues: Cues) -> int:
+    group = groups[place]
+    before = cues.option_word.sub("", text[max(0, group.start - _NEARBY) : group.start])
+    after = text[group.end : groups[place + 1].start if place + 1 < len(groups) else len(text)].lstrip(")]}")
+    words = re.escape(options.get(min(group.letters), ""))
+    after = re.sub(rf"^[.:]? \(?{words}\)?", "", after, flags=re.IGNORECASE) if words else after
+    clause = _CLAUSE_END.split(after[:_NEARBY])[0]
+    if cues.rejects_next.search(before):
+        return _REJECTED
+    if cues.declares.search(before) or cues.declares_last.match(clause):
+        return _DECLARED
+    if cues.rejects_last.match(clause):
+        return _REJECTED
+    if cues.approves_last.match(clause) or cues.approves.search(before):
+        return _APPROVED
+    is_label = not re.match(r" [a-z]", text[group.end :]) and not before.strip(" #*(")
+    lists_all = len(groups) > 2 and all(_LABEL.match(text, other.start) or text[other.start - 1] == "(" for other in groups)
+    walks_through = lists_all and group.letters == {"A"} and not cues.verb.match(text, groups[1].end + 1)
+    return _LEADING if is_label and not walks_through else _MENTIONED

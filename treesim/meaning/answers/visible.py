@@ -1,0 +1,65 @@
+"""An answer without what its reader is not meant to take as said: reasoning, what it takes back, and LaTeX's dress.
+
+What is left out is overwritten with characters that `tidy` drops, so offsets still point into the text as it was given.
+"""
+
+import re
+
+from treesim.languages.answers import blanked
+from treesim.languages.language import Language
+
+_NOTHING = "\u200b"
+_REASONING = r"(?:think|thinking|thoughts?|reasoning|scratchpad|reflection)"
+_OPENS = rf"(?:<{_REASONING}>|\[{_REASONING}\]|<\|begin_of_thought\|>)"
+_CLOSES = rf"(?:</{_REASONING}>|\[/{_REASONING}\]|<\|end_of_thought\|>)"
+_OPENING, _CLOSING = re.compile(_OPENS, re.IGNORECASE), re.compile(_CLOSES, re.IGNORECASE)
+_ANSWER_TAG = re.compile(r"<(/?)(?:final_?)?answer>", re.IGNORECASE)
+# Each is replaced by what its group holds, or else by the string beside it.
+_DRESS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"\\(?:text|math|operator)(?:bf|rm|it|name)?\{([^{}]*)\}", ""),
+        (r"\\(?:left|right|displaystyle|[bB]igg?)(?![a-zA-Z])|\\!", ""),
+        (r"\\[,;: ]", " "),
+        (r"\\([%$])", ""),
+        (r"(?<=\d)\{(,)\}", ""),
+        (r"\^(?:\\circ|\{\\circ\})", "°"),
+        (r"(?<![\d$])\$(-?\d[\d.,\u200b]*+(?:[ %°][\w\s%°\u200b]{0,24})?)\$(?![\d$])", ""),  # a number, not dollars
+    )
+]
+
+
+def visible(answer: str, language: Language) -> str:
+    text = _within_answer_tags(without_reasoning(answer))
+    taken_back = max((match.end() for match in language.answers.cues.retraction.finditer(text)), default=0)
+    return undressed(blanked(text, 0, taken_back))
+
+
+def without_reasoning(text: str) -> str:
+    """A chat template may hold the opening tag, and a reply that was cut off has no closing one."""
+    pieces, done = [], 0
+    for closing in _CLOSING.finditer(text):
+        opening = _OPENING.search(text, done, closing.start())
+        start = opening.start() if opening else done
+        pieces += [text[done:start], " " * (closing.end() - start)]
+        done = closing.end()
+    text = "".join(pieces) + text[done:]
+    return " " * len(text) if _OPENING.match(text.lstrip()) else text
+
+
+def _within_answer_tags(text: str) -> str:
+    tags = list(_ANSWER_TAG.finditer(text))[-2:]
+    if [tag[1] for tag in tags] != ["", "/"]:
+        return text
+    return blanked(blanked(text, 0, tags[0].end()), tags[1].start(), len(text))
+
+
+def undressed(text: str) -> str:
+    for pattern, plain in _DRESS:
+        text = pattern.sub(lambda match: _in_place(match, plain), text)  # noqa: B023
+    return text
+
+
+def _in_place(match: re.Match[str], plain: str) -> str:
+    kept = _NOTHING * (match.start(1) - match.start()) + match[1] if match.lastindex else plain
+    return kept.ljust(len(match[0]), _NOTHING)
