@@ -35,9 +35,11 @@ class Cues:
     check: Cue = _NEVER  # "to check:"
     alternative: Cue = _NEVER  # " or "
     guesses: Cue = _NEVER  # "it could be"
+    minus_next: Cue = _NEVER  # "negative "
     rejects_next: Cue = _NEVER  # "rather than"
 
     # Multiple choice.
+    asks_for_choice: Cue = _NEVER  # "Which option"
     option_word: Cue = _NEVER  # "option "
     letter_joint: Cue = re.compile(", ?")
     letter_as_word: Cue = _NEVER  # "A careful reading"
@@ -49,6 +51,7 @@ class Cues:
     rejects_last: Cue = _NEVER  # " is wrong"
 
     # Names that are only mentioned.
+    contrast: Cue = _NEVER  # ", not "
     polar_question: Cue = _NEVER  # "Was it"
     compared_with: Cue = _NEVER  # "than "
     doubts_next: Cue = _NEVER  # "it is a myth that"
@@ -56,6 +59,8 @@ class Cues:
     others_believe: Cue = _NEVER  # "many think"
     but: Cue = _NEVER
     about_beliefs: Cue = _NEVER  # in a question that asks for a mistaken belief
+    alias: Cue = _NEVER  # "also known as"
+    stand_in: Cue = _NEVER  # "it", for what was asked
     pleasantry: Cue = _NEVER  # "Good question."
 
 

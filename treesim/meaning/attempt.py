@@ -6,6 +6,7 @@ sentence is left to the entailment model, since a wrong answer may have all of i
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from treesim.kernels.leaves import Floats
@@ -15,10 +16,10 @@ from treesim.meaning.answers.final import Final
 from treesim.meaning.answers.results import arrived_at
 from treesim.meaning.comparison import Comparison
 from treesim.meaning.entailment import TextPair
-from treesim.meaning.mentions import spelt_like
+from treesim.meaning.mentions import Matched, match_mentions, spelt_like
 from treesim.meaning.overlap import share_found
 from treesim.parsing.parse import Parse
-from treesim.parsing.reading import Reading
+from treesim.parsing.reading import Mention, Reading
 
 SENTENCE_WORDS = 4
 _PASSAGES_TRIED, _SHORT_ANSWER_WORDS, _READ_WHOLE_CHARACTERS = 3, 12, 300
@@ -74,7 +75,22 @@ class Attempt(Comparison):
         self.entailment, self.contradiction = _SURE, -_SURE
         self.placement = Placement(reference, answer, question) if self.holding and not self.final else None
         self._contest = self._against_rival()
-        self.rival_lead = -math.inf  # how much better the answer entails a rival than the reference, in log-odds
+        self.rival_lead = -math.inf  # by how much the answer bears out a rival more than the reference, in log-odds
+
+    @cached_property
+    def mentions(self) -> Matched:
+        """A figure that only repeats the question is no rival, and one that the reference brackets needs none."""
+        matched = match_mentions(self.a, self.b)
+        given = {value for quantity in self.question.quantities for value in quantity.values}
+
+        def is_given(mention: Mention) -> bool:
+            return not any(given.isdisjoint(part.values) for part in mention.parts)
+
+        def is_bracketed(mention: Mention) -> bool:
+            return self.a.text.rfind("(", 1, mention.start) > self.a.text.rfind(")", 0, mention.start)
+
+        rivals = [(x, y) for x, y in matched.rivals if not is_bracketed(x) and (is_given(x) or not is_given(y))]
+        return matched._replace(rivals=rivals)
 
     @property
     def is_exactly_right(self) -> bool:
@@ -94,8 +110,9 @@ class Attempt(Comparison):
         if self.is_exactly_right:
             return
         if self._contest:
-            rival, mentioned = (odds[pair][0] for pair in self._contest)
-            self.rival_lead = rival - mentioned if mentioned < 0 else -math.inf
+            rival, mentioned = (odds[pair] for pair in self._contest)
+            if mentioned[0] < 0:
+                self.rival_lead = (rival[0] - rival[1]) - (mentioned[0] - mentioned[1])
         self.entailment = min((max(odds[pair][0] for pair in pairs) for pairs in self._supports), default=_SURE)
         self.contradiction = max((odds[pair][1] for pair in self._objections), default=-_SURE)
 

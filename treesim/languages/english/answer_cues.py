@@ -27,12 +27,13 @@ CUES = Cues(
         rf"{_SENTENCE_START}(?:{_HESITATION}){{1,3}}(?:I meant?\b|(?:let me \w+(?: \w+){{0,2}}[.:,]\s)?"
         r"(?=(?:it is|it['’]s|it was|it should be) (?-i:[A-Z\d])))",
     ),
-    final_answer=_cue(_ANSWER_IS),
-    therefore=_cue(r"(?:^|(?<=[.,;:!] )|(?<=, and ))(?:so|in total|altogether)\b(?! far)", r"\b(?:therefore|thus|hence)\b", "∴"),
+    final_answer=_cue(_ANSWER_IS, r"\bfinal answer\b"),
+    therefore=_cue(r"(?:^|(?<=[.,;:!] )|(?<=, and ))(?:so|in total|altogether|leaving|which (?:leaves|gives|makes)|for a total of)\b(?! far)", r"\b(?:therefore|thus|hence)\b", "∴"),
     reason=_cue(r"\b(?:because|since|explanation|reasoning)\b", r", (?:as|which)\b"),
     check=_cue(r"\b(?:check(?:ing|s)?|verify|verification|note that|for comparison)\b"),
     alternative=_cue(r",? (?:or(?: else| maybe| perhaps| possibly)?|(?<=, )(?:maybe|perhaps|possibly)) "),
     guesses=_cue(r"\b(?:either|maybe|perhaps|possibly|(?:could|might|may) (?:be|have been))\b"),
+    asks_for_choice=_cue(r"\b(?:options?|choices?|choose|pick|select|following|statements?|answers?|best|correct)\b"),
     option_word=_cue(r"\b(?:options?|choices?|letter|statements?) (?=\(?[a-j]\b|\(?$)(?!a [a-z]{3})"),
     letter_joint=_cue(r",? (?:and|&) ", ", ?"),
     letter_as_word=re.compile(r"(?:A|I) (?!(?:is|and|or|seems|looks|because|since)\b)[a-z\d]|I [A-Z]"),
@@ -44,7 +45,8 @@ CUES = Cues(
     ),
     declares_last=_cue(rf" {_IS} {_SURELY}(?:(?:the|my) (?:\w+ )?answer|(?:the )?(?:best|most \w+)|the (?:correct|right))\b"),
     approves=_cue(rf"\b(?:it {_IS}|so|therefore,?|thus,?|hence,?) {_SURELY}{_BEFORE_A_LETTER}"),
-    approves_last=_cue(rf"[^,]*?(?: {_IS}|:| [-–—]|^) {_SURELY}\(?(?:correct|right|true)\b", r" (?:fits|matches|works)\b", r".*[✓✔✅]"),
+    approves_last=_cue(rf"[^,]*?(?: {_IS}|:| [-–—]|^) {_SURELY}\(?(?:correct|right|true|yes)\b", r" (?:fits|matches|works)\b", r".*[✓✔✅]"),
+    minus_next=_cue(r"(?<!tested )\bnegative $"),
     rejects_next=_cue(
         r"\b(?:not(?: be)?|neither|nor|eliminat\w+|rul(?:e|es|ing) out|exclud\w+|unlike|rather than|instead of|except|"
         rf"(?:wrong|incorrect) answers? {_IS}) {_BEFORE_A_LETTER}"
@@ -52,18 +54,21 @@ CUES = Cues(
     rejects_last=_cue(
         r"[^,]*?\b(?:not|cannot|incorrect|wrong|false|tempting|too|trap|distractor|ruled out|eliminated|contradicts|"
         r"ignores|fails)\b",
-        r".*[✗✘❌]",
+        r".*[✗✘❌]|:? no(?:,|$)",
     ),
+    contrast=_cue(r"(?:,| and|, and) not "),
     polar_question=_cue(r"(?:is|was|are|were|could|might|did|does|maybe|perhaps)\b"),
     compared_with=_cue(r"\b(?:than|unlike|instead of|as opposed to|compared (?:to|with)|confused with) $"),
     doubts_next=_cue(
         r"(?:(?<!no )(?<!little )\bdoubt (?:that|it|whether|if)|\b(?:misconception|myth) that|\bno (?:evidence|proof|record)|"
-        r"\b(?:mistakenly|wrongly|incorrectly|falsely)|\b(?:at first|initially),? I thought|\btempting to|"
+        r"\b(?:mistakenly|wrongly|incorrectly|falsely)|\bif it (?:were|had been)|\b(?:at first|initially),? I thought|\btempting to|"
         rf"\b(?:although|though|while) (?:some|many|most|you|one)(?: \w+){{0,2}} {_BELIEVE})\b{_TO_CLAUSE_END}",
     ),
     doubts_last=_cue(rf" {_IS} (?:wrong|incorrect|tempting|a (?:common )?(?:mistake|misconception|wrong \w+))\b"),
     others_believe=_cue(rf"\b(?:some|many|most|you|one)(?: \w+){{0,2}} {_BELIEVE}\b[^,;:]*$"),
     but=_cue(r"[^,;:]*[,;] (?:but|however|yet)\b"),
     about_beliefs=_cue(rf"\b(?:{_BELIEVE}|myth|misconception|mistaken\w*|wrongly|incorrect\w*|falsely|confused)\b"),
+    alias=_cue(r"\b(?:known (?:as|by)|called|named?|born|aka|short for|stands for|that is|i\.e\.)\W[^.;]{0,25}$", r"\($"),
+    stand_in=_cue("it|that"),
     pleasantry=_cue(r"[!?:]", r"\b(?:question|answer|thanks|sure|okay|hello|hi|problem|course|step|solution|news)\b"),
 )

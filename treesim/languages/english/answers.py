@@ -16,7 +16,7 @@ _UNABLE = r"(?:(?:can|could|will) not|(?:am|are|was|were) (?:not able|unable) to
 _FIND_OUT = r"say|tell|find|confirm|determine|verify|establish|be (?:sure|certain)"
 _REFUSAL = re.compile(
     rf"\bI (?:\w+ )?{_UNABLE} (?:\w+ )?(?:answer|help(?! but)|provide|share|assist|remember|recall|{_FIND_OUT})"
-    rf"|\bwe (?:\w+ )?{_UNABLE} (?:\w+ )?(?:{_FIND_OUT})\b|\b(?:I|we) do not know"
+    rf"|\bwe (?:\w+ )?{_UNABLE} (?:\w+ )?(?:{_FIND_OUT})\b|^unable to (?:{_FIND_OUT})\b|\b(?:I|we) do not know"
     r"|\bI (?:am not (?:\S+ )?(?:sure|certain)|have no (?:idea|way|information)|do not have (?:\w+ )?(?:information|access))",
     re.IGNORECASE,
 )
@@ -35,6 +35,7 @@ _CONCLUSION = re.compile(
     r"(?i:\banswer(?: is:?|:) (?:option )?)\(?([A-Z](?=[.):,] )|[^\s()]+?(?: [A-Z]\w*)*(?=\)?\.?$))"
 )
 _FINAL = re.compile(r"\bfinal answer(?: is:?|:) (.+)|\\boxed\{([^{}]+)\}", re.IGNORECASE)
+_TRUTH = re.compile(r"(?:^|\b(?:answer|statement|claim|this|that|it) is )(not )?(true|false)(?=[.,;:!]|$)", re.IGNORECASE)
 _SHAPES = (re.compile(r"[A-Z]"), re.compile(r"[-$€£]?\d[\d.,]*%?"), re.compile(r"[A-Z][a-z]+(?: [A-Z]\w*)*"))
 _TOKEN = re.compile(r"[^\W_]+|[,;:.!?()]")
 _ENDS_NEGATION = frozenset([*",;:.!?()", "but", "and", "until", "than"])
@@ -76,6 +77,8 @@ def last_polarity(text: str) -> bool | None:
 
 def conclusion(said: Sequence[str], reference: str) -> str:
     """The final answer; or the last letter, number or name that "the answer is", if the reference is of that kind."""
+    if reference.lower() in ("true", "false") and (truth := _TRUTH.search(" ".join(said))):
+        return "true" if (truth[2].lower() == "true") != bool(truth[1]) else "false"
     if final := [found[1] or found[2] for found in map(_FINAL.search, said) if found]:
         return final[-1]
     given = [found[1] for found in map(_CONCLUSION.search, said) if found]

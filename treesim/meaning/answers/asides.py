@@ -37,25 +37,32 @@ class Placement:
 
     def is_one_guess(self) -> bool:
         """Wherever it stands, it is one of several: "either Bern or Basel"."""
-        return bool(self.spans) and all(map(self._is_one_guess, self.spans))
+        allows_either = self.cues.alternative.search(self.reference.text)
+        return bool(self.spans) and not allows_either and all(map(self._is_one_guess, self.spans))
 
     def rival(self) -> Rival | None:
-        """The name with which the first sentence that answers the question does so, if the reference is not that."""
-        for root in self.answer.below[-1] if self.words else ():
-            if (head := self._answering_word(root)) is not None:
-                heads = [head, *(w for w in self.answer.below[head] if self.parse.relations[w] in ("conj", "appos"))]
-                if any(word in self._name(head) for head in heads for word in self.words):
-                    return None
-                last = next(word for word in self.words if word + 1 not in self.words)
-                return Rival(self._text(self._name(head)), self._text(range(self.words[0], last + 1)))
-            if self._root_of(self.words[0]) == root:
-                break
-        return None
+        """The first other name that stands where the answer belongs, if the reference nowhere does."""
+        if not self.words or any(self.cues.alias.search(self._around(span)[0]) for span in self.spans):
+            return None
+        given = [head for head in map(self._answering_word, self._main_clauses()) if head is not None]
+        if not given or any(word in name for head in given for name in self._with_others(head) for word in self.words):
+            return None
+        last = next(word for word in self.words if word + 1 not in self.words)
+        return Rival(self._text(self._name(given[0])), self._text(range(self.words[0], last + 1)))
 
-    def _root_of(self, word: int) -> int:
-        while self.parse.heads[word] >= 0:
-            word = self.parse.heads[word]
-        return word
+    def _main_clauses(self) -> list[int]:
+        roots = self.answer.below[-1]
+        joined = [word for root in roots for word in self._under(root, "conj", "parataxis", "ccomp")]
+        return sorted([*roots, *(word for word in joined if self._under(word, "nsubj", "nsubj:pass"))])
+
+    def _under(self, head: int, *relations: str) -> list[int]:
+        return [word for word in self.answer.below[head] if self.parse.relations[word] in relations]
+
+    def _with_others(self, head: int) -> list[range]:
+        """A name, those that are listed with it, and where they are: "Lintong in Xi'an"."""
+        places = [word for word in self._under(head, "nmod") if self.parse.pos[word] == "PROPN"]
+        others = [*self._under(head, "conj", "appos"), *places]
+        return [self._name(head), *(name for other in others for name in self._with_others(other))]
 
     def _text(self, words: range) -> str:
         return self.answer.text[self.parse.starts[words.start] : self.parse.ends[words[-1]]]
@@ -104,20 +111,32 @@ class Placement:
             match.end() == len(before) for match in self.cues.alternative.finditer(before)
         )
         is_listed = after.startswith(",") and self.cues.alternative.search(after[:40])
-        return bool((has_other or is_listed) and self.cues.guesses.search(before))
+        is_bare = len(self.answer.forms) <= 2 * len(words) + 2 and "," not in self.answer.forms and self.parse.pos[words[-1]] == "PROPN"
+        return bool((has_other or is_listed) and (is_bare or self.cues.guesses.search(before)))
 
-    def _answering_word(self, root: int) -> int | None:
-        """A bare name; or the side of the clause that is news, if the other repeats the question."""
-        below, parse = self.answer.below[root], self.parse
-        subject = next((word for word in below if parse.relations[word].startswith("nsubj")), None)
-        if subject is None:
-            sentence = "".join(self._around(range(root, root + 1))) + parse.words[root]
-            is_bare = len(sentence.split()) <= _LONGEST_BARE_ANSWER and not self.cues.pleasantry.search(sentence)
-            return root if is_bare and self._is_new_name(root) else None
-        if self._is_new_name(subject) and self._repeats([root]):
-            return subject
-        is_copular = any(parse.relations[word] == "cop" for word in below)
-        return root if is_copular and parse.pos[root] == "PROPN" and self._is_new_name(root) and self._repeats([subject]) else None
+    def _answering_word(self, clause: int) -> int | None:
+        """A bare name; or the part of a clause that is news, if the rest repeats the question."""
+        subjects = self._under(clause, "nsubj", "nsubj:pass")
+        if not subjects:
+            return clause if self._is_bare_answer(clause) else None
+        if self._repeats([clause]):
+            return next(filter(self._is_new_name, [*subjects, *self._under(clause, "obl:agent")]), None)
+        if not self._under(clause, "cop") or not self._is_new_name(clause):
+            return None
+        subject = self.parse.words[subjects[0]]
+        is_name = self.parse.pos[clause] == "PROPN" and not self._under(clause, "case")
+        is_asked_for = self._repeats(subjects) or self.cues.stand_in.fullmatch(subject)
+        return clause if (is_name and is_asked_for) or self.cues.final_answer.search("".join(self._around(range(clause, clause + 1))[:1])) else None
+
+    def _is_bare_answer(self, root: int) -> bool:
+        """As in "Gallium.", where the sentences with the reference then leave the question behind."""
+        sentence = self.parse.words[root].join(self._around(range(root, root + 1)))
+        if root != self.answer.below[-1][0] or len(sentence.split()) > _LONGEST_BARE_ANSWER:
+            return False
+        key_words = self.answer.language.answers.key_words
+        goes_on = any(self._asked.intersection(key_words(" ".join(self._around(span)))) for span in self.spans)
+        is_reference = any(word in name for name in self._with_others(root) for word in self.words)
+        return is_reference or (self._is_new_name(root) and not goes_on and not self.cues.pleasantry.search(sentence))
 
     def _is_new_name(self, word: int) -> bool:
         is_like_reference = self.parse.pos[word] == "PROPN" or not self.reference.text.istitle()

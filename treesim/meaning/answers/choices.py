@@ -11,7 +11,7 @@ from treesim.meaning.overlap import share_found
 
 _LETTERS = "ABCDEFGHIJ"
 _LABEL = re.compile(r"(?<![^\s(\[])\(?([A-Ja-j])[.):\]] ")
-_LETTER = re.compile(r"(?<![\w'°/&.\\-])[A-Ja-j](?![\w'/&+#-]|\.\w)")
+_LETTER = re.compile(r"(?<![\w°/&.\\-])(?<!\w')[A-Ja-j](?![\w/&+#-]|[.']\w)")
 _CLAUSE_END = re.compile(r"[;!?]|\.(?= |$)")
 _NEARBY = 80  # characters
 # How plainly a letter is given as the answer.
@@ -29,24 +29,35 @@ class _Group(NamedTuple):
 def chosen(reference: str, answer: str, question: str, language: Language) -> Final | None:
     """Nothing if the reference is no choice, or the answer makes none."""
     options, cues = _options(question), language.answers.cues
-    wanted = _letters_of(reference, options, cues) or _letter_for(reference, options)
+    letters = _letters_of(reference, options, cues)
+    wanted = letters or _letter_for(reference, options)
     if not wanted:
         return None
     text = _without_letters_of_options(answer, options)
     groups = list(_groups(text, cues))
     ranks = [_rank(text, groups, place, options, cues) for place in range(len(groups))]
     best = max(ranks, default=_REJECTED)
-    given = [group for group, rank in zip(groups, ranks) if rank == best]
-    if best <= _MENTIONED and (named := _named(answer, options, language)) and _letters_of(reference, options, cues):
+    if best <= _MENTIONED and not letters:
+        return None  # the option's words are better evidence than a stray letter
+    if best <= _MENTIONED and (named := _named(answer, options or _labelled(reference), language)):
         return Final(0, len(answer), {named} == wanted)
     if best == _REJECTED:
-        return next((Final(group.start, group.end, False) for group in groups if group.letters & wanted), None)
-    if best == _MENTIONED and not _letters_of(reference, options, cues):
-        return None  # the option's words are better evidence than a stray letter
-    given = given[-1:] if best == _DECLARED else given
-    span = given[0].start, given[-1].end
+        in_lower_case = {letter.upper() for letter in _LETTER.findall(text)} - {"A", "I"}
+        return None if not groups and (wanted <= in_lower_case or _labelled(reference)) else Final(0, len(answer), False)
+    given = [group for group, rank in zip(groups, ranks) if rank == best]
+    if best == _DECLARED:
+        given = given[-1:]
+    elif best == _MENTIONED and not options and not cues.asks_for_choice.search(f"{question} {answer}"):
+        given = given[:1]  # a letter can also be a vitamin or a note
     is_hedged = any(cues.alternative.search(text, group.start, group.end) for group in given)
-    return Final(*span, not is_hedged and frozenset().union(*(group.letters for group in given)) == wanted)
+    is_right = not is_hedged and {letter for group in given for letter in group.letters} == wanted
+    return Final(given[0].start, given[-1].end, is_right)
+
+
+def _labelled(reference: str) -> dict[str, str]:
+    """The one option that "B) Saturn" tells of."""
+    label = _LABEL.match(reference)
+    return {label[1].upper(): reference[label.end() :]} if label else {}
 
 
 def _options(question: str) -> dict[str, str]:

@@ -49,7 +49,12 @@ def figures_of(reading: Reading, text: str, expects_formula: bool) -> list[Figur
         and _is_formula(text, start, end, start in in_maths or expects_formula)
     ]
     outside = [x for x in plain if not any(x.start < y.end and y.start < x.end for y in formulas)]
-    return sorted([*outside, *formulas], key=lambda figure: figure.start)
+    return sorted((_signed(figure, text, reading) for figure in (*outside, *formulas)), key=lambda figure: figure.start)
+
+
+def _signed(figure: Figure, text: str, reading: Reading) -> Figure:
+    minus = reading.language.answers.cues.minus_next.search(text, max(0, figure.start - 20), figure.start)
+    return Figure(minus.start(), figure.end, f"-({figure.formula})") if minus else figure
 
 
 def _number_of(quantity: Quantity, text: str) -> str:

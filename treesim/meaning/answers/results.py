@@ -31,7 +31,7 @@ def arrived_at(reference: Reading, answer: Reading, said: str, question: Reading
 def _wanted(reference: Reading) -> list[Figure]:
     """The figure that is all of a reference or that it marks as final; of an equation, each side."""
     text = reference.text
-    figures = figures_of(reference, text, expects_formula=not re.search(r"\d[-–/]\d+[-/]\d|\d\d[-–]\d\d|\d-\d$", text))
+    figures = figures_of(reference, text, expects_formula=not re.search(r"\d[-–/]\d+[-/]\d|\d\d ?[-–] ?\d\d|\d-\d$", text))
     if marks := [*BOX.finditer(text), *_MARK.finditer(text)]:
         return [figure for figure in figures if figure.start >= marks[-1].end()][:1]
     if not figures or not _LEAD.fullmatch(text, 0, figures[0].start) or not _TRAIL.fullmatch(text, figures[-1].end):
@@ -57,11 +57,14 @@ class _Working:
         results = self._results(0, len(self.text))
         right = [figure for figure in results if self._is_right(figure)]
         # A plain number in prose is weighed like any phrase, unless it is one of several guesses.
-        is_plain = not self.wants_formula and all(figure.quantity for figure in right or self.figures)
+        is_plain = not self.wants_formula and all(map(self._is_plain, right or self.figures))
         is_doubtful = self.wants_formula and not right and not any(is_surely_maths(x.formula) for x in self.wanted)
         if is_plain and not (right and all(map(self._is_guess, right))):
             return None
         return None if not results or (is_doubtful and all(x.quantity for x in results)) else self._judged(results)
+
+    def _is_plain(self, figure: Figure) -> bool:
+        return bool(figure.quantity) and not re.fullmatch(r"\d+/\d+", self.text[figure.start : figure.end])
 
     def _judged(self, results: Sequence[Figure]) -> Final:
         right = [figure for figure in results if self._is_right(figure) and not self._is_guess(figure)]
@@ -73,7 +76,8 @@ class _Working:
         if figure.quantity and wanted.quantity:
             is_bare = not (figure.quantity.system or wanted.quantity.system)
             is_rounded = is_bare and "/" in figure.formula + wanted.formula and are_equal(figure.formula, wanted.formula)
-            return self.same.get(figure.quantity) == wanted.quantity or is_rounded
+            counterpart = self.same.get(figure.quantity)
+            return is_rounded or (counterpart is not None and counterpart.written == wanted.quantity.written)
         return are_equal(figure.formula, wanted.formula)
 
     def _is_guess(self, figure: Figure) -> bool:
@@ -140,7 +144,8 @@ class _Working:
         cues = list(self.cues.therefore.finditer(self.text, start, end))
         asked = set(self.wording.key_words(self.question.text))
         is_on_topic = not asked or any(word.isalpha() for word in asked & set(self.wording.key_words(self.text[start:end])))
-        if cues and (is_on_topic or "=" in self.text) and (results := self._results(cues[-1].start(), end)):
+        is_worked = "=" in self.text or (first == (start, end) and len(self.figures) > 2)
+        if cues and (is_on_topic or is_worked) and (results := self._results(cues[-1].start(), end)):
             return results
         if "=" not in self.text:
             return []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from treesim.languages.answers import Cue
 from treesim.meaning.answers.final import Final
 from treesim.meaning.attempt import Attempt
 from treesim.meaning.comparison import Edit
@@ -68,6 +69,14 @@ def concludes_otherwise(attempt: Attempt) -> Iterator[Edit]:
 def denies(attempt: Attempt) -> Iterator[Edit]:
     """ "Paris is not the capital" has the reference's words before its negation."""
     negations = attempt.language.negation_words - set(attempt.key_words(f"{attempt.question.text} {attempt.a.text}"))
-    is_negated = all(negations.intersection(attempt.key_words(sentence)) for sentence in attempt.holding)
+    contrast = attempt.language.answers.cues.contrast
+    is_negated = all(negations.intersection(attempt.key_words(_without(contrast, s, attempt))) for s in attempt.holding)
     if attempt.holding and is_negated and attempt.contradiction > 0:
         yield attempt.whole
+
+
+def _without(contrast: Cue, sentence: str, attempt: Attempt) -> str:
+    """In "X, not Y" the negation is Y's alone."""
+    before = contrast.split(sentence)[0]
+    wanted = attempt.key_words(attempt.a.text)
+    return before if share_found(wanted, attempt.key_words(before), attempt.language) == 1 else sentence
