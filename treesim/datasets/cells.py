@@ -1,9 +1,11 @@
 """A table's cells as texts and gold scores."""
 
 from collections.abc import Sequence
+from datetime import datetime, time
 from typing import Any
 
 from treesim.datasets import columns
+from treesim.datasets.number_formats import Formatted
 from treesim.datasets.table import Table, is_blank
 from treesim.datasets.treebanks import parse_tree_cells
 from treesim.errors import InputError
@@ -46,7 +48,13 @@ def report_too_long(table: Table, too_long: dict[int, str], skip_bad_rows: bool)
 def cell_text(cell: Any, where: str) -> Text:
     if isinstance(cell, list | dict):
         raise InputError(f"{where}: expected a text, found a {type(cell).__name__}. Write it as a string.")
-    return checked(cell if isinstance(cell, Parse) else "" if is_blank(cell) else str(cell), where)
+    return checked(cell if isinstance(cell, Parse) else _as_shown(cell), where)
+
+
+def _as_shown(cell: Any) -> str:
+    if isinstance(cell, datetime) and cell.time() == time.min:
+        return cell.date().isoformat()  # a spreadsheet keeps a date as its midnight
+    return cell.shown if isinstance(cell, Formatted) else "" if is_blank(cell) else str(cell)
 
 
 def gold_score(cell: Any, where: str) -> float:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from treesim.datasets.columns import number
+from treesim.datasets.number_formats import Formatted
 from treesim.errors import InputError
 from treesim.parsing.parse import Parse
 from treesim.storage.atomic import new_file
@@ -125,6 +126,10 @@ def _write_xlsx(path: Path, rows: Iterable[Sequence[Any]], shown: Path) -> None:
     sheet = book.create_sheet("treesim")
 
     def cell_of(value: Any) -> Any:
+        if isinstance(value, Formatted):
+            cell = WriteOnlyCell(sheet, value)
+            cell.number_format = value.number_format
+            return cell
         if (
             value is None
             or isinstance(value, int | float)

@@ -3,9 +3,12 @@
 import re
 import warnings
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from treesim.config.dataset import ReadOptions
+from treesim.datasets.number_formats import with_format
 from treesim.datasets.table import Row, Table, filled_width, known_text_columns
 from treesim.errors import InputError, unknown
 from treesim.storage.unpacking import check_zip
@@ -24,8 +27,8 @@ def read_xlsx(path: Path, options: ReadOptions) -> Table:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # some writers record a wrong size
-                numbered = enumerate(sheet.iter_rows(max_col=width, values_only=True), 1)
-                rows = [(n, list(cells[:filled])) for n, cells in numbered if (filled := filled_width(cells))]
+                numbered = enumerate(map(_values, sheet.iter_rows(max_col=width)), 1)
+                rows = [(n, cells[:filled]) for n, cells in numbered if (filled := filled_width(cells))]
                 if rows and (sheet.sheet_state == "visible" or options.sheet):
                     sheets[sheet.title] = rows
     except InputError:
@@ -39,6 +42,10 @@ def read_xlsx(path: Path, options: ReadOptions) -> Table:
     if len(candidates) > 1:
         raise InputError(f"{path} has several sheets ({', '.join(candidates)}). Choose one with --sheet.")
     return Table(str(path), sheets[candidates[0]] if candidates else [], unit="row", is_whole_file=False)
+
+
+def _values(cells: Iterable[Any]) -> list[Any]:
+    return [with_format(cell.value, cell.number_format) if cell.data_type == "n" else cell.value for cell in cells]
 
 
 def _last_filled_column(path: Path) -> int | None:
