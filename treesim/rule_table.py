@@ -36,9 +36,12 @@ RULES = (
     # A grade gives the first rule that fires as its reason, and these read the figure whole.
     Rule("choice", "answers:other_choice", "other", CONFLICT, _ANSWERS, "the answer does not choose {a}"),
     Rule("result", "answers:other_result", "quantity", CONFLICT, _ANSWERS),
-    Rule("quantity", "values:other_quantity", "quantity", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("sign-or-unit", "answers:other_sign_or_unit", "quantity", CONFLICT, _ANSWERS),
+    Rule("other-figure", "values:other_quantity", "quantity", DOUBT, _ANSWERS),
+    Rule("other-day", "values:other_date", "date", DOUBT, _ANSWERS),
+    Rule("quantity", "values:other_quantity", "quantity", CONFLICT),
     Rule("unit", "values:other_symbol", "quantity", CONFLICT),
-    Rule("date", "values:other_date", "date", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("date", "values:other_date", "date", CONFLICT),
     Rule("identifier", "values:other_identifier", "name", CONFLICT, _PAIRS + _ANSWERS),
     Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _PAIRS + _ANSWERS),
     Rule("date-sense", "framing:date_in_another_sense", "date", CONFLICT, _PAIRS + _ANSWERS),
@@ -47,14 +50,14 @@ RULES = (
     Rule("modal-force", "modality:other_force", "modality", CONFLICT),
     Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
     Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
-    Rule("refusal", "answers:declines", "omitted", CONFLICT, _ANSWERS, "the answer declines"),
+    Rule("refusal", "answers:declines", "omitted", DOUBT, _ANSWERS, "the answer declines"),
     Rule("yes-or-no", "answers:other_polarity", "negation", CONFLICT, _ANSWERS, "one says yes and the other no"),
-    Rule("missing-figure", "answers:lacks_quantity", "omitted", CONFLICT, _ANSWERS, "the answer does not say {a}"),
+    Rule("missing-figure", "answers:lacks_quantity", "omitted", DOUBT, _ANSWERS, "the answer does not say {a}"),
     Rule("conclusion", "answers:concludes_otherwise", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
     Rule("denial", "answers:denies", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
     Rule("aside", "answers:sets_aside", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
-    Rule("rival", "answers:gives_rival", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
-    Rule("guesses", "answers:guesses", "modality", CONFLICT, _ANSWERS, "{a} is only one of the answer's guesses"),
+    Rule("rival", "answers:gives_rival", "negation", DOUBT, _ANSWERS, _ONLY_MENTIONED),
+    Rule("guesses", "answers:guesses", "modality", DOUBT, _ANSWERS, "{a} is only one of the answer's guesses"),
 )
 
 

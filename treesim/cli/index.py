@@ -60,8 +60,9 @@ def _entries(args: Namespace) -> tuple[list[str], list[Id] | None, list[Any]]:
         notify(f"{table.name}: leaving out {len(table.rows) - len(rows)} rows that have no text.")
     lines: dict[Id, int] = {}
     for line, cells in rows if named is not None else ():
-        entry_id = cells[named or 0] if type(cells[named or 0]) is int else str(cells[named or 0]).strip()
-        if is_blank(cells[named or 0]) or lines.setdefault(entry_id, line) != line:
+        cell = cells[named or 0]
+        entry_id = int(cell) if isinstance(cell, int) and not isinstance(cell, bool) else str(cell).strip()
+        if is_blank(cell) or lines.setdefault(entry_id, line) != line:
             raise InputError(
                 f"{table.where(line)}: the id is missing, or an earlier row has it. Give each row its own."
             )

@@ -41,7 +41,9 @@ def _shown(value: float, number_format: str) -> str:
     if any(part["unknown"] for part in parts) or sum(bool(part["digits"]) for part in parts) != 1:
         return ""
     size = abs(Decimal(f"{value:.15g}")) * 100 ** sum(part["sign"] == "%" for part in parts)
-    pieces = (_digits(size, part["digits"]) if part["digits"] else part[part.lastgroup] for part in parts if part.lastgroup)
+    pieces = (
+        _digits(size, part["digits"]) if part["digits"] else part[part.lastgroup] for part in parts if part.lastgroup
+    )
     text = "".join(pieces).strip()
     return f"-{text.removeprefix('+')}" if value < 0 else text
 

@@ -8,7 +8,7 @@ from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.jobs.check import differences_of, gather_evidence
 from treesim.languages import language_named
 from treesim.languages.spelling import tidy
-from treesim.meaning.answers.visible import undressed, visible
+from treesim.meaning.answers.visible import undressed, visible, with_origins
 from treesim.meaning.attempt import Attempt, is_sentence
 from treesim.meaning.decide import LABEL_CODES, decide
 from treesim.meaning.differences import Written, whole, worded
@@ -86,19 +86,36 @@ def _tidied(texts: Sequence[str]) -> list[str]:
     return list(map(tidy, texts))
 
 
+def _written(text: str, reading: Reading, seen: Callable[[str], str]) -> Written:
+    spelt = with_origins(text, seen, reading.language)
+    return Written(text, reading.parse, spelt) if spelt.text == reading.text else Written.of(text, reading)
+
+
+def _other_result(reference: str, answer: str, span: tuple[int, int]) -> Difference:
+    """Quoted by its characters, since a parser cuts a formula anywhere."""
+    given = answer[slice(*span)]
+    return Difference("quantity", tidy(f"{reference} became {given}"), reference, given, (0, len(reference)), span)
+
+
 def _reasons(tools: Toolkit, reference: str, answer: str, evidence: Evidence) -> list[Difference]:
     attempt = evidence.comparison
     assert isinstance(attempt, Attempt)
     if not attempt.b.text:
-        return [whole(reference, answer, "the answer is empty", "omitted")]
+        message = "the answer has only reasoning, or takes back what it says" if tidy(answer) else "the answer is empty"
+        return [whole(reference, answer, message, "omitted")]
+    language = attempt.language
+    said = _written(answer, attempt.b, partial(visible, language=language))
+    if attempt.result and evidence.findings and evidence.findings[0].rule.name == "result":
+        return [_other_result(reference, answer, said.spelt.origin(attempt.result.start, attempt.result.end))]
     if findings := [finding for finding in evidence.findings if finding.rule == evidence.findings[0].rule]:
-        return worded(Written.of(reference, attempt.a), Written.of(answer, attempt.b), findings)
+        return worded(_written(reference, attempt.a, undressed), said, findings)
     wanted = attempt.key_words(attempt.a.text)
 
     def share_in(text: str) -> float:
-        return share_found(wanted, attempt.key_words(text), attempt.language)
+        return share_found(wanted, attempt.key_words(text), language)
 
-    start, end = max(attempt.language.sentence_spans(answer), key=lambda span: share_in(answer[slice(*span)]))
+    seen = said.spelt.text
+    start, end = said.spelt.origin(*max(language.sentence_spans(seen), key=lambda span: share_in(seen[slice(*span)])))
     closest = answer[start:end]
     if is_sentence(attempt.a.parse):
         differences = differences_of(tools, reference, closest, next(gather_evidence(tools, [reference], [closest])))

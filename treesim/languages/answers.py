@@ -30,12 +30,14 @@ class Cues:
 
     retraction: Cue = _NEVER  # "Wait, no": all before it is taken back
     final_answer: Cue = _NEVER  # "the answer is"
+    it_is: Cue = _NEVER  # all that stands before a short answer
     therefore: Cue = _NEVER
     reason: Cue = _NEVER  # "because"
     check: Cue = _NEVER  # "to check:"
     alternative: Cue = _NEVER  # " or "
     guesses: Cue = _NEVER  # "it could be"
     minus_next: Cue = _NEVER  # "negative "
+    minus_last: Cue = _NEVER  # " below zero"
     rejects_next: Cue = _NEVER  # "rather than"
 
     # Multiple choice.
@@ -48,6 +50,7 @@ class Cues:
     declares_last: Cue = _NEVER  # " is the best"
     approves: Cue = _NEVER  # "it is"
     approves_last: Cue = _NEVER  # " is true"
+    concedes_next: Cue = _NEVER  # "Although"
     rejects_last: Cue = _NEVER  # " is wrong"
 
     # Names that are only mentioned.

@@ -83,9 +83,13 @@ class Respelt(NamedTuple):
         return self.origins[start][0], self.origins[end - 1][1]
 
 
+def tidy_with_origins(written: str) -> Respelt:
+    return rewritten(Respelt.unchanged(written), _TIDYING)
+
+
 def respell_with_origins(written: str, of_language: Sequence[Rewriting]) -> Respelt:
     """`respell(tidy(written))`, and where each of its characters came from."""
-    tidied = rewritten(Respelt.unchanged(written), _TIDYING)
+    tidied = tidy_with_origins(written)
     spelt = rewritten(tidied, [*_RESPELLING, *of_language])
     return spelt if spelt.text else tidied
 

@@ -28,7 +28,13 @@ CUES = Cues(
         r"(?=(?:it is|it['’]s|it was|it should be) (?-i:[A-Z\d])))",
     ),
     final_answer=_cue(_ANSWER_IS, r"\bfinal answer\b"),
-    therefore=_cue(r"(?:^|(?<=[.,;:!] )|(?<=, and ))(?:so|in total|altogether|leaving|which (?:leaves|gives|makes)|for a total of)\b(?! far)", r"\b(?:therefore|thus|hence)\b", "∴"),
+    it_is=_cue(r"(?:it|that) (?:is|was|has|had)"),
+    therefore=_cue(
+        r"(?:^|(?<=[.,;:!] )|(?<=, and ))"
+        r"(?:so|in total|altogether|leaving|which (?:leaves|gives|makes)|for a total of)\b(?! far)",
+        r"\b(?:therefore|thus|hence)\b",
+        "∴",
+    ),
     reason=_cue(r"\b(?:because|since|explanation|reasoning)\b", r", (?:as|which)\b"),
     check=_cue(r"\b(?:check(?:ing|s)?|verify|verification|note that|for comparison)\b"),
     alternative=_cue(r",? (?:or(?: else| maybe| perhaps| possibly)?|(?<=, )(?:maybe|perhaps|possibly)) "),
@@ -40,13 +46,25 @@ CUES = Cues(
     verb=_cue(r"\)? (?:is|are|was|seems|does|would|has|[a-z]{3,}s)\b"),
     declares=_cue(
         rf"(?:{_ANSWER_IS}|\\boxed\{{|\b(?:correct|right|best|final)(?: \w+){{0,2}}(?: {_IS}|:)|"
-        r"\b(?:I|we)(?: would| will| should)? (?:choose|pick|select|go (?:with|for)|say)|\bmy (?:choice|pick) is|"
+        r"\b(?:I|we)(?: would| will| should)? (?:choose|pick|select|go (?:with|for)|say)|"
+        r"\b(?:settled? on|opt for)|\bmy (?:choice|pick) is|"
         rf"\b(?:leaves|leaving)(?: us with)?(?: only)?|\bleft with) ?{_SURELY}{_BEFORE_A_LETTER}"
     ),
-    declares_last=_cue(rf" {_IS} {_SURELY}(?:(?:the|my) (?:\w+ )?answer|(?:the )?(?:best|most \w+)|the (?:correct|right))\b"),
+    declares_last=_cue(
+        rf" {_IS} {_SURELY}(?:(?:the|my) (?:\w+ )?answer|(?:the )?(?:best|most \w+)|the (?:correct|right))\b"
+    ),
     approves=_cue(rf"\b(?:it {_IS}|so|therefore,?|thus,?|hence,?) {_SURELY}{_BEFORE_A_LETTER}"),
-    approves_last=_cue(rf"[^,]*?(?: {_IS}|:| [-–—]|^) {_SURELY}\(?(?:correct|right|true|yes)\b", r" (?:fits|matches|works)\b", r".*[✓✔✅]"),
+    approves_last=_cue(
+        rf"[^,]*?(?: {_IS}|:| [-–—]|^) {_SURELY}\(?(?:correct|right|true|yes)\b",
+        r" (?:fits|matches|works)\b",
+        r".*[✓✔✅]",
+    ),
     minus_next=_cue(r"(?<!tested )\bnegative $"),
+    minus_last=_cue(r"(?: degrees?)? below zero\b"),
+    concedes_next=_cue(
+        r"(?:(?:^|[.!?] )(?:while|although|though)|\b(?:many|most|some)(?: \w+){0,2} (?:pick|choose|select|say)|"
+        rf"\b(?:first|initially) (?:considered|thought|chose|picked)) {_BEFORE_A_LETTER}"
+    ),
     rejects_next=_cue(
         r"\b(?:not(?: be)?|neither|nor|eliminat\w+|rul(?:e|es|ing) out|exclud\w+|unlike|rather than|instead of|except|"
         rf"(?:wrong|incorrect) answers? {_IS}) {_BEFORE_A_LETTER}"
@@ -60,15 +78,18 @@ CUES = Cues(
     polar_question=_cue(r"(?:is|was|are|were|could|might|did|does|maybe|perhaps)\b"),
     compared_with=_cue(r"\b(?:than|unlike|instead of|as opposed to|compared (?:to|with)|confused with) $"),
     doubts_next=_cue(
-        r"(?:(?<!no )(?<!little )\bdoubt (?:that|it|whether|if)|\b(?:misconception|myth) that|\bno (?:evidence|proof|record)|"
-        r"\b(?:mistakenly|wrongly|incorrectly|falsely)|\bif it (?:were|had been)|\b(?:at first|initially),? I thought|\btempting to|"
+        r"(?:(?<!no )(?<!little )\bdoubt (?:that|it|whether|if)|\b(?:misconception|myth) that|"
+        r"\bno (?:evidence|proof|record)|\b(?:mistakenly|wrongly|incorrectly|falsely)|\bif it (?:were|had been)|"
+        r"\b(?:at first|initially),? I thought|\btempting to|"
         rf"\b(?:although|though|while) (?:some|many|most|you|one)(?: \w+){{0,2}} {_BELIEVE})\b{_TO_CLAUSE_END}",
     ),
     doubts_last=_cue(rf" {_IS} (?:wrong|incorrect|tempting|a (?:common )?(?:mistake|misconception|wrong \w+))\b"),
     others_believe=_cue(rf"\b(?:some|many|most|you|one)(?: \w+){{0,2}} {_BELIEVE}\b[^,;:]*$"),
     but=_cue(r"[^,;:]*[,;] (?:but|however|yet)\b"),
     about_beliefs=_cue(rf"\b(?:{_BELIEVE}|myth|misconception|mistaken\w*|wrongly|incorrect\w*|falsely|confused)\b"),
-    alias=_cue(r"\b(?:known (?:as|by)|called|named?|born|aka|short for|stands for|that is|i\.e\.)\W[^.;]{0,25}$", r"\($"),
+    alias=_cue(
+        r"\b(?:known (?:as|by)|called|named?|born|aka|short for|stands for|that is|i\.e\.)\W[^.;]{0,25}$", r"\($"
+    ),
     stand_in=_cue("it|that"),
     pleasantry=_cue(r"[!?:]", r"\b(?:question|answer|thanks|sure|okay|hello|hi|problem|course|step|solution|news)\b"),
 )

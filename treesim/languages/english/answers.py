@@ -17,7 +17,8 @@ _FIND_OUT = r"say|tell|find|confirm|determine|verify|establish|be (?:sure|certai
 _REFUSAL = re.compile(
     rf"\bI (?:\w+ )?{_UNABLE} (?:\w+ )?(?:answer|help(?! but)|provide|share|assist|remember|recall|{_FIND_OUT})"
     rf"|\bwe (?:\w+ )?{_UNABLE} (?:\w+ )?(?:{_FIND_OUT})\b|^unable to (?:{_FIND_OUT})\b|\b(?:I|we) do not know"
-    r"|\bI (?:am not (?:\S+ )?(?:sure|certain)|have no (?:idea|way|information)|do not have (?:\w+ )?(?:information|access))",
+    r"|\bI (?:am not (?:\S+ )?(?:sure|certain)|have no (?:idea|way|information)|"
+    r"do not have (?:\w+ )?(?:information|access))",
     re.IGNORECASE,
 )
 _SILENT_SOURCE = re.compile(
@@ -27,15 +28,23 @@ _SILENT_SOURCE = re.compile(
     r"|\b(?:impossible|not possible|not enough information) to (?:say|tell|know|confirm|determine)",
     re.IGNORECASE,
 )
-_NEXT_CLAUSE = re.compile(r"(?:[,;:]| ?[—–]| -) ?(?=(?:but|so|however|though|although|yet)\b)|;|:| (?=but\b)", re.IGNORECASE)
+_NEXT_CLAUSE = re.compile(
+    r"(?:[,;:]| ?[—–]| -) ?(?=(?:but|so|however|though|although|yet|therefore|thus|hence|which (?:means|leaves)|"
+    r"(?:and )?it (?:is|was|must)|I (?:think|believe|would say)|my (?:best )?guess)\b)|;|:| (?=but\b|(?:and )?so it\b)",
+    re.IGNORECASE,
+)
 _CONCESSION = re.compile(r"(?:while|although|though|even though|since|as|because)\b[^,]*,", re.IGNORECASE)
-_APOLOGY = re.compile(r"\b(?:sorry|apologi[sz]e|apologies|unfortunately|afraid|as an? (?:AI|language))\b", re.IGNORECASE)
+_APOLOGY = re.compile(
+    r"\b(?:sorry|apologi[sz]e|apologies|unfortunately|afraid|as an? (?:AI|language))\b", re.IGNORECASE
+)
 _LAST_POLARITY = re.compile(r"(?:\banswer(?: is:?|:) |\\boxed\{)\"?(?:(yes)|no)(?=[.,;!}\"]|$)", re.IGNORECASE)
 _CONCLUSION = re.compile(
     r"(?i:\banswer(?: is:?|:) (?:option )?)\(?([A-Z](?=[.):,] )|[^\s()]+?(?: [A-Z]\w*)*(?=\)?\.?$))"
 )
 _FINAL = re.compile(r"\bfinal answer(?: is:?|:) (.+)|\\boxed\{([^{}]+)\}", re.IGNORECASE)
-_TRUTH = re.compile(r"(?:^|\b(?:answer|statement|claim|this|that|it) is )(not )?(true|false)(?=[.,;:!]|$)", re.IGNORECASE)
+_TRUTH = re.compile(
+    r"(?:^|\b(?:answer|statement|claim|this|that|it) is )(not )?(true|false)(?=[.,;:!]|$)", re.IGNORECASE
+)
 _SHAPES = (re.compile(r"[A-Z]"), re.compile(r"[-$€£]?\d[\d.,]*%?"), re.compile(r"[A-Z][a-z]+(?: [A-Z]\w*)*"))
 _TOKEN = re.compile(r"[^\W_]+|[,;:.!?()]")
 _ENDS_NEGATION = frozenset([*",;:.!?()", "but", "and", "until", "than"])

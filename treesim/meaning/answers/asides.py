@@ -9,6 +9,7 @@ from treesim.parsing.reading import Reading
 _WITHIN_A_NAME = ("compound", "amod", "nummod", "flat", "det", "nmod:poss")
 _NOUNS = ("NOUN", "PROPN")
 _LONGEST_BARE_ANSWER = 5  # words
+_MOST_OF_THE_QUESTION = 0.6
 
 
 class Rival(NamedTuple):
@@ -45,6 +46,8 @@ class Placement:
         if not self.words or any(self.cues.alias.search(self._around(span)[0]) for span in self.spans):
             return None
         given = [head for head in map(self._answering_word, self._main_clauses()) if head is not None]
+        if given and not self._under(given[0], "nsubj", "nsubj:pass") and self._is_bare_answer(given[0]):
+            given = given[:1]  # what follows a bare answer is comment on it
         if not given or any(word in name for head in given for name in self._with_others(head) for word in self.words):
             return None
         last = next(word for word in self.words if word + 1 not in self.words)
@@ -72,7 +75,9 @@ class Placement:
         while self.parse.relations[word] in _WITHIN_A_NAME[:-1] and self.parse.heads[word] > word:
             word = self.parse.heads[word]
         first = word
-        while earlier := [w for w in self.answer.below[first] if w < first and self.parse.relations[w] in _WITHIN_A_NAME]:
+        while earlier := [
+            w for w in self.answer.below[first] if w < first and self.parse.relations[w] in _WITHIN_A_NAME
+        ]:
             first = earlier[0]
         return range(first, word + 1)
 
@@ -111,7 +116,8 @@ class Placement:
             match.end() == len(before) for match in self.cues.alternative.finditer(before)
         )
         is_listed = after.startswith(",") and self.cues.alternative.search(after[:40])
-        is_bare = len(self.answer.forms) <= 2 * len(words) + 2 and "," not in self.answer.forms and self.parse.pos[words[-1]] == "PROPN"
+        is_just_two = len(self.answer.forms) <= 2 * len(words) + 2 and "," not in self.answer.forms
+        is_bare = is_just_two and self.parse.pos[words[-1]] == "PROPN"
         return bool((has_other or is_listed) and (is_bare or self.cues.guesses.search(before)))
 
     def _answering_word(self, clause: int) -> int | None:
@@ -126,17 +132,28 @@ class Placement:
         subject = self.parse.words[subjects[0]]
         is_name = self.parse.pos[clause] == "PROPN" and not self._under(clause, "case")
         is_asked_for = self._repeats(subjects) or self.cues.stand_in.fullmatch(subject)
-        return clause if (is_name and is_asked_for) or self.cues.final_answer.search("".join(self._around(range(clause, clause + 1))[:1])) else None
+        before, _ = self._around(range(clause, clause + 1))
+        return clause if (is_name and is_asked_for) or self.cues.final_answer.search(before) else None
 
     def _is_bare_answer(self, root: int) -> bool:
         """As in "Gallium.", where the sentences with the reference then leave the question behind."""
         sentence = self.parse.words[root].join(self._around(range(root, root + 1)))
         if root != self.answer.below[-1][0] or len(sentence.split()) > _LONGEST_BARE_ANSWER:
             return False
+        if any(word in name for name in self._with_others(root) for word in self.words):
+            return True
+        # A name that stands alone is often tagged as a common noun.
+        is_lone_noun = " " not in sentence and self.parse.pos[root] in _NOUNS and not self._repeats([root])
+        is_name = (is_lone_noun or self._is_new_name(root)) and not self.cues.pleasantry.search(sentence)
+        return is_name and not any(map(self._goes_on_answering, self.spans))
+
+    def _goes_on_answering(self, words: range) -> bool:
+        """A sentence whose subject is the reference has to repeat the question. Any other need only touch on it."""
         key_words = self.answer.language.answers.key_words
-        goes_on = any(self._asked.intersection(key_words(" ".join(self._around(span)))) for span in self.spans)
-        is_reference = any(word in name for name in self._with_others(root) for word in self.words)
-        return is_reference or (self._is_new_name(root) and not goes_on and not self.cues.pleasantry.search(sentence))
+        said = key_words(" ".join(self._around(words)))
+        if self.parse.relations[words[-1]].startswith("nsubj"):
+            return share_found(key_words(self.question.text), said, self.answer.language) > _MOST_OF_THE_QUESTION
+        return not self._asked.isdisjoint(said)
 
     def _is_new_name(self, word: int) -> bool:
         is_like_reference = self.parse.pos[word] == "PROPN" or not self.reference.text.istitle()

@@ -31,7 +31,8 @@ def chosen(reference: str, answer: str, question: str, language: Language) -> Fi
     options, cues = _options(question), language.answers.cues
     letters = _letters_of(reference, options, cues)
     wanted = letters or _letter_for(reference, options)
-    if not wanted:
+    is_choice = bool(options or cues.asks_for_choice.search(f"{question} {answer}"))
+    if not wanted or (len(wanted) > 1 and question and not is_choice):  # "C and A" is also a shop
         return None
     text = _without_letters_of_options(answer, options)
     groups = list(_groups(text, cues))
@@ -43,11 +44,13 @@ def chosen(reference: str, answer: str, question: str, language: Language) -> Fi
         return Final(0, len(answer), {named} == wanted)
     if best == _REJECTED:
         in_lower_case = {letter.upper() for letter in _LETTER.findall(text)} - {"A", "I"}
-        return None if not groups and (wanted <= in_lower_case or _labelled(reference)) else Final(0, len(answer), False)
+        return (
+            None if not groups and (wanted <= in_lower_case or _labelled(reference)) else Final(0, len(answer), False)
+        )
     given = [group for group, rank in zip(groups, ranks) if rank == best]
     if best == _DECLARED:
         given = given[-1:]
-    elif best == _MENTIONED and not options and not cues.asks_for_choice.search(f"{question} {answer}"):
+    elif best == _MENTIONED and not is_choice:
         given = given[:1]  # a letter can also be a vitamin or a note
     is_hedged = any(cues.alternative.search(text, group.start, group.end) for group in given)
     is_right = not is_hedged and {letter for group in given for letter in group.letters} == wanted
@@ -65,7 +68,9 @@ def _options(question: str) -> dict[str, str]:
     labels: list[re.Match[str]] = []
     for label in _LABEL.finditer(question):
         # In "A. Vitamin B. B. Iron" the first B is no label, and "(A) Plan B: go" keeps to one style.
-        if label[1].upper() == _LETTERS[len(labels) : len(labels) + 1] and (not labels or label[0][-2] == labels[0][0][-2]):
+        if label[1].upper() == _LETTERS[len(labels) : len(labels) + 1] and (
+            not labels or label[0][-2] == labels[0][0][-2]
+        ):
             labels.append(label)
     ends = [*(label.start() for label in labels[1:]), len(question)]
     options = {label[1].upper(): question[label.end() : end].strip(" ,;.?") for label, end in zip(labels, ends)}
@@ -124,7 +129,9 @@ def _groups(text: str, cues: Cues) -> Iterator[_Group]:
     for match in (match for match in _LETTER.finditer(text) if _is_letter(text, match, cues)):
         between = re.sub(r"[()]", "", cues.option_word.sub("", text[group.end : match.start()])) if group else ""
         # In "It is B, and C is wrong" the second letter opens a clause.
-        opens_clause = between.startswith(",") and group and len(group.letters) == 1 and cues.verb.match(text, match.end())
+        opens_clause = (
+            between.startswith(",") and group and len(group.letters) == 1 and cues.verb.match(text, match.end())
+        )
         if group and not opens_clause and (cues.letter_joint.fullmatch(between) or cues.alternative.fullmatch(between)):
             group = _Group(group.start, match.end(), group.letters | {match[0].upper()})
         else:
@@ -148,7 +155,11 @@ def _rank(text: str, groups: list[_Group], place: int, options: Mapping[str, str
         return _REJECTED
     if cues.approves_last.match(clause) or cues.approves.search(before):
         return _APPROVED
+    if cues.concedes_next.search(before):
+        return _REJECTED
     is_label = not re.match(r" [a-z]", text[group.end :]) and not before.strip(" #*(")
-    lists_all = len(groups) > 2 and all(_LABEL.match(text, other.start) or text[other.start - 1] == "(" for other in groups)
+    lists_all = len(groups) > 2 and all(
+        _LABEL.match(text, other.start) or text[other.start - 1] == "(" for other in groups
+    )
     walks_through = lists_all and group.letters == {"A"} and not cues.verb.match(text, groups[1].end + 1)
     return _LEADING if is_label and not walks_through else _MENTIONED

@@ -1,7 +1,8 @@
 """The numbers and formulas of a text, each read whole: there is no 6 in 6√2."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from treesim.languages.quantity import Quantity
@@ -11,14 +12,22 @@ from treesim.parsing.reading import Reading
 BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 _DELIMITED = re.compile(r"\$\$.{1,400}?\$\$|\$(?! )[^$]{1,400}(?<! )\$(?!\d)|\\\(.{1,400}?\\\)|\\\[.{1,400}?\\\]")
 _NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<!\w)\.\d+"
+_NUMERAL = re.compile(rf"[-−–]?(?:{_NUMBER})")
+_NEXT_WORD = re.compile(r"(?:[$}]|\\\))* ?(?!in\b)(°?[a-zA-Zµ]+(?:/[a-z]+)?(?:[²³]|\^[23])?)")
+_BOTH_SIGNS = re.compile(r"(?:±|\\pm) ?$")
 _TOKEN = re.compile(rf"(?P<number>{_NUMBER})|(?P<command>\\[a-zA-Z]+|\\.)|(?P<word>[a-zA-Z]+)|\S")
 _SIGNS = frozenset("+-−–*/^×·⋅÷_√π∞θαβλ⁻⁰¹²³⁴⁵⁶⁷⁸⁹½⅓⅔¼¾")
 _OPENING, _CLOSING = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
-_BETWEEN_FORMULAS = re.compile(r"\\(?:[()\[\]\\]|boxed|fbox|approx|q?quad|[lgn]eq?|in|to|implies|\w*arrow|begin|end)")
+_BETWEEN_FORMULAS = re.compile(
+    r"\\(?:[()\[\]\\]|boxed|fbox|approx|pm|q?quad|[lgn]eq?|in|to|implies|\w*arrow|begin|end)"
+)
 _NAMES = frozenset([*FUNCTIONS, "sqrt", "pi"])
 # Without one of these, "1914-18" and "24/7" are no arithmetic.
 _SURELY_MATHS = re.compile(r"[\\√π^×·⋅÷⁰¹²³⁴-⁹]|sqrt|\dpi|[\w)] ?[+*] ?[\w(]")
-_OPERATOR_BEFORE, _OPERATOR_AFTER = re.compile(r"(?:[+*/^√π\d)]|[+*/−-] |[ (]-)$"), re.compile(r"[+*/^²³(]| [+*/−-] |-\d")
+_OPERATOR_BEFORE, _OPERATOR_AFTER = (
+    re.compile(r"(?:[+*/^√π\d)]|[+*/−-] |[ (]-)$"),
+    re.compile(r"[+*/^²³(]| [+*/−-] |-\d"),
+)
 _LONGEST_PRODUCT = 3  # letters, as in "mgh"
 
 
@@ -27,6 +36,20 @@ class Figure(NamedTuple):
     end: int
     formula: str  # a plain quantity's is its number
     quantity: Quantity | None = None
+    unit: Quantity | None = None  # one of the unit that follows it
+
+
+class _OneOf(NamedTuple):
+    """The text "1 km", as much parsed as reading its quantity needs."""
+
+    text: str
+    starts: Sequence[int] = (0, 2)
+    lemmas: Sequence[str] = ("1", "")
+    pos: Sequence[str] = ("NUM", "NOUN")
+
+    @property
+    def ends(self) -> Sequence[int]:
+        return 1, len(self.text)
 
 
 def is_surely_maths(text: str) -> bool:
@@ -36,25 +59,47 @@ def is_surely_maths(text: str) -> bool:
 def figures_of(reading: Reading, text: str, expects_formula: bool) -> list[Figure]:
     """`text` is the reading's, perhaps with parts blanked."""
     plain = [
-        Figure(q.start, q.end, _number_of(q, text), q)
+        _plain_figure(q, text, reading)
         for q in reading.quantities
         if q.written and not q.is_vague and text[q.start : q.end].strip()
     ]
     in_maths = _maths_characters(text)
     formulas = [
-        Figure(start, end, text[start:end])
+        Figure(start, end, text[start:end], unit=_unit_after(text, end, reading))
         for start, end in _runs(text, in_maths, reading, expects_formula)
         if not any(figure.start <= start and end <= figure.end for figure in plain)
         and not re.fullmatch(rf"[-−–+]?(?:{_NUMBER})", text[start:end])
         and _is_formula(text, start, end, start in in_maths or expects_formula)
     ]
     outside = [x for x in plain if not any(x.start < y.end and y.start < x.end for y in formulas)]
-    return sorted((_signed(figure, text, reading) for figure in (*outside, *formulas)), key=lambda figure: figure.start)
+    signed = sorted((_signed(figure, text, reading) for figure in (*outside, *formulas)), key=lambda x: x.start)
+    return signed[:1] + [figure for before, figure in pairwise(signed) if figure.end > before.end]  # not "below zero"
+
+
+def _plain_figure(quantity: Quantity, text: str, reading: Reading) -> Figure:
+    numeral = _NUMERAL.match(text, quantity.start)
+    unit = _unit_after(text, numeral.end(), reading) if numeral and quantity.dimension else None
+    return Figure(quantity.start, quantity.end, _number_of(quantity, text), quantity, unit)
 
 
 def _signed(figure: Figure, text: str, reading: Reading) -> Figure:
-    minus = reading.language.answers.cues.minus_next.search(text, max(0, figure.start - 20), figure.start)
-    return Figure(minus.start(), figure.end, f"-({figure.formula})") if minus else figure
+    """With a sign that the reader of quantities does not know."""
+    cues, nearby = reading.language.answers.cues, max(0, figure.start - 20)
+    if both := _BOTH_SIGNS.search(text, nearby, figure.start):
+        return Figure(both.start(), figure.end, f"±{figure.formula}", unit=figure.unit)
+    if minus := cues.minus_next.search(text, nearby, figure.start):
+        return Figure(minus.start(), figure.end, f"-({figure.formula})", unit=figure.unit)
+    if minus := cues.minus_last.match(text, figure.end):
+        return Figure(figure.start, minus.end(), f"-({figure.formula.lstrip('-')})", unit=figure.unit)
+    return figure
+
+
+def _unit_after(text: str, end: int, reading: Reading) -> Quantity | None:
+    word = _NEXT_WORD.match(text, end)
+    found = reading.language.read_quantities(_OneOf(f"1 {word[1]}")) if word else []
+    if not word or not found or found[0].kind != "quantity" or not found[0].dimension:
+        return None
+    return found[0]._replace(start=word.start(1), end=word.end(1))
 
 
 def _number_of(quantity: Quantity, text: str) -> str:
@@ -70,7 +115,8 @@ def _is_formula(text: str, start: int, end: int, is_expected: bool) -> bool:
     if run.isalpha() and run != "π":
         return False  # the name of an unknown
     in_equation = text[:start].rstrip().endswith("=") or text[end:].lstrip().startswith("=")
-    return is_expected or in_equation or is_surely_maths(run)
+    is_term = re.fullmatch(r"\d+[xyzn]", run) and not re.match(r" \w", text[end:])  # and not "2x faster"
+    return is_expected or in_equation or bool(is_term) or is_surely_maths(run)
 
 
 def _maths_characters(text: str) -> set[int]:
@@ -93,7 +139,7 @@ def box_end(text: str, start: int) -> int:
 def _runs(text: str, in_maths: set[int], reading: Reading, expects_formula: bool) -> Iterator[tuple[int, int]]:
     """The longest stretches of mathematical tokens."""
     boxes = {place for box in BOX.finditer(text) for place in (box.end() - 1, box_end(text, box.end()))}
-    units = {place for q in reading.quantities if (unit := _unit_of(q, text, reading)) for place in unit}
+    units = {place for q in reading.quantities if (unit := _unit_characters(q, text, reading)) for place in unit}
     run: list[re.Match[str]] = []
     depth = 0
     for token in _TOKEN.finditer(text):
@@ -110,7 +156,7 @@ def _runs(text: str, in_maths: set[int], reading: Reading, expects_formula: bool
     yield from _trimmed(run)
 
 
-def _unit_of(quantity: Quantity, text: str, reading: Reading) -> range:
+def _unit_characters(quantity: Quantity, text: str, reading: Reading) -> range:
     """The "m^2" of "25 m^2" is no formula."""
     unit = re.compile(r"[-−\d.,]+ ([a-zA-Z]+)(?:/[a-z]+)?(?:\^\{?-?\d\}?|[²³])?").match(text, quantity.start)
     return range(unit.start(1), unit.end()) if unit and quantity.end > unit.start(1) else range(0)
@@ -125,8 +171,11 @@ def _is_part(token: re.Match[str], is_inside: bool, depth: int) -> bool:
         if word in _NAMES or (len(word) == 1 and before.rstrip(" (").endswith(tuple(FUNCTIONS))):
             return True
         is_operand = is_inside or depth > 0 or _OPERATOR_BEFORE.search(before) or _OPERATOR_AFTER.match(text, end)
-        is_tight = is_inside or not (before.endswith(" ") and text.startswith(" ", end))
-        return bool(is_operand) and (len(word) == 1 or (len(word) <= _LONGEST_PRODUCT and is_tight and depth == 0 or is_inside and len(word) <= _LONGEST_PRODUCT))
+        is_tight = not (before.endswith(" ") and text.startswith(" ", end))
+        is_product = len(word) <= _LONGEST_PRODUCT and (is_inside or (is_tight and depth == 0))
+        return bool(is_operand) and (len(word) == 1 or is_product)
+    if token[0] == "|":
+        return is_inside
     if token[0] == ",":
         return depth > 0 or is_inside
     return bool(token["number"]) or token[0] in _SIGNS or token[0] in (*_OPENING, *_CLOSING)

@@ -12,7 +12,7 @@ import zlib
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-FUNCTIONS = "arcsin arccos arctan sinh cosh tanh sin cos tan cot sec csc exp ln log".split()
+FUNCTIONS = "arcsin arccos arctan sinh cosh tanh sin cos tan cot sec csc exp ln log abs".split()
 LONGEST = 400  # characters
 SECONDS = 0.5  # of CPU time for one formula
 _DIGITS, _EQUAL_DIGITS = 60, 40
@@ -33,7 +33,8 @@ items: sum ("," sum)+
 ?atom: NUMBER -> number | LETTER -> variable | "π" -> pi | "∞" -> infinity | group | "(" sum ")" | "[" sum "]"
     | "\\frac" group group -> divide | "\\binom" group group -> binomial
     | "√" atom -> sqrt | "√" "[" sum "]" group -> root
-    | FUNCTION argument -> call | FUNCTION "^" atom argument -> call_to_power | FUNCTION "_" atom argument -> log_to_base
+    | FUNCTION argument -> call | FUNCTION "^" atom argument -> call_to_power
+    | FUNCTION "_" atom argument -> log_to_base
     | sequence | "\\{{" items "\\}}"
 ?argument: atom | NUMBER (LETTER | PI) -> scaled
 !sequence: ("(" | "[") items (")" | "]")
@@ -51,6 +52,8 @@ _SPELLINGS = [
         (r"\\frac ?(\d|\{[^{}]*\}) ?(\d)", r"\\frac{\1}{\2}"),
         (r"\\frac ?(\d)", r"\\frac{\1}"),
         (r"(?<![\d.^])(\d+) ?(\\frac\{\d+\}\{\d+\})", r"(\1+\2)"),  # a mixed number
+        (r"\\[lr]?vert", "|"),
+        (r"\|([^|]+)\|", r"abs(\1)"),
         (r"\*\*", "^"),
         (r"\\times|\\cdot|[×·⋅]", "*"),
         (r"\\div|[÷⁄]", "/"),
@@ -110,7 +113,10 @@ def _rounding(decimal: str) -> float:
 def _is_close(x: Any, y: Any, slack: float) -> bool:
     if not isinstance(x, Several) and not isinstance(y, Several):
         return bool(x == y or abs(x - y) <= slack + min(abs(x), abs(y), 1e20) / 10**_EQUAL_DIGITS + _noise(x, y))
-    if not (isinstance(x, Several) and isinstance(y, Several)) or (x.brackets, len(x.items)) != (y.brackets, len(y.items)):
+    if not (isinstance(x, Several) and isinstance(y, Several)) or (x.brackets, len(x.items)) != (
+        y.brackets,
+        len(y.items),
+    ):
         return False
     if x.brackets:
         return all(_is_close(p, q, slack) for p, q in zip(x.items, y.items))
@@ -190,7 +196,12 @@ class _Evaluation:
         if time.thread_time() > self.deadline:
             raise TimeoutError
         value = self.operations[node.data](*operands)
-        if not isinstance(value, Several) and self.mp.isfinite(value) and value and abs(self.mp.mag(value)) > _LARGEST_BITS:
+        if (
+            not isinstance(value, Several)
+            and self.mp.isfinite(value)
+            and value
+            and abs(self.mp.mag(value)) > _LARGEST_BITS
+        ):
             raise OverflowError
         return value
 
@@ -213,6 +224,8 @@ class _Evaluation:
         return -self._power(-value, 1 / degree) if is_real else self._power(value, 1 / degree)
 
     def _call(self, name: str, value: Any) -> Any:
+        if name == "abs":
+            return abs(value)
         return getattr(self.mp, name.replace("arc", "a"))(value if name in ("ln", "log") else self._small(value))
 
     def _call_to_power(self, name: str, exponent: Any, value: Any) -> Any:

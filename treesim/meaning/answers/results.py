@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from treesim.meaning.answers.figures import BOX, Figure, box_end, figures_of, is_surely_maths
 from treesim.meaning.answers.final import Final
@@ -31,13 +32,15 @@ def arrived_at(reference: Reading, answer: Reading, said: str, question: Reading
 def _wanted(reference: Reading) -> list[Figure]:
     """The figure that is all of a reference or that it marks as final; of an equation, each side."""
     text = reference.text
-    figures = figures_of(reference, text, expects_formula=not re.search(r"\d[-–/]\d+[-/]\d|\d\d ?[-–] ?\d\d|\d-\d$", text))
+    figures = figures_of(
+        reference, text, expects_formula=not re.search(r"\d[-–/]\d+[-/]\d|\d\d ?[-–] ?\d\d|\d-\d$", text)
+    )
     if marks := [*BOX.finditer(text), *_MARK.finditer(text)]:
         return [figure for figure in figures if figure.start >= marks[-1].end()][:1]
     if not figures or not _LEAD.fullmatch(text, 0, figures[0].start) or not _TRAIL.fullmatch(text, figures[-1].end):
         return []
     is_name = re.search(r"[A-Z][a-z]", text) and len(text.split()) > 1  # as in "12 Angry Men"
-    is_one = all(_EQUALS.fullmatch(text, x.end, y.start) for x, y in zip(figures, figures[1:]))
+    is_one = all(_EQUALS.fullmatch(text, x.end, y.start) for x, y in pairwise(figures))
     return figures if is_one and not is_name else []
 
 
@@ -52,7 +55,7 @@ class _Working:
     def final(self) -> Final | None:
         if len(self.wanted) > 1:
             return self._equation()
-        if results := self._declared() or self._concluded():
+        if results := self._declared() or self._concluded() or self._wrong_opening():
             return self._judged(results)
         results = self._results(0, len(self.text))
         right = [figure for figure in results if self._is_right(figure)]
@@ -64,20 +67,27 @@ class _Working:
         return None if not results or (is_doubtful and all(x.quantity for x in results)) else self._judged(results)
 
     def _is_plain(self, figure: Figure) -> bool:
-        return bool(figure.quantity) and not re.fullmatch(r"\d+/\d+", self.text[figure.start : figure.end])
+        """Neither a formula, nor a fraction, nor right by its value alone, as 0.2 is for 20%."""
+        if not figure.quantity or re.fullmatch(r"\d+/\d+", self.text[figure.start : figure.end]):
+            return False
+        return self.same.get(figure.quantity) is not None or not self._is_right(figure)
 
     def _judged(self, results: Sequence[Figure]) -> Final:
         right = [figure for figure in results if self._is_right(figure) and not self._is_guess(figure)]
         shown = right[0] if right else next((x for x in reversed(results) if not self._is_right(x)), results[-1])
-        return Final(shown.start, shown.end, bool(right))
+        return Final(shown.start, max(shown.end, shown.unit.end if shown.unit else 0), bool(right))
 
     def _is_right(self, figure: Figure, side: int = -1) -> bool:
         wanted = self.wanted[side]
         if figure.quantity and wanted.quantity:
-            is_bare = not (figure.quantity.system or wanted.quantity.system)
-            is_rounded = is_bare and "/" in figure.formula + wanted.formula and are_equal(figure.formula, wanted.formula)
+            is_bare = not any(x.quantity and x.quantity.system and "%" not in x.formula for x in (figure, wanted))
+            is_share = not {"/", "%"}.isdisjoint(figure.formula + wanted.formula)
             counterpart = self.same.get(figure.quantity)
-            return is_rounded or (counterpart is not None and counterpart.written == wanted.quantity.written)
+            is_counterpart = counterpart is not None and counterpart.written == wanted.quantity.written
+            return is_counterpart or (is_bare and is_share and are_equal(figure.formula, wanted.formula))
+        if (x := figure.unit) and (y := wanted.unit) and (x.dimension, x.magnitude) != (y.dimension, y.magnitude):
+            in_base_units = f"({figure.formula})*{x.magnitude:.15f}", f"({wanted.formula})*{y.magnitude:.15f}"
+            return x.dimension == y.dimension and are_equal(*in_base_units)
         return are_equal(figure.formula, wanted.formula)
 
     def _is_guess(self, figure: Figure) -> bool:
@@ -92,7 +102,7 @@ class _Working:
         return False
 
     def _equation(self) -> Final | None:
-        equations = [(x, y) for x, y in zip(self.figures, self.figures[1:]) if self._sign_between(x, y) == "="]
+        equations = [(x, y) for x, y in pairwise(self.figures) if self._sign_between(x, y) == "="]
         for x, y in equations:
             if any(self._is_right(p, 0) and self._is_right(q) for p, q in ((x, y), (y, x))):
                 return Final(x.start, y.end, True)
@@ -108,7 +118,9 @@ class _Working:
             figure
             for figure, following in zip(self.figures, [*self.figures[1:], None])
             if start <= figure.start < end
-            and not (following and self._sign_between(figure, following) == "=" and not self._is_restated(figure, following))
+            and not (
+                following and self._sign_between(figure, following) == "=" and not self._is_restated(figure, following)
+            )
             and not self.cues.rejects_next.search(self.text[max(0, figure.start - 30) : figure.start])
         ]
 
@@ -143,7 +155,9 @@ class _Working:
         first, (start, end) = sentences[0], sentences[-1]
         cues = list(self.cues.therefore.finditer(self.text, start, end))
         asked = set(self.wording.key_words(self.question.text))
-        is_on_topic = not asked or any(word.isalpha() for word in asked & set(self.wording.key_words(self.text[start:end])))
+        is_on_topic = not asked or any(
+            word.isalpha() for word in asked & set(self.wording.key_words(self.text[start:end]))
+        )
         is_worked = "=" in self.text or (first == (start, end) and len(self.figures) > 2)
         if cues and (is_on_topic or is_worked) and (results := self._results(cues[-1].start(), end)):
             return results
@@ -153,12 +167,26 @@ class _Working:
         last_sign = self.text.rfind("=", start, end)
         return [] if opens_with_result else self._results(max(start, self._step_start(last_sign)), end)
 
+    def _wrong_opening(self) -> list[Figure]:
+        """As in "It is 3. Phobos is 2 times larger.": the first sentence is the answer, and the rest is comment."""
+        opening = self._results(0, self.ends[0])
+        if len(opening) != 1 or self._is_right(opening[0]) or not self.question.text:
+            return []
+        before, after = self.text[: opening[0].start].strip(), self.text[opening[0].end : self.ends[0]]
+        is_bare = after == "." and (self.cues.it_is.fullmatch(before) or (not before and opening[0].formula != "1"))
+        is_given = any(opening[0].formula == quantity.written for quantity in self.question.quantities)
+        is_right_later = any(map(self._is_right, self.figures))
+        return opening if is_bare and is_right_later and not is_given else []
+
     def _is_news(self, figure: Figure) -> bool:
         return self._is_right(figure) and all(figure.formula != q.written for q in self.question.quantities)
 
     def _step_start(self, sign: int) -> int:
         """Where the left side of an equals sign starts."""
-        return max((x.start for x in self.figures if _EQUALS.match(self.text, x.end) and sign - 30 < x.end <= sign), default=sign)
+        return max(
+            (x.start for x in self.figures if _EQUALS.match(self.text, x.end) and sign - 30 < x.end <= sign),
+            default=sign,
+        )
 
 
 def _unit(figure: Figure) -> tuple[str, ...]:

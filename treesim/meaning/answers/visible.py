@@ -4,15 +4,18 @@ What is left out is overwritten with characters that `tidy` drops, so offsets st
 """
 
 import re
+from collections.abc import Callable
 
 from treesim.languages.answers import blanked
 from treesim.languages.language import Language
+from treesim.languages.spelling import Respelt, tidy_with_origins
 
 _NOTHING = "\u200b"
-_REASONING = r"(?:think|thinking|thoughts?|reasoning|scratchpad|reflection)"
+_REASONING = r"(?:think|thinking|thoughts?|reasoning|scratchpad|reflection|analysis)"
 _OPENS = rf"(?:<{_REASONING}>|\[{_REASONING}\]|<\|begin_of_thought\|>)"
 _CLOSES = rf"(?:</{_REASONING}>|\[/{_REASONING}\]|<\|end_of_thought\|>)"
 _OPENING, _CLOSING = re.compile(_OPENS, re.IGNORECASE), re.compile(_CLOSES, re.IGNORECASE)
+_LEFT_OPEN = re.compile(rf"(?:^|(?<=[.!?:]))\s*{_OPENS}", re.IGNORECASE)  # within a sentence it is talked about
 _ANSWER_TAG = re.compile(r"<(/?)(?:final_?)?answer>", re.IGNORECASE)
 # Each is replaced by what its group holds, or else by the string beside it.
 _DRESS = [
@@ -22,6 +25,7 @@ _DRESS = [
         (r"\\(?:left|right|displaystyle|[bB]igg?)(?![a-zA-Z])|\\!", ""),
         (r"\\[,;: ]", " "),
         (r"\\([%$])", ""),
+        (r"(?<![^\s(=])[\u2010-\u2012—](?=[$€£]?\d)", "-"),
         (r"(?<=\d)\{(,)\}", ""),
         (r"\^(?:\\circ|\{\\circ\})", "°"),
         (r"(?<![\d$])\$(-?\d[\d.,\u200b]*+(?:[ %°][\w\s%°\u200b]{0,24})?)\$(?![\d$])", ""),  # a number, not dollars
@@ -35,6 +39,13 @@ def visible(answer: str, language: Language) -> str:
     return undressed(blanked(text, 0, taken_back))
 
 
+def with_origins(written: str, seen: Callable[[str], str], language: Language) -> Respelt:
+    """The text that was read of what `seen` left, and where in `written` each of its characters came from."""
+    tidied = tidy_with_origins(written)
+    spelt = language.respell_with_origins(seen(tidied.text))
+    return Respelt(spelt.text, [tidied.origin(*span) for span in spelt.origins])
+
+
 def without_reasoning(text: str) -> str:
     """A chat template may hold the opening tag, and a reply that was cut off has no closing one."""
     pieces, done = [], 0
@@ -44,7 +55,8 @@ def without_reasoning(text: str) -> str:
         pieces += [text[done:start], " " * (closing.end() - start)]
         done = closing.end()
     text = "".join(pieces) + text[done:]
-    return " " * len(text) if _OPENING.match(text.lstrip()) else text
+    left_open = _LEFT_OPEN.search(text)
+    return blanked(text, left_open.start(), len(text)) if left_open else text
 
 
 def _within_answer_tags(text: str) -> str:

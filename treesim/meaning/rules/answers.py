@@ -7,6 +7,7 @@ from treesim.meaning.answers.final import Final
 from treesim.meaning.attempt import Attempt
 from treesim.meaning.comparison import Edit
 from treesim.meaning.overlap import share_found
+from treesim.meaning.rules.values import with_counted
 
 _CLEAR_LEAD = 3.0  # log-odds
 
@@ -32,6 +33,14 @@ def other_result(attempt: Attempt) -> Iterator[Edit]:
 def _if_wrong(attempt: Attempt, final: Final | None) -> Iterator[Edit]:
     if final and not final.is_right:
         yield Edit(attempt.whole.a, attempt.b.words_between(final.start, final.end))
+
+
+def other_sign_or_unit(attempt: Attempt) -> Iterator[Edit]:
+    """The reference's own digits, so it is no other source's figure: "-6" for "6", or "€50" for "$50"."""
+    for x, y in attempt.mentions.rivals:
+        digits = {mention.parts[0].written.lstrip("-") for mention in (x, y)}
+        if x.kind == y.kind == "quantity" and len(digits) == 1 and all(digits):
+            yield Edit(with_counted(attempt.a, x), with_counted(attempt.b, y))
 
 
 def sets_aside(attempt: Attempt) -> Iterator[Edit]:
