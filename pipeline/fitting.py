@@ -87,7 +87,8 @@ def _fitted_weights(
     """Also returns the cases that they were fitted on: those that nothing settles or overrules."""
     weighed = []
     for dataset in datasets:
-        conflicts = sum(dataset.parts[rule.column] for rule in RULES if rule.strength == CONFLICT)
+        # A grade has no `unsure`, so there a doubt overrules too.
+        conflicts = sum(dataset.parts[rule.column] for rule in RULES if rule.strength == CONFLICT or job == "grade")
         weighed.append(dataset.rows(np.isnan(dataset.parts[SETTLED]) & (conflicts == 0)))
     if any(dataset.metric != "roc_auc" or len(set(dataset.gold)) < 2 for dataset in weighed):
         raise InputError(f"Tuning {need}. Try `calibrate`.")

@@ -42,6 +42,7 @@ def test_each_case_is_graded_as_it_is_labelled(model):
     assert wrong == KNOWN_TO_BE_WRONG
     for grade in grades:
         assert_quotes_are_in_place(grade)
+        assert grade.passed == (grade.probability >= model.settings.pass_from)
 
 
 @pytest.mark.parametrize(

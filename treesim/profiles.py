@@ -35,6 +35,7 @@ class Profile(NamedTuple):
     yes_from: float
     no_below: float
     yes_from_if_long: float = 0
+    left_by_doubt: float = 1  # of the probability
 
 
 def profile_settings(nli: str) -> dict[str, Any]:

@@ -126,7 +126,7 @@ def _write_xlsx(path: Path, rows: Iterable[Sequence[Any]], shown: Path) -> None:
     sheet = book.create_sheet("treesim")
 
     def cell_of(value: Any) -> Any:
-        if isinstance(value, Formatted):
+        if isinstance(value, Formatted) and isinstance(value, int | float):
             cell = WriteOnlyCell(sheet, value)
             cell.number_format = value.number_format
             return cell

@@ -33,7 +33,7 @@ def decide(evidence: Evidence, profile: Profile) -> Decision:
     if CONFLICT in strengths:
         probability *= _OVERRULED
     if DOUBT in strengths:
-        probability = min(probability, _UNDECIDED)
+        probability = min(probability * profile.left_by_doubt, _UNDECIDED)
 
     if CONFLICT in strengths or probability < profile.no_below:
         label = DIFFERENT
