@@ -32,11 +32,13 @@ KNOWN_TO_BE_WRONG = {
     "I can't tell you how much I love Paris, the capital of France.",
     "I could not find any error and the capital is Rome.",
     "0.33",
+    "The Atlantic is the largest ocean. The Pacific comes second.",
+    "Samuel Beckett, a friend of James Joyce, wrote Ulysses.",
 }
 
 
 def test_each_case_is_graded_as_it_is_labelled(model):
-    rows = [*cases("grade"), *cases("asserted-dev"), *cases("asserted-more")]
+    rows = [*cases("grade"), *cases("asserted-dev"), *cases("asserted-more"), *cases("asserted-test")]
     grades = graded(model, rows)
     wrong = {row["answer"] for row, grade in zip(rows, grades) if grade.passed != (row["expected"] == "pass")}
     assert wrong == KNOWN_TO_BE_WRONG
@@ -143,6 +145,7 @@ def test_a_workbook_is_graded_as_its_cells_are_shown_and_keeps_their_values(mode
     ]:
         book.active.append([value, answer])
         book.active.cell(book.active.max_row, 1).number_format = number_format
+    book.create_sheet("Read me").append(["The answers of May"])
     book.save("a.xlsx")
     for output in ("out.jsonl", "out.xlsx", "out.parquet"):
         command("grade", "a.xlsx", "-o", output, status=1)

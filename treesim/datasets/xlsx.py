@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from treesim.config.dataset import ReadOptions
+from treesim.datasets.answers import is_answers_header
 from treesim.datasets.number_formats import with_format
 from treesim.datasets.table import Row, Table, filled_width, known_text_columns
 from treesim.errors import InputError, unknown
@@ -37,11 +38,15 @@ def read_xlsx(path: Path, options: ReadOptions) -> Table:
         raise InputError(f"{path} is not a readable xlsx file ({error}). Save it again as .xlsx or CSV.") from error
     if options.sheet and options.sheet not in sheets:
         raise unknown(f"sheet of {path}", options.sheet, sheets)
-    with_pairs = [title for title, rows in sheets.items() if any(known_text_columns(cells) for _, cells in rows[:30])]
+    with_pairs = [title for title, rows in sheets.items() if any(_is_known_header(cells) for _, cells in rows[:30])]
     candidates = [options.sheet] if options.sheet else with_pairs or list(sheets)
     if len(candidates) > 1:
         raise InputError(f"{path} has several sheets ({', '.join(candidates)}). Choose one with --sheet.")
     return Table(str(path), sheets[candidates[0]] if candidates else [], unit="row", is_whole_file=False)
+
+
+def _is_known_header(cells: list[Any]) -> bool:
+    return bool(known_text_columns(cells)) or is_answers_header(cells)
 
 
 def _values(cells: Iterable[Any]) -> list[Any]:
