@@ -21,6 +21,7 @@ NAMES = (
     "index",
     "dedupe",
     "lookup",
+    "verify",
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -12,6 +12,7 @@ from treesim.errors import InputError
 from treesim.evaluation import weighing
 from treesim.evaluation.experiments import point_label
 from treesim.evaluation.metrics import measure
+from treesim.evaluation.support import LabelledAnswers, best_threshold, fit_claim_weights
 from treesim.evaluation.tuning import (
     FOLDS,
     Labelled,
@@ -25,6 +26,7 @@ from treesim.evaluation.tuning import (
 from treesim.kernels.protocol import Scored
 from treesim.meaning.decide import decided
 from treesim.meaning.evidence import SETTLED, from_columns
+from treesim.meaning.support.pooling import weakest
 from treesim.messages import notify
 from treesim.profiles import MEASURES
 from treesim.rule_table import CONFLICT, RULES
@@ -119,6 +121,31 @@ def fitted_grade(settings: Settings, trial: Trial, report: Report) -> tuple[Sett
     )
     agreement = (fmean((_decided("grade", dataset, best).parts["label"] > 0) == dataset.gold) for dataset in datasets)
     return best, [f"{value:.4f}  agreement on {named.name}" for value, named in zip(agreement, trial.datasets)]
+
+
+def fitted_verify(settings: Settings, report: Report) -> tuple[Settings, list[str]]:
+    trial, *baselines = report.plan.trials
+    datasets = _labelled_answers(trial, report)
+    weights, bias = fit_claim_weights(datasets, MEASURES["verify"])
+    fitted = {f"verify_{name}": value for name, value in (weights | {"bias": bias}).items()}
+    best, lines = settings.changed(**fitted, supported_from=0.5), []
+    for dataset, named in zip(datasets, trial.datasets):
+        labels = decided(from_columns(dataset.parts), best.profile("verify")).parts["label"]
+        value = dataset.balanced_accuracy(weakest(labels, dataset.parts) > 0)
+        lines.append(f"{value:.4f}  balanced_accuracy on {named.name}")
+        _warn_at_chance(named.name, "balanced_accuracy", value)
+    for baseline in baselines:
+        scores = [task.scored.load()[0] for task in report.evaluations(baseline)]
+        threshold = best_threshold(_labelled_answers(baseline, report), scores)
+        lines.append(f"The best threshold of the baseline {baseline.job} is {threshold}.")
+    return best, lines
+
+
+def _labelled_answers(trial: Trial, report: Report) -> list[LabelledAnswers]:
+    tasks = report.evaluations(trial)
+    if any(task.main != "roc_auc" for task in tasks):
+        raise InputError("Tuning verify needs, in each data set, answers that are supported and answers that are not.")
+    return [LabelledAnswers(task.scored.parts(), task.parsed.source.column("gold")) for task in tasks]
 
 
 def _warn_at_chance(dataset: str, metric: str, value: float) -> None:

@@ -38,13 +38,7 @@ class Tune(FileGoal):
             raise InputError(
                 f"{', '.join(tests)}: test sets are for reporting. Tune on dev, or on a labelled file of your own."
             )
-        job = (
-            "grade"
-            if {planner.job_of(dataset) for dataset in datasets} == {"grade"}
-            else "check"
-            if self.check
-            else "score"
-        )
+        job = self._job({planner.job_of(dataset) for dataset in datasets})
         points = [] if job != "score" else self._points(settings)
         if reason := planner.obstacle(datasets):
             raise InputError(reason)
@@ -52,10 +46,8 @@ class Tune(FileGoal):
             if ReadPairs(site=self.site, dataset=dataset).facts["metric"] == "mean_similarity":
                 raise InputError(f"{dataset.name} has no gold scores to tune on. Name their column with --gold.")
         overlap = overlap_with_tests(planner, datasets)
-        trials = (
-            planner.trial(label, settings, datasets, job),
-            *planner.sweep(label, settings, points, datasets),
-        )
+        trial = planner.trial(label, settings, datasets, job)
+        trials = (trial, *planner.sweep(label, settings, points, datasets), *planner.baselines([trial]))
         return Plan(f"treesim tuning: {label}", trials, (label,), (overlap,))
 
     def finish(self, report: Report, record: RunRecord) -> None:
@@ -68,6 +60,8 @@ class Tune(FileGoal):
             best, lines = fitting.fitted_check(settings, trial, report)
         elif trial.job == "grade":
             best, lines = fitting.fitted_grade(settings, trial, report)
+        elif trial.job == "verify":
+            best, lines = fitting.fitted_verify(settings, report)
         elif points := self._points(settings):
             best, lines = fitting.best_point(label, settings, points, trial, report)
         else:
@@ -76,6 +70,13 @@ class Tune(FileGoal):
         path = Path(self.out).expanduser() if self.out else self.site.reports / "tuned" / f"{Path(label).stem}.toml"
         write_bytes(path, to_toml(best, "\n".join([f"{label}, tuned on {names}.", *lines])).encode())
         print("\n".join(["", *lines, f"Config: {path}"]))
+
+    def _job(self, jobs: set[str]) -> str:
+        if jobs in ({"grade"}, {"verify"}):
+            return next(iter(jobs))
+        if "verify" in jobs:
+            raise InputError("Answers with their sources cannot be tuned on together with other data. Run Tune twice.")
+        return "check" if self.check else "score"
 
     def _model(self) -> tuple[str, Settings]:
         models = replace(self.request, models=[self.model] if self.model else []).resolved_models([])

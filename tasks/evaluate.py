@@ -8,17 +8,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from treesim.profiles import BASELINES
 from treesim_tasks.check import Check
 from treesim_tasks.grade import Grade
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.records import record
 from treesim_tasks.score import Grid, Score, ScoringStage
 from treesim_tasks.stage import Facts, Stage
+from treesim_tasks.verify import Verify, VerifyBaseline
 
 if TYPE_CHECKING:
     from treesim.evaluation.results import Result
 
-_STAGE_OF_JOB: dict[str, type[ScoringStage]] = {"score": Score, "check": Check, "grade": Grade}
+_STAGE_OF_JOB: dict[str, type[ScoringStage]] = {"score": Score, "check": Check, "grade": Grade, "verify": Verify}
+_ON_ANSWERS = ("grade", "verify")
 
 
 class Evaluate(ModelStage):
@@ -27,6 +30,8 @@ class Evaluate(ModelStage):
 
     @cached_property
     def scored(self) -> ScoringStage:
+        if self.job in BASELINES:
+            return VerifyBaseline(site=self.site, dataset=self.dataset, recipe=self.recipe, baseline=self.job)
         return _STAGE_OF_JOB[self.job](site=self.site, dataset=self.dataset, recipe=self.recipe, grid=self.grid)
 
     @cached_property
@@ -37,7 +42,7 @@ class Evaluate(ModelStage):
     def main(self) -> str:
         """Answers that nobody has labelled are watched by their pass rate."""
         metric: str = self.parsed.source.facts["metric"]
-        return "pass_rate" if self.job == "grade" and metric == "mean_similarity" else metric
+        return "pass_rate" if self.job in _ON_ANSWERS and metric == "mean_similarity" else metric
 
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
@@ -45,6 +50,7 @@ class Evaluate(ModelStage):
         from treesim.evaluation.metrics import evaluate
         from treesim.evaluation.rules import rule_worths
         from treesim.evaluation.verdicts import verdict_metrics
+        from treesim.meaning.support.pooling import weakest
 
         source = self.parsed.source
         gold = source.column("gold")
@@ -52,10 +58,12 @@ class Evaluate(ModelStage):
         worths = {}
         if self.job != "score":
             probability, parts = self.scored.load()[0], self.scored.parts()
-            evaluation.metrics[0].update(verdict_metrics(probability, parts["label"], gold))
+            evaluation.metrics[0].update(verdict_metrics(probability, weakest(parts["label"], parts), gold))
+        if self.job not in ("score", *BASELINES):
+            probability = parts.get("probability", probability)  # of each claim
             worths = rule_worths(probability, parts, gold, self.job, self.recipe.settings.profile(self.job))
         (folder / "rules.json").write_text(json.dumps(worths))
-        if self.job == "grade":
+        if self.job in _ON_ANSWERS:
             evaluation.metrics[0]["pass_rate"] = evaluation.metrics[0]["yes_rate"]
         metrics = [{name: None if math.isnan(v) else v for name, v in row.items()} for row in evaluation.metrics]
         (folder / "metrics.json").write_text(json.dumps(metrics))

@@ -100,7 +100,8 @@ class ReadPairs(DatasetStage):
         facts.update(longest=longest(texts), language=foreign)
         facts["sketch"] = sketch(texts) if self.dataset.path else []
         facts["answers"] = any(pair.references for pair in pairs)
-        facts["empty"] = sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
+        facts["sources"] = any(pair.references and not pair.a for pair in pairs)
+        facts["empty"] = 0 if facts["sources"] else sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
 
     def _read(self) -> list[Pair]:
         from treesim.datasets.benchmarks import read_benchmark

@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted
 EXAMPLE = re.compile(r"^```(sh|python|pycon)\n((?s:.*?))^```\n(?:\n```text\n((?s:.*?))^```)?", re.MULTILINE)
 DECIMAL = re.compile(r"(\d+\.\d+)")
 # For these commands, 1 is an answer and not an error.
-SHELL = 'treesim() { command treesim "$@" || [[ $? = 1 && $1 =~ ^(check|diff|grade|index)$ ]]; }\n'
+SHELL = 'treesim() { command treesim "$@" || [[ $? = 1 && $1 =~ ^(check|diff|grade|verify|index)$ ]]; }\n'
 
 
 def reads_the_same(shown, printed):

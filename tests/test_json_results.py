@@ -11,6 +11,7 @@ def results(model):
     found = {
         "verdict": model.check(OLD, NEW),
         "grade": model.grade([NEW], [OLD])[0],
+        "support": model.verify(NEW, OLD),
         "diff": model.diff(OLD, NEW),
         "deduplication": model.deduplicate([OLD, NEW, OLD]),
     }

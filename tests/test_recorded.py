@@ -32,6 +32,16 @@ def grades(model, rows):
     ]
 
 
+def supports(model, rows):
+    answers, sources = ([row[name].replace("\\n", "\n") for row in rows] for name in ("answer", "sources"))
+    found = model.verify(answers, [cell.split("|") for cell in sources], [row["question"] for row in rows])
+    return [
+        {"case": claim.statement, "status": claim.status, "p": claim.probability, "reasons": reasons(claim)}
+        for support in found
+        for claim in support.claims
+    ]
+
+
 def changes(model, name):
     old, new = (ROOT / "tests" / "cases" / "documents" / f"{name}-{version}.txt" for version in ("old", "new"))
     return [
@@ -53,6 +63,7 @@ RESULTS = {
     "pairs": lambda model: verdicts(model, pairs_of("pairs")),
     "answers": lambda model: grades(model, cases("answers")),
     "grade": lambda model: grades(model, cases("grade")),
+    "support": lambda model: supports(model, cases("support")),
     "lease": lambda model: changes(model, "lease"),
     "notes": lambda model: changes(model, "notes"),
 }

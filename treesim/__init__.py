@@ -9,11 +9,27 @@ if TYPE_CHECKING:
     from treesim.api import Model, load
     from treesim.jobs.diff.changes import Change, Diff
     from treesim.jobs.search.index import Index
+    from treesim.results.claim import Claim, Excerpt
     from treesim.results.explanation import Explanation
     from treesim.results.grade import Grade
+    from treesim.results.support import Support
     from treesim.results.verdict import Difference, Verdict
 
-__all__ = ["Change", "Diff", "Difference", "Explanation", "Grade", "Index", "Model", "TreesimError", "Verdict", "load"]
+__all__ = [
+    "Change",
+    "Claim",
+    "Diff",
+    "Difference",
+    "Excerpt",
+    "Explanation",
+    "Grade",
+    "Index",
+    "Model",
+    "Support",
+    "TreesimError",
+    "Verdict",
+    "load",
+]
 __version__ = "0.2.0"
 
 _LAZY = {
@@ -23,6 +39,9 @@ _LAZY = {
     "Diff": "jobs.diff.changes",
     "Explanation": "results.explanation",
     "Grade": "results.grade",
+    "Support": "results.support",
+    "Claim": "results.claim",
+    "Excerpt": "results.claim",
     "Difference": "results.verdict",
     "Verdict": "results.verdict",
     "Index": "jobs.search.index",

@@ -33,11 +33,14 @@ from treesim.jobs.search import retrieval
 from treesim.jobs.search.deduplication import Deduplication, deduplicate
 from treesim.jobs.search.duplicates import every_duplicate
 from treesim.jobs.search.retrieval import Duplicate, Hit
+from treesim.jobs.verify import Shelf, verify_answers
+from treesim.jobs.verify_arguments import answers_to_verify
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
 from treesim.parsing.parse import Text, checked, plain
 from treesim.results.explanation import Explanation
 from treesim.results.grade import Grade
+from treesim.results.support import Support
 from treesim.results.verdict import Verdict
 from treesim.settings import Settings
 from treesim.storage.manifest import write_versioned
@@ -88,6 +91,7 @@ class Model:
     ) -> None:
         self.tools = Toolkit(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
         self.corpora = Corpora(self.tools)
+        self.shelf = Shelf(self.tools.language, self.tools.reader.read)
 
     @property
     def settings(self) -> Settings:
@@ -166,6 +170,40 @@ class Model:
         self._read(given, "answers")
         return grade_answers(self.tools, given, choices, asked)
 
+    @overload
+    def verify(self, answer: str, sources: Any, question: str | None = None) -> Support: ...
+    @overload
+    def verify(
+        self, answer: Iterable[str], sources: Any, question: Texts | None = None, *, questions: Texts | None = None
+    ) -> list[Support]: ...
+    def verify(
+        self, answer: Texts, sources: Any, question: Texts | None = None, *, questions: Texts | None = None
+    ) -> Support | list[Support]:
+        """Whether an answer is supported by its sources, claim by claim.
+
+        Args:
+            answer: a generated text, or a list of them.
+            sources: a passage or a list of passages; for a list of answers, one such item each. A passage is a text, a
+                record (a dict, or JSON), or the `pathlib.Path` of a file.
+            question: what the answer replies to, if you have that.
+            questions: the same for a list of answers.
+
+        Returns:
+            A `Support`, or for a list of answers one for each.
+
+        Example:
+            >>> sources = ["Refunds take 5 days.", "Shipping costs $4."]
+            >>> found = model.verify("Refunds take 5 days, and shipping costs $9.", sources)
+            >>> found.supported, [(claim.text, claim.status) for claim in found.claims]
+            (False, [('Refunds take 5 days', 'supported'), ('shipping costs $9.', 'contradicted')])
+            >>> found.claims[1].differences[0].message, found.claims[1].evidence[0].source
+            ('the source says $4, not $9', 1)
+        """
+        answers = answers_to_verify(answer, sources, question if questions is None else questions, self.tools.language)
+        warn_about([each.text for each in answers], self.settings)
+        found = verify_answers(self.tools, answers, self.shelf)
+        return found[0] if isinstance(answer, str) else found
+
     def diff(self, old: str | Path, new: str | Path) -> Diff:
         """What changed in meaning between two versions of a document.
 
@@ -203,16 +241,18 @@ class Model:
         precision: float = 0.95,
         *,
         grades: bool = False,
+        verify: bool = False,
         questions: Texts | None = None,
     ) -> Calibration:
         """Set the model's thresholds from your own labels.
 
         Args:
             a: the first text of each pair, or the answers.
-            b: the second of each, or the answers' references.
+            b: the second of each, or the answers' references or sources.
             labels: true or false, 1 or 0, or yes or no, for each.
-            precision: the share of the pairs called `same`, or of the passes, that must be right.
+            precision: the share of what is called `same` or supported, or of the passes, that must be right.
             grades: whether these are answers, and the pass mark is to be set. Questions or lists in `b` imply it.
+            verify: whether these are answers with their sources, and the threshold of `verify` is to be set.
             questions: those of the answers.
 
         Returns:
@@ -234,12 +274,15 @@ class Model:
         if len(truth) != len(a):
             raise InputError(f"There are {len(truth)} labels for {len(a)} pairs. Give one for each.")
         grades = grades or questions is not None or any(isinstance(item, list) for item in b)
-        chances = np.array(
-            [result.probability for result in (self.grade(a, b, questions) if grades else self.check(a, b))]
+        results = (
+            self.verify(a, b, questions) if verify else self.grade(a, b, questions) if grades else self.check(a, b)
         )
+        chances = np.array([result.probability for result in results])
         found = calibrate(chances, truth, precision)
         if found.threshold is None:
             warnings.warn(found.message, stacklevel=2)
+        elif verify:
+            self.tools.settings = self.settings.changed(supported_from=found.threshold)
         elif grades:
             self.tools.settings = self.settings.changed(pass_from=found.threshold)
         else:

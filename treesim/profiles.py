@@ -23,7 +23,18 @@ MEASURES = {
         "contradiction_if_question",
     ),
     "grade": ("stated", "all_stated", "similar", "entails", "contradiction"),
+    "verify": (
+        "entailment",
+        "contradiction",
+        "found",
+        "structure",
+        "objections",
+        "exact_objections",
+        "dossier",
+        "claims",
+    ),
 }
+BASELINES = ("sentence-entailment", "word-overlap")
 WEIGHTS = [f"{job}_{name}" for job, names in MEASURES.items() for name in (*names, "bias")]
 
 
@@ -38,11 +49,19 @@ class Profile(NamedTuple):
     left_by_doubt: float = 1  # of the probability
 
 
+def baseline_profile(name: str) -> Profile:
+    """Of a method that `verify` is measured against. It has a threshold, and no weights."""
+    threshold = shipped("profiles")["baselines"][name]
+    return Profile({}, 0, threshold, threshold)
+
+
 def profile_settings(nli: str) -> dict[str, Any]:
     """Those fitted for a model, or for the one that a folder holds a copy of; else the unfitted ones."""
     profiles, weights_file = shipped("profiles")["profiles"], Path(nli, "model.safetensors").expanduser()
     if nli in profiles:
-        return dict.fromkeys(WEIGHTS, 0.0) | dict(profiles[nli]["settings"])
+        fitted = profiles[nli]["settings"]
+        jobs = tuple(job for job in MEASURES if f"{job}_bias" in fitted)  # any other keeps the unfitted weights
+        return _unfitted() | {name: 0.0 for name in WEIGHTS if name.startswith(jobs)} | dict(fitted)
     for name, profile in profiles.items() if weights_file.is_file() else ():
         if profile["sha256"] == _checksum(weights_file, weights_file.stat().st_mtime_ns):
             return profile_settings(name) | {"nli_revision": ""}

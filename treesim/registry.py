@@ -96,4 +96,5 @@ VERDICT_SETTINGS = {
     "different_below": Option(_FITTED["different_below"], "Check", high=1),
     "reworded_from": Option(_FITTED["reworded_from"], "Check", high=1),
     "pass_from": Option(_FITTED["pass_from"], "Grade", low=1e-3, high=1),
+    "supported_from": Option(_FITTED["supported_from"], "Verify", low=1e-3, high=1),
 }

@@ -10,6 +10,7 @@ CONFLICT = "conflict"  # the texts are different
 DOUBT = "doubt"  # they are not called the same
 _PAIRS = ("check", "diff")
 _ANSWERS = ("grade",)
+_CLAIMS = ("verify",)
 _ONLY_MENTIONED = "the answer mentions {a}, but does not give it as the answer"
 
 
@@ -58,6 +59,19 @@ RULES = (
     Rule("aside", "answers:sets_aside", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
     Rule("rival", "answers:gives_rival", "negation", DOUBT, _ANSWERS, _ONLY_MENTIONED),
     Rule("guesses", "answers:guesses", "modality", DOUBT, _ANSWERS, "{a} is only one of the answer's guesses"),
+    Rule("claim-figure", "claims:other_figure", "quantity", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
+    Rule("claim-date", "claims:other_date", "date", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
+    Rule("claim-negation", "claims:other_polarity", "negation", CONFLICT, _CLAIMS, "{a} became {b}"),
+    Rule("claim-roles", "claims:swapped_roles", "role", CONFLICT, _CLAIMS, "the source says {a}"),
+    Rule("claim-opposite", "claims:opposite", "opposite", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
+    Rule("denied-field", "claims:denied_field", "negation", CONFLICT, _CLAIMS, "the record says {a}"),
+    Rule("empty-field", "claims:empty_field", "added", DOUBT, _CLAIMS, "the record has no value for {b}"),
+    Rule("new-figure", "claims:new_figure", "quantity", DOUBT, _CLAIMS, "no source says {b}"),
+    Rule("new-date", "claims:new_date", "date", DOUBT, _CLAIMS, "no source says {b}"),
+    Rule("new-name", "claims:new_name", "name", DOUBT, _CLAIMS, "no source names {b}"),
+    Rule("own-experience", "claims:own_experience", "added", DOUBT, _CLAIMS, "no source says this of the writer"),
+    Rule("claim-contradiction", "claims:contradiction", "opposite", DOUBT, _CLAIMS, "the source says otherwise"),
+    Rule("not-entailed", "claims:not_entailed", "added", DOUBT, _CLAIMS, "the sources do not say this"),
 )
 
 

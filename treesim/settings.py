@@ -122,13 +122,15 @@ class Settings:
         return tuple(getattr(self, penalty.setting) for penalty in PENALTIES)
 
     def profile(self, job: str) -> Profile:
-        """For `check`, `diff` or `grade`."""
+        """For `check`, `diff`, `grade` or `verify`."""
         if job == "diff":
             return self.profile("check")._replace(yes_from_if_long=self.reworded_from)
         weights, bias = {name: getattr(self, f"{job}_{name}") for name in MEASURES[job]}, getattr(self, f"{job}_bias")
         if job == "grade":
             # A grade has no `unsure`, so a doubt has to leave it well below the pass mark.
             return Profile(weights, bias, self.pass_from, self.pass_from, left_by_doubt=0.25)
+        if job == "verify":  # which has none either
+            return Profile(weights, bias, self.supported_from, self.supported_from, left_by_doubt=0.25)
         return Profile(weights, bias, self.same_from, min(self.different_below, self.same_from))
 
     def in_effect(self, *stages: str) -> dict[str, Any]:

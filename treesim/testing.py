@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
 
 from treesim.api import Model, load
+from treesim.errors import InputError
 from treesim.messages import printable
 from treesim.results.marking import marked
 from treesim.results.verdict import Difference
@@ -48,6 +50,26 @@ def assert_answer(
     if not grade:
         texts = _both(("reference", grade.reference), ("   answer", grade.answer), grade.differences)
         raise AssertionError(f"{grade}\n{texts}")
+
+
+def assert_supported(answer: str, sources: Any, question: str | None = None, *, model: Model | str = "default") -> None:
+    """Raise an `AssertionError` that lists each claim that the sources do not support, with its words marked.
+
+    Args:
+        answer: the generated text.
+        sources: a passage, or a list of them.
+        question: what the answer replies to.
+        model: a `Model`, or a name, which is loaded once.
+
+    Example:
+        >>> from treesim.testing import assert_supported
+        >>> assert_supported("A refund takes five days.", ["Shipping is free.", "Refunds take 5 days."])
+    """
+    __tracebackhide__ = True
+    if not isinstance(answer, str):  # a list of results would pass, whatever it held
+        raise InputError(f"answer must be one text, not {type(answer).__name__}.")
+    if not (found := _model(model).verify(answer, sources, question)):
+        raise AssertionError(str(found))
 
 
 def _model(model: Model | str) -> Model:

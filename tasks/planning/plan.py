@@ -15,7 +15,7 @@ class Trial:
     recipe: Recipe
     datasets: tuple[Dataset, ...]
     grid: Grid = ()
-    job: str = "score"  # or "check" for its verdicts, or "grade"
+    job: str = "score"  # or "check" for its verdicts, "grade", "verify", or one of its baselines
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from treesim.meaning.models import fetch_judge, require_verdicts
 from treesim.messages import notify
 from treesim.neural.hub import revision_of
 from treesim.parsing.models import choose_parser, kept_parser, peek_parser
+from treesim.profiles import BASELINES
 from treesim.settings import Settings
 from treesim.vectors.sources import fetch_vectors
 from treesim_tasks.planning.plan import Plan, Trial
@@ -133,29 +134,41 @@ class Planner:
         return Trial((label,), self.recipe(settings, job), tuple(datasets), job=job)
 
     def trials(self, models: Mapping[str, Settings], datasets: Sequence[Dataset], check: bool) -> tuple[Trial, ...]:
-        """Every model's scores, and its verdicts or grades where the data or `check` calls for them."""
+        """Every model's scores, and its verdicts, grades or support where the data or `check` calls for them."""
         jobs = {dataset: self.job_of(dataset) for dataset in datasets}
         check |= "check" in jobs.values()
+        pairs = [dataset for dataset in datasets if jobs[dataset] != "verify"]
         chosen = {
-            "check": [dataset for dataset in datasets if check and jobs[dataset] != "grade"],
+            "check": [dataset for dataset in pairs if check and jobs[dataset] != "grade"],
             "grade": [dataset for dataset in datasets if jobs[dataset] == "grade"],
+            "verify": [dataset for dataset in datasets if jobs[dataset] == "verify"],
         }
         # Models that differ only in how much entailment enters their score give the same verdicts.
         judging: dict[Settings, str] = {}
         for label, settings in models.items():
             if settings.kernel_entry.has_penalties:
                 judging.setdefault(settings.changed(entailment=0, entailment_scale=1), label)
-        trials = [self.trial(label, settings, datasets) for label, settings in models.items() if datasets]
+        trials = [self.trial(label, settings, pairs) for label, settings in models.items() if pairs]
         for (job, of_job), label in product(chosen.items(), judging.values()):
             if of_job:
                 trials.append(self.trial(job if label == "default" else f"{job}: {label}", models[label], of_job, job))
-        return tuple(trials)
+        if chosen["verify"] and not judging:
+            require_verdicts(next(iter(models.values())), "verify")
+        return (*trials, *self.baselines(trials))
+
+    def baselines(self, trials: Sequence[Trial]) -> list[Trial]:
+        """Beside the first that verifies, on the catalogue's sets."""
+        first = next((trial for trial in trials if trial.job == "verify"), None)
+        public = tuple(dataset for dataset in first.datasets if not dataset.path) if first else ()
+        return [Trial((name,), first.recipe, public, job=name) for name in BASELINES] if first and public else []
 
     def job_of(self, dataset: Dataset) -> str:
         if not dataset.path:
             return str(catalogue.entry(dataset.name).get("job", "score"))
         source = ReadPairs(site=self.site, dataset=dataset)
-        return "grade" if not self.obstacle([dataset]) and source.complete() and source.facts["answers"] else "score"
+        if self.obstacle([dataset]) or not source.complete() or not source.facts["answers"]:
+            return "score"
+        return "verify" if source.facts.get("sources") else "grade"
 
     def sweep(
         self, label: str, settings: Settings, points: Iterable[Mapping[str, Any]], datasets: Sequence[Dataset]

@@ -56,13 +56,29 @@ def _verdict_commands(commands: Any) -> None:
     )
     grade.add_argument("--reference", action="append", default=[], metavar="COLUMN", help="may be given several times")
     grade.add_argument("--question", default="", metavar="COLUMN")
-    grade.add_argument(
-        "--fail-below", type=float, default=1.0, metavar="RATE", help="the pass rate to reach (default: 1)"
-    )
-    _table_flags(grade)
-    add_reading_flags(grade, _LAYOUT_FLAGS)
 
-    for command in (check, diff, grade):
+    verify = _model_command(commands, "verify", "say whether answers are supported by their sources, claim by claim")
+    verify.add_argument("file", type=expanduser, metavar="FILE", nargs="?", help="a table of answers and their sources")
+    verify.add_argument("--answer", metavar="TEXT", help="one answer; with a table, the column of the answers")
+    verify.add_argument(
+        "--source",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="text, Markdown, HTML, docx, PDF or JSON; with a table, the columns of the sources",
+    )
+    verify.add_argument("--question", default="", metavar="TEXT", help="with a table, its column")
+    _page_flags(verify, "each answer coloured by claim, beside its sources")
+
+    for command in (grade, verify):
+        command.add_argument(
+            "--fail-below", type=float, default=1.0, metavar="RATE", help="the pass rate to reach (default: 1)"
+        )
+        _table_flags(command)
+        add_reading_flags(command, _LAYOUT_FLAGS)
+
+    for command in (check, diff, grade, verify):
         command.epilog = "Exits with 0 if all is the same or passes, 1 if not, and 2 on an error."
         command.set_defaults(error_status=2)
 

@@ -62,8 +62,12 @@ def add_columns(
     columns: Sequence[int],
     names: Sequence[str],
     compute: Callable[[Table, list[list[Text]]], Results],
+    watch: Callable[[Table, Results], None] = lambda chunk, results: None,
 ) -> Counter[Any]:
-    """Write every row with what `compute` gives for its texts. Returns how often each value of a `verdict` came."""
+    """Write every row with what `compute` gives for its texts. Returns how often each value of a `verdict` came.
+
+    `watch` sees every chunk's results, those of an interrupted run too.
+    """
     head, counts = chunks.head, Counter[Any]()
     kept = list(head.columns or [])
     for name in [name for name in names if name in kept]:
@@ -85,7 +89,8 @@ def add_columns(
     def rows() -> Iterator[list[Any]]:
         with progress("Rows", chunks.size, "row") as bar:
             for number, chunk in enumerate(chunks):
-                for (line, cells), added in zip(chunk.rows, results(number, chunk)):
+                watch(chunk, found := results(number, chunk))
+                for (line, cells), added in zip(chunk.rows, found):
                     added = [None] * len(names) if line in head.skipped else added
                     counts.update(added[:1] if names[0] == "verdict" else ())
                     yield [*cells, *added]
@@ -101,7 +106,8 @@ def _finished_folder(args: Namespace, model: Model, *layout: object) -> Path | N
     """Beside the output. Its name holds all that the results depend on."""
     if not args.output:
         return None
-    request = [layout, given(args, [*READING_FLAGS, "answer", "reference", "question"]), model.settings.as_dict()]
+    flags = given(args, [*READING_FLAGS, "answer", "reference", "source", "question"])
+    request = [layout, flags, model.settings.as_dict()]
     key = digest([content_hash(Path(args.file)), request, model.tools.key(), STAGE_VERSIONS, rules_digest()])
     output = Path(args.output)
     root = output.with_name(f".{output.name}.unfinished")

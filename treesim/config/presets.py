@@ -95,7 +95,7 @@ def to_toml(settings: Settings, comment: str = "") -> str:
         values |= {
             "nli": settings.nli,
             "nli_revision": settings.nli_revision,
-            **settings.in_effect("Check", "Grade", "Rules"),
+            **settings.in_effect("Check", "Grade", "Verify", "Rules"),
         }
     lines += [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
     return "\n".join(lines) + "\n"

@@ -16,6 +16,8 @@ STAGE_VERSIONS = {
     "Score": 4,
     "Check": 3,
     "Grade": 2,
+    "Verify": 1,
+    "VerifyBaseline": 1,
     "Evaluate": 2,
     "Report": 3,
 }

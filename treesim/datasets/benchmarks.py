@@ -3,12 +3,13 @@
 import importlib.util
 import random
 import tarfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from treesim.datasets.dataset import Pair
+from treesim.datasets.grounded_sets import GROUNDED_READERS
 from treesim.datasets.meaning_sets import READERS, Grouped, half
 from treesim.datasets.revision_sets import FILE_READERS
 from treesim.errors import UnavailableError
@@ -22,6 +23,8 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
         return _lee()
     if file_reader := FILE_READERS.get(entry["format"]):
         return _chosen_half(file_reader(files), entry)
+    if grounded_reader := GROUNDED_READERS.get(entry["format"]):
+        return _chosen_half(grounded_reader(files), entry, spelt=str)  # lists and records need their line breaks
     if "members" in entry:
         with tarfile.open(files[0]) as archive:  # read in place, so that nothing is unpacked
             members = {name: archive.extractfile(name) for name in entry["members"]}
@@ -42,13 +45,13 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
     ]
 
 
-def _chosen_half(rows: Iterable[Grouped], entry: Mapping[str, Any]) -> list[Pair]:
+def _chosen_half(rows: Iterable[Grouped], entry: Mapping[str, Any], spelt: Callable[[str], str] = tidy) -> list[Pair]:
     """Of a slow set, a fixed sample."""
     chosen = half(rows, entry["half"])
     if len(chosen) > entry.get("sample", len(chosen)):
         chosen = sorted(random.Random(0).sample(chosen, entry["sample"]))
     return [
-        Pair(tidy(row.a), tidy(row.b), float(row.same), line, tuple(map(tidy, row.references)), tidy(row.question))
+        Pair(spelt(row.a), spelt(row.b), float(row.same), line, tuple(map(spelt, row.references)), tidy(row.question))
         for line, row in chosen
     ]
 

@@ -15,6 +15,6 @@ class Pair(NamedTuple):
     b: Text
     gold: float = math.nan
     line: int = 0
-    # If `b` is an answer, `a` is the first of these.
+    # If `b` is an answer, `a` is the first of these; or `a` is empty, and these are its sources.
     references: tuple[str, ...] = ()
     question: str = ""

@@ -10,6 +10,7 @@ from treesim.datasets.catalogue import gold_file
 from treesim.datasets.cells import column_texts, gold_score
 from treesim.datasets.dataset import Pair
 from treesim.datasets.formats import read_table
+from treesim.datasets.grounded_answers import is_grounded_header, labelled_grounded_answers
 from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Table, is_blank, known_text_columns, plain_name
 from treesim.datasets.treebanks import read_treebank
 from treesim.errors import InputError
@@ -24,8 +25,10 @@ def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tupl
     """The table, and one pair for each of its rows."""
     table = read_table(path, options)
     has_header = columns.split_header(
-        table, options, lambda cells: known_text_columns(cells) or is_answers_header(cells)
+        table, options, lambda cells: known_text_columns(cells) or is_answers_header(cells) or is_grounded_header(cells)
     )
+    if with_gold and not options.text_a and (answers := labelled_grounded_answers(table, options)):
+        return table, answers
     if with_gold and not options.text_a and (answers := labelled_answers(table, options)):
         return table, answers
     a, b = pair_columns(table, options, has_header)

@@ -9,6 +9,8 @@ from treesim.evaluation.metrics import Floats, default_metric, labelled, measure
 from treesim.kernels.protocol import Parts
 from treesim.meaning.decide import LABEL_CODES, decide
 from treesim.meaning.evidence import from_columns
+from treesim.meaning.support.pooling import weakest
+from treesim.meaning.support.weighing import with_objections
 from treesim.profiles import Profile
 from treesim.results.verdict import SAME
 from treesim.rule_table import RULES
@@ -24,22 +26,27 @@ class RuleWorth(NamedTuple):
 
 
 def rule_worths(probability: Floats, parts: Parts, gold: Floats, job: str, profile: Profile) -> dict[str, RuleWorth]:
+    """`probability` and `parts` have a row for each pair, or for each claim of each answer."""
     if default_metric(gold) != "roc_auc":
         return {}
-    (probability, *columns), truth = labelled(np.stack([probability, *parts.values()]), gold, "roc_auc")
-    parts, worths = dict(zip(parts, columns)), {}
-    auc = measure("roc_auc", probability, truth)
+
+    def of_cases(values: Floats) -> Floats:
+        return labelled(weakest(values, parts), gold, "roc_auc")[0]
+
+    truth, worths = labelled(gold, gold, "roc_auc")[1], {}
+    auc, was_yes = measure("roc_auc", of_cases(probability), truth), of_cases(parts["label"]) == LABEL_CODES[SAME]
     for rule in (rule for rule in RULES if job in rule.jobs):
         fired = np.flatnonzero(parts[rule.column])
         cases = from_columns({name: column[fired] for name, column in parts.items()})
-        decisions, without = [decide(case.without(rule), profile) for case in cases], probability.copy()
+        cases = [with_objections(case.without(rule)) if job == "verify" else case.without(rule) for case in cases]
+        decisions = [decide(case, profile) for case in cases]
+        without, labels = probability.copy(), parts["label"].copy()
         without[fired] = [decision.probability for decision in decisions]
-        is_yes = np.array([decision.label == SAME for decision in decisions], bool)
-        freed = truth[fired][is_yes & (parts["label"][fired] != LABEL_CODES[SAME])]
-        change = measure("roc_auc", without, truth) - auc
-        worths[rule.name] = RuleWorth(
-            len(fired), int((1 - truth[fired]).sum()), change, int((1 - freed).sum()), int(freed.sum())
-        )
+        labels[fired] = [LABEL_CODES[decision.label] for decision in decisions]
+        hit = truth[of_cases(1 - parts[rule.column]) == 0]
+        freed = truth[(of_cases(labels) == LABEL_CODES[SAME]) & ~was_yes]
+        change = measure("roc_auc", of_cases(without), truth) - auc
+        worths[rule.name] = RuleWorth(len(hit), int((1 - hit).sum()), change, int((1 - freed).sum()), int(freed.sum()))
     return worths
 
 

@@ -97,7 +97,7 @@ def _clearly_better(datasets: Sequence[Labelled], first: Settings, second: Setti
 
 
 def chance(metric: str) -> float:
-    return 0.5 if metric == "roc_auc" else 0.0
+    return 0.5 if metric in ("roc_auc", "balanced_accuracy") else 0.0
 
 
 def cross_validate(datasets: Sequence[Labelled], settings: Settings, kept: Sequence[str] = ()) -> list[float]:

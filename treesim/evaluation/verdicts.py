@@ -21,6 +21,7 @@ def verdict_metrics(probability: Floats, labels: Floats, gold: Floats) -> dict[s
     yes = labels == LABEL_CODES[SAME]
     return metrics | {
         "agreement": float(np.mean(yes == truth)),
+        "balanced_accuracy": float(yes[truth > 0].mean() + 1 - yes[truth == 0].mean()) / 2,
         "precision": float(truth[yes].mean()) if yes.any() else math.nan,
         "recall": float(yes[truth > 0].mean()),
         "false_yes_rate": float(yes[truth == 0].mean()),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from treesim.languages import spelling
 from treesim.languages.answers import AnswerWording
+from treesim.languages.claims import ClaimWording
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
@@ -69,6 +70,7 @@ class Language:
     implied_prepositions: Mapping[str, str] = field(default_factory=dict)  # by relation
 
     answers: AnswerWording = field(default_factory=AnswerWording)
+    claims: ClaimWording = field(default_factory=ClaimWording)
 
     def respell(self, text: str) -> str:
         return spelling.respell(text, self.respelling)

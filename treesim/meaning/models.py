@@ -28,7 +28,7 @@ def require_verdicts(settings: Settings, job: str) -> str:
         )
     if not is_unfitted(settings.as_dict(), job):
         return ""
-    flags = "--check" if job == "check" else "--datasets answers-dev"
+    flags = {"check": "--check", "grade": "--datasets answers-dev", "verify": "--datasets grounded-dev"}[job]
     return (
         f"No weights were fitted for {settings.nli}, so verdicts rest on its own odds. To fit them, run "
         f"`luigi --module pipeline Tune --model default --nli {settings.nli} {flags}` and use its config."

@@ -13,7 +13,16 @@ _CURVES = (
     ("precision", "threshold", precision_curve, False),
     ("calibration", "score or probability, against the share of yes", calibration_curve, True),
 )
-_COLUMNS = ("yes_rate", "agreement", "precision", "recall", "false_yes_rate", "unsure_rate", "calibration_error")
+_COLUMNS = (
+    "yes_rate",
+    "agreement",
+    "balanced_accuracy",
+    "precision",
+    "recall",
+    "false_yes_rate",
+    "unsure_rate",
+    "calibration_error",
+)
 _SETS_DRAWN = 6
 
 
@@ -64,5 +73,5 @@ def verdict_tables(content: Content) -> list[TextTable]:
         if "yes_rate" in result.metrics
     ]
     header = ["model", "data set", *(metric.replace("_", " ") for metric in _COLUMNS)]
-    note = "Yes is `same` for a check, and a pass for a grade."
+    note = "Yes is `same` for a check, a pass for a grade, and `supported` for an answer with its sources."
     return [TextTable("Verdicts", header, rows, note, text_columns=2)] if rows else []

@@ -4,6 +4,7 @@ from treesim.languages.answers import AnswerWording
 from treesim.languages.english import answers, detection, framing, grammar, negation, word_classes
 from treesim.languages.english.abbreviations import ABBREVIATIONS
 from treesim.languages.english.answer_cues import CUES
+from treesim.languages.english.claims import CLAIM_WORDING
 from treesim.languages.english.dates import CALENDAR
 from treesim.languages.english.documents import DOCUMENT_WORDING
 from treesim.languages.english.quantities import read_quantities
@@ -40,6 +41,7 @@ ENGLISH = Language(
     is_question=word_classes.is_question,
     asks_for=word_classes.asks_for,
     force=word_classes.force,
+    claims=CLAIM_WORDING,
     copula="be",
     forms_of_be=grammar.FORMS_OF_BE,
     forms_of_have=grammar.FORMS_OF_HAVE,

@@ -1,0 +1,182 @@
+"""`verify` on files: the command, its page, and the pipeline."""
+
+import csv
+import json
+import tomllib
+from pathlib import Path
+
+import docx
+import numpy as np
+import pandas as pd
+import pytest
+
+import treesim
+from support import cases, rendered, shared, write_frame
+from treesim.api import Model
+from treesim.config.dataset import ReadOptions
+from treesim.datasets import catalogue
+from treesim.datasets.benchmarks import read_benchmark
+from treesim.datasets.user_files import read_pairs
+from treesim.evaluation.support import LabelledAnswers, best_threshold, fit_claim_weights
+from treesim.languages.english import ENGLISH
+from treesim.meaning.support.baselines import weigh_plainly
+from treesim.meaning.support.pooling import OPENS
+from treesim.profiles import BASELINES
+
+SOURCES = ['We open at noon, "sharp".', "Tea costs $2. It's green."]
+ROWS = [("What does tea cost?", "Tea costs $2.", SOURCES), ("What does tea cost?", "Tea costs $3.", SOURCES)]
+RAGAS = ["user_input", "response", "retrieved_contexts"]
+DEEPEVAL = ["input", "actual_output", "retrieval_context"]
+PLAIN = ["question", "answer", "contexts"]
+
+
+def written(path):
+    return list(map(json.loads, Path(path).read_text().splitlines()))
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "as_cell"),
+    [
+        ("a.jsonl", RAGAS, list),
+        ("a.parquet", DEEPEVAL, list),
+        ("python.csv", PLAIN, str),
+        ("json.csv", RAGAS, json.dumps),
+        ("numpy.csv", DEEPEVAL, lambda items: str(np.array(items, object))),
+        ("a.xlsx", PLAIN, str),
+    ],
+)
+def test_files_of_other_tools_need_no_flags(model, command, name, columns, as_cell):
+    write_frame(pd.DataFrame([(*row[:2], as_cell(row[2])) for row in ROWS], columns=columns), name)
+    assert "1 of 2 answers are supported" in command("verify", name, "-o", "out.jsonl", status=1)
+    first, second = written("out.jsonl")
+    assert list(first) == [*columns, "verdict", "probability", "share", "claims", "reason"]
+    assert (first["verdict"], second["verdict"]) == ("supported", "contradicted")
+    assert second["reason"] == "Tea costs [$3]. (the source says $2, not $3)"
+    command("verify", name, "--fail-below", 0.5)
+
+
+def test_a_missing_column_is_named_and_an_empty_source_is_warned_of(model, command):
+    Path("a.csv").write_text("question,answer,notes\nWhy?,Tea is free.,\nWhy?,Tea is free.,Tea is free.\n")
+    assert "sources is missing. Call it retrieved_contexts" in command("verify", "a.csv", status=2)
+    assert "a.csv, line 2: 1 of 2 answers have an empty source" in command(
+        "verify", "a.csv", "--source", "notes", status=1
+    )
+
+
+def test_one_answer_is_verified_against_documents(model, command):
+    document = docx.Document()
+    document.add_paragraph("Tea costs $2.")
+    document.save("menu.docx")
+    Path("shop.json").write_text('{"name": "Leaf", "parking": false}')
+    flags = "--source", "menu.docx", "shop.json", "--json"
+    assert json.loads(command("verify", "--answer", "Tea costs $2.", *flags))["supported"]
+    (claim,) = json.loads(command("verify", "--answer", "Leaf has parking.", *flags, status=1, stream="out"))["claims"]
+    assert claim["evidence"][0] == {"source": 1, "span": [17, 33], "text": '"parking": false'}
+    assert "is an input" in command("verify", "--answer", "Tea.", *flags, "--html", "shop.json", status=2)
+
+
+def test_an_interrupted_run_goes_on_and_its_page_has_the_earlier_rows(model, command, monkeypatch):
+    write_frame(pd.DataFrame([ROWS[1], *ROWS[:1] * 69], columns=RAGAS), "a.jsonl")
+    sizes, verify = [], Model.verify
+
+    def interrupted_once(self, answers, *rest):
+        sizes.append(len(answers))
+        if len(sizes) == 2:
+            raise KeyboardInterrupt
+        return verify(self, answers, *rest)
+
+    monkeypatch.setattr(Model, "verify", interrupted_once)
+    arguments = "verify", "a.jsonl", "-o", "out.jsonl", "--html", "page.html"
+    command(*arguments, status=130)
+    assert "Going on" in command(*arguments, status=1)
+    assert sizes[:3] == [64, 6, 6] and len(written("out.jsonl")) == 70 and "not $3" in Path("page.html").read_text()
+
+
+def test_the_page_opens_on_the_worst_claim_and_keeps_text_as_text(model, command, tmp_path):
+    rows = [ROWS[0], ("<script>document.body.remove()</script>", "We open at noon. Tea costs $3.", SOURCES)]
+    write_frame(pd.DataFrame(rows, columns=RAGAS), "a.jsonl")
+    command("verify", "a.jsonl", "--html", "page.html", status=1)
+    page = rendered(tmp_path / "page.html", tmp_path / "profile")
+    assert page.index("Line 2") < page.index("Line 1") and "&lt;script&gt;" in page
+    assert '<span class="claim contradicted chosen"' in page
+    assert '<span class="excerpt chosen" data-claims="1">Tea costs </span>' in page
+
+
+@pytest.mark.parametrize(
+    ("header", "is_verified"),
+    [
+        ("question,answer,contexts", True),
+        ("reference,response,retrieved_contexts", False),
+        ("reference,response,retrieved_contexts,supported", True),
+        ("context,response,label", False),
+    ],
+)
+def test_the_pipeline_still_grades_and_scores_what_it_did(tmp_path, header, is_verified):
+    cells = {"supported": "1", "label": "1"}
+    row = ",".join(cells.get(name, "Some words of a text.") for name in header.split(","))
+    (tmp_path / "a.csv").write_text(f"{header}\n{row}\n")
+    (pair,) = read_pairs(tmp_path / "a.csv", ReadOptions())[1]
+    assert (pair.a == "") == is_verified
+
+
+def test_the_pipeline_gives_the_apis_verdicts_and_tune_fits_them(model, workspace):
+    rows = [
+        (c["question"], c["answer"], c["sources"].split("|"), int(c["status"] == "supported")) for c in cases("support")
+    ]
+    write_frame(pd.DataFrame(rows[:20], columns=[*PLAIN, "supported"]), workspace.path / "a.jsonl")
+    workspace.luigi("Tune", "--model", "fast", "--datasets", "a.jsonl", "--out", "tuned.toml")
+    assert "Verify" in workspace.run["executed"] and "Parse" not in workspace.run["executed"]
+    questions, answers, sources, labels = zip(*rows[:20])
+    found = model.verify(answers, sources, questions)
+    np.testing.assert_allclose(workspace.scores("a.jsonl")[:, 0], [each.probability for each in found], atol=1e-4)
+    right = np.array([each.supported for each in found]) == labels
+    balanced = np.mean([right[np.equal(labels, label)].mean() for label in (0, 1)])
+    assert workspace.results["fast", "a.jsonl", "balanced_accuracy"] == pytest.approx(balanced, abs=1e-4)
+    with next(workspace.latest.glob("tables/*rules-of*")).open() as file:
+        assert {row["rule"]: row["precision"] for row in csv.DictReader(file)}["claim-negation"] == "1.000"
+    tuned = treesim.load(workspace.path / "tuned.toml").settings
+    assert tuned.verify_entailment not in (0, model.settings.verify_entailment)
+
+
+def test_the_fit_finds_the_measure_that_sinks_an_answer():
+    telling, noise = np.random.default_rng(0).normal(size=(2, 900))
+    parts = {"telling": telling, "noise": noise, "settled": np.full(900, np.nan), OPENS: np.tile([1.0, 0, 0], 300)}
+    lowest = telling.reshape(-1, 3).min(axis=1)
+    dataset = LabelledAnswers(parts, (lowest > -1).astype(float))
+    weights, bias = fit_claim_weights([dataset], ["telling", "noise"])
+    assert weights["noise"] < 0.1 * weights["telling"] and bias / weights["telling"] == pytest.approx(1, abs=0.15)
+    assert best_threshold([dataset], [lowest]) == pytest.approx(-1, abs=0.05)
+
+
+@pytest.mark.parametrize("baseline", ["sentence-entailment", "word-overlap"])
+def test_each_baseline_prefers_what_the_source_says(model, baseline):
+    answers = [("Tea costs $2.", SOURCES), ("Tea comes from Kenya.", SOURCES)]
+    true, invented = weigh_plainly(baseline, answers, ENGLISH, model.tools.judge())
+    assert true.measures["settled"] > 0 > invented.measures["settled"]
+
+
+@pytest.mark.parametrize("name", ["ragtruth-qa", "begin"])
+def test_the_halves_of_a_set_share_no_source(name):
+    entries = [catalogue.entry(f"{name}-{half}") for half in ("dev", "test")]
+    files = [shared(f"data/{file}") for file in entries[0]["files"]]
+    dev, test = ({pair.references for pair in read_benchmark(entry, files)} for entry in entries)
+    assert dev and test and dev.isdisjoint(test)
+
+
+@pytest.mark.full
+def test_tune_gives_the_shipped_profile_which_beats_both_baselines(model, workspace):
+    workspace.env["TREESIM_MIRROR"] = shared("data")
+    for goal, *flags in (
+        ["Tune", "--model", "default", "--datasets", "grounded-dev"],
+        ["EvaluateAll", "--datasets", "grounded"],
+    ):
+        process = workspace.start("luigi", goal, *flags)
+        output = process.communicate()[0]
+        assert process.returncode == 0, output
+    tuned, shipped = (
+        tomllib.loads((workspace.path / "reports/tuned/default.toml").read_text()),
+        model.settings.in_effect("Verify"),
+    )
+    assert {name: tuned[name] for name in shipped} == pytest.approx(shipped, abs=0.05)
+    ours, *baselines = (workspace.results[name, "grounded", "balanced_accuracy"] for name in ("verify", *BASELINES))
+    assert ours > max(baselines)

@@ -1,0 +1,120 @@
+"""`treesim verify`."""
+
+import heapq
+import warnings
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from treesim.api import Model
+from treesim.cli.row_by_row import Results, add_columns, look_over
+from treesim.cli.shared import load_model, protect_inputs, read_options
+from treesim.datasets.chunks import Chunks
+from treesim.datasets.grounded_answers import GroundedColumns, grounded_columns, grounded_rows, has_usual_name
+from treesim.datasets.table import Table, plain_name
+from treesim.errors import InputError
+from treesim.jobs.verify import Answer
+from treesim.jobs.verify_arguments import EmptySourceWarning, read_source
+from treesim.messages import notify
+from treesim.results.claim import SUPPORTED
+from treesim.results.support import Support
+from treesim.results.support_page import answers_page
+from treesim.storage.atomic import write_bytes
+
+_ROWS_AT_ONCE = 64  # about half a minute of work
+_MOST_ON_A_PAGE = 200
+_COLUMNS = ["verdict", "probability", "share", "claims", "reason"]
+
+
+class _SmallChunks(Chunks):
+    """An answer is slow beside a pair, so progress is shown and kept more often."""
+
+    @property
+    def is_long(self) -> bool:
+        return self.size > _ROWS_AT_ONCE
+
+    def __iter__(self) -> Iterator[Table]:
+        for chunk in super().__iter__():
+            starts = range(0, len(chunk.rows), _ROWS_AT_ONCE)
+            yield from (replace(chunk, rows=chunk.rows[start : start + _ROWS_AT_ONCE]) for start in starts)
+
+
+def run(args: Namespace) -> int:
+    if not 0 <= args.fail_below <= 1:
+        raise InputError(f"--fail-below is a share from 0 to 1, such as 0.9, not {args.fail_below:g}.")
+    if args.file and not args.json:
+        return _verify_file(args)
+    if args.file or args.answer is None or not args.source or args.output:
+        raise InputError(
+            'Give a table, as in treesim verify FILE [-o OUT], or else --answer "TEXT" --source FILE … [--json].'
+        )
+    for name in args.source:
+        protect_inputs(Namespace(file=name, html=args.html))
+    model = load_model(args)
+    sources = [read_source(Path(name).expanduser(), model.tools.language, args.encoding or "") for name in args.source]
+    found = replace(model.verify(str(args.answer), sources, args.question), source_names=args.source)
+    if args.html:
+        write_bytes(Path(args.html), found.to_html().encode(errors="replace"))
+    print(found.to_json() if args.json else found)
+    return int(not found)
+
+
+def _verify_file(args: Namespace) -> int:
+    protect_inputs(Namespace(file=args.file, html=args.html))
+    model = load_model(args, writes_table=True, kept_whole="file")
+    named = {plain_name(name) for name in [args.answer, *args.source] if name and not name.isdigit()}
+    chunks = _SmallChunks(
+        Path(args.file), read_options(args), lambda cells: has_usual_name(cells) or named & set(map(plain_name, cells))
+    )
+    layout = grounded_columns(chunks.head, args.answer or "", args.source, args.question)
+    _look_over(args, chunks, layout)
+    worst: list[tuple[float, int, Answer]] = []
+
+    def verified(chunk: Table, _: object) -> Results:
+        return list(map(_cells, _verify(model, [Answer(*row) for row in grounded_rows(chunk, layout)])))
+
+    def note_worst(chunk: Table, results: Results) -> None:
+        rows = zip(results, chunk.rows, grounded_rows(chunk, layout))
+        scored = [(added[1], line, Answer(*row)) for added, (line, _), row in rows]
+        worst[:] = heapq.nsmallest(_MOST_ON_A_PAGE, [*worst, *scored])
+
+    counts = add_columns(args, model, chunks, (), _COLUMNS, verified, note_worst)
+    rate = counts[SUPPORTED] / counts.total()
+    summary = f"{counts[SUPPORTED]:,} of {counts.total():,} answers are supported: a rate of {rate:.1%}."
+    if args.html:
+        # Those of an interrupted run are no longer in memory; the sentence cache makes this quick.
+        shown = _verify(model, [answer for _, _, answer in worst])
+        places = [f"{chunks.head.unit.capitalize()} {line}" for _, line, _ in worst]
+        order = "The worst come first." if len(worst) == counts.total() else f"These are the worst {len(worst)}."
+        page = answers_page(list(zip(places, shown)), f"{Path(args.file).name}: {summary} {order}")
+        write_bytes(Path(args.html), page.encode(errors="replace"))
+    notify(summary)
+    return int(rate < args.fail_below)
+
+
+def _look_over(args: Namespace, chunks: Chunks, layout: GroundedColumns) -> None:
+    unsourced, unanswered = list[int](), list[int]()
+
+    def note_empty(chunk: Table) -> None:
+        for (line, _), (answer, sources, _) in zip(chunk.rows, grounded_rows(chunk, layout)):
+            unsourced.extend([] if any(map(str.strip, sources)) else [line])
+            unanswered.extend([] if answer else [line])
+
+    look_over(args, chunks, (), note_empty)
+    for lines, fault in (
+        (unsourced, "have an empty source, so none of their claims is supported"),
+        (unanswered, "are empty, and count as supported since they claim nothing"),
+    ):
+        if lines:
+            notify(f"warning: {chunks.head.where(lines[0])}: {len(lines):,} of {chunks.size:,} answers {fault}.")
+
+
+def _verify(model: Model, answers: list[Answer]) -> list[Support]:
+    with warnings.catch_warnings(action="ignore", category=EmptySourceWarning):  # their lines were given
+        return model.verify(*map(list, zip(*answers)))
+
+
+def _cells(found: Support) -> list[object]:
+    faults = (f"{claim.marked_text} ({'; '.join(d.message for d in claim.differences)})" for claim in found.faults)
+    return [found.status, round(found.probability, 6), round(found.share, 6), len(found.claims), " | ".join(faults)]

@@ -1,0 +1,53 @@
+"""The page of `verify`: an answer coloured by claim, beside its sources."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from treesim.results.claim import Claim
+from treesim.results.pages import render
+from treesim.results.verdict import Span
+
+
+class Stretch(NamedTuple):
+    text: str
+    claims: list[int]  # whose evidence it is
+    marked_by: list[int]  # the claims whose differences fall on it
+
+
+def answers_page(answers: Sequence[tuple[str, object]], summary: str = "") -> str:
+    """Each `Support` comes with where it stands in its file."""
+    return render("support_page.html", answers=answers, summary=summary, parts=_answer_parts, stretches=_source_parts)
+
+
+def inline_answer(found: object) -> str:
+    return render("support_inline.html", found=found, parts=_answer_parts, stretches=_source_parts)
+
+
+def _answer_parts(answer: str, claims: Sequence[Claim]) -> Iterable[tuple[int | None, list[Stretch]]]:
+    """Each claim's number with its text, and None with the text between claims."""
+    marks = [(n, d.span_b) for n, claim in enumerate(claims) for d in claim.differences if d.span_b != claim.span]
+    done = 0
+    for number, claim in enumerate(claims):
+        start, end = max(claim.span[0], done), max(claim.span[1], done)
+        yield None, _cut(answer, (done, start), [], marks)
+        yield number, _cut(answer, (start, end), [], marks)
+        done = end
+    yield None, _cut(answer, (done, len(answer)), [], marks)
+
+
+def _source_parts(text: str, source: int, found: Sequence[Claim]) -> list[Stretch]:
+    claims = list(enumerate(found))
+    cited = [(n, excerpt.span) for n, claim in claims for excerpt in claim.evidence if excerpt.source == source]
+    first = [(n, claim) for n, claim in claims if claim.evidence and claim.evidence[0].source == source]
+    return _cut(text, (0, len(text)), cited, [(n, d.span_a) for n, claim in first for d in claim.differences])
+
+
+def _cut(
+    text: str, within: Span, cited: Sequence[tuple[int, Span]], marks: Sequence[tuple[int, Span | None]]
+) -> list[Stretch]:
+    def over(spans: Sequence[tuple[int, Span | None]], place: int) -> list[int]:
+        return [number for number, span in spans if span and span[0] <= place < span[1]]
+
+    edges = {edge for _, span in [*cited, *marks] for edge in span or () if within[0] < edge < within[1]}
+    return [Stretch(text[a:b], over(cited, a), over(marks, a)) for a, b in pairwise(sorted({*within, *edges}))]
