@@ -29,7 +29,6 @@ from treesim.meaning.evidence import SETTLED, from_columns
 from treesim.meaning.support.pooling import weakest
 from treesim.messages import notify
 from treesim.profiles import MEASURES
-from treesim.rule_table import CONFLICT, RULES
 from treesim.settings import Settings
 from treesim_tasks.planning.plan import Trial
 from treesim_tasks.report import Report
@@ -90,8 +89,9 @@ def _fitted_weights(
     weighed = []
     for dataset in datasets:
         # A grade has no `unsure`, so there a doubt overrules too.
-        conflicts = sum(dataset.parts[rule.column] for rule in RULES if rule.strength == CONFLICT or job == "grade")
-        weighed.append(dataset.rows(np.isnan(dataset.parts[SETTLED]) & (conflicts == 0)))
+        cases = from_columns(dataset.parts)
+        is_overruled = np.array([bool(case.findings) if job == "grade" else case.has_conflict for case in cases])
+        weighed.append(dataset.rows(np.isnan(dataset.parts[SETTLED]) & ~is_overruled))
     if any(dataset.metric != "roc_auc" or len(set(dataset.gold)) < 2 for dataset in weighed):
         raise InputError(f"Tuning {need}. Try `calibrate`.")
     weights, bias = weighing.fit_weights(weighed, MEASURES[job])

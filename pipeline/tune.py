@@ -32,7 +32,7 @@ class Tune(FileGoal):
     def make_plan(self, planner: Planner) -> Plan:
         label, settings = self._model()
         datasets = catalogue.select(
-            self.request.datasets or (["meaning-dev", "dev"] if self.check else ["dev"]), self.request.options
+            self.request.datasets or ["verdicts-dev" if self.check else "dev"], self.request.options
         )
         if tests := [d.name for d in datasets if not d.path and catalogue.entry(d.name)["use"] != "tune"]:
             raise InputError(

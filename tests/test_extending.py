@@ -71,8 +71,9 @@ RULE = """
 from treesim.meaning.comparison import Edit
 
 def exclaims(pair):
-    if pair.b.forms[-1] == "!" != pair.a.forms[-1]:
-        yield Edit(range(0), range(len(pair.b.forms) - 1, len(pair.b.forms)))
+    a, b = (range(len(text.forms) - text.text.endswith("!"), len(text.forms)) for text in (pair.a, pair.b))
+    if bool(a) != bool(b):
+        yield Edit(a, b)
 """
 LANGUAGE = """
 import re

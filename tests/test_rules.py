@@ -78,6 +78,9 @@ def test_a_saved_model_keeps_its_weights_with_another_entailment_model(tmp_path)
     assert {name: getattr(settings, name) for name in saved["settings"]} == saved["settings"]
     weights = settings.profile("check").weights
     assert all(weight == 0 for name, weight in weights.items() if f"check_{name}" not in saved["settings"])
+    assert (
+        treesim.load(ROOT / "tests" / "stored" / "model-v1-weights.json").settings.profile("check").weights == weights
+    )
 
 
 def test_with_two_labels_contradiction_never_rises_with_entailment():

@@ -15,12 +15,20 @@ MEASURES = {
         "shared",
         "shared_if_long",
         "shared_if_question",
+        "topic_if_short_question",
+        "one_sided",
         "structure",
+        "structure_if_verbatim",
+        "structure_if_verbatim_and_long",
+        "converse",
         "entailment",
         "weaker_way",
+        "weaker_way_if_few_edits",
         "weaker_way_if_reworded",
         "contradiction",
         "contradiction_if_question",
+        "doubt",
+        "doubt_if_question",
     ),
     "grade": ("stated", "all_stated", "similar", "entails", "contradiction"),
     "verify": (
@@ -36,6 +44,18 @@ MEASURES = {
 }
 BASELINES = ("sentence-entailment", "word-overlap")
 WEIGHTS = [f"{job}_{name}" for job, names in MEASURES.items() for name in (*names, "bias")]
+# Those that a saved model or tuned config of the first release spells out.
+_FIRST_CHECK_WEIGHTS = {
+    f"check_{name}"
+    for name in """shared shared_if_long shared_if_question structure entailment weaker_way weaker_way_if_reworded
+    contradiction contradiction_if_question bias""".split()
+}
+
+
+def unweighed_by(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A whole set of weights was fitted without the measures that it does not name."""
+    is_whole = changes.keys() >= _FIRST_CHECK_WEIGHTS
+    return {f"check_{name}": 0.0 for name in MEASURES["check"] if is_whole}
 
 
 class Profile(NamedTuple):

@@ -95,6 +95,8 @@ VERDICT_SETTINGS = {
     "same_from": Option(_FITTED["same_from"], "Check", low=1e-3, high=1),
     "different_below": Option(_FITTED["different_below"], "Check", high=1),
     "reworded_from": Option(_FITTED["reworded_from"], "Check", high=1),
+    "synonym_from": Option(0.7, "Check", high=1),
+    "harmless_from": Option(_FITTED["harmless_from"], "Check"),
     "pass_from": Option(_FITTED["pass_from"], "Grade", low=1e-3, high=1),
     "supported_from": Option(_FITTED["supported_from"], "Verify", low=1e-3, high=1),
 }

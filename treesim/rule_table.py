@@ -6,8 +6,9 @@ from pathlib import Path
 
 from treesim.hashing import digest, sha256
 
-CONFLICT = "conflict"  # the texts are different
+CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
+_SOURCES = ("meaning/**/*.py", "parsing/reading.py", "languages/**/*.py", "languages/**/*.txt")
 _PAIRS = ("check", "diff")
 _ANSWERS = ("grade",)
 _CLAIMS = ("verify",)
@@ -18,7 +19,7 @@ _ONLY_MENTIONED = "the answer mentions {a}, but does not give it as the answer"
 class Rule:
     name: str
     code: str  # `module:function` in meaning/rules/; it reads a `Comparison` and yields each `Edit` that it objects to
-    kind: str  # of the difference
+    kind: str  # of the difference; if empty, the edit's words tell
     strength: str
     jobs: tuple[str, ...] = _PAIRS
     # Of the reason. {a} and {b} are the edit's words, and {change} is like "x became y" or "y was added".
@@ -47,8 +48,30 @@ RULES = (
     Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _PAIRS + _ANSWERS),
     Rule("date-sense", "framing:date_in_another_sense", "date", CONFLICT, _PAIRS + _ANSWERS),
     Rule("bound", "framing:bound_on_one_side", "quantity", DOUBT),
-    Rule("question-word", "questions:asks_otherwise", "other", CONFLICT),
-    Rule("modal-force", "modality:other_force", "modality", CONFLICT),
+    Rule("question-word", "questions:asks_otherwise", "other", DOUBT),
+    Rule("yes-no-question", "questions:asks_only_whether", "other", DOUBT),
+    Rule("modal-force", "grammar:other_force", "modality", CONFLICT),
+    Rule("modal", "grammar:force_on_one_side", "modality", DOUBT),
+    Rule("tense", "grammar:other_tense", "tense", DOUBT),
+    Rule("plural", "grammar:other_number", "quantifier", DOUBT),
+    Rule("quantifier", "grammar:other_quantifier", "quantifier", DOUBT),
+    Rule("before-after", "grammar:other_order", "opposite", DOUBT),
+    Rule("connective", "grammar:other_connective", "condition", DOUBT),
+    Rule("clause-roles", "grammar:exchanged_clauses", "role", DOUBT, wording="{a} and {b} changed places"),
+    Rule("and-or", "grammar:and_against_or", "other", DOUBT),
+    Rule("preposition", "grammar:other_preposition", "", DOUBT),
+    Rule("person", "grammar:other_person", "name", DOUBT),
+    Rule("only-scope", "scope:other_focus", "scope", CONFLICT),
+    Rule("only", "scope:focus_on_one_side", "scope", DOUBT),
+    Rule("negation-scope", "scope:other_negated_word", "scope", DOUBT),
+    Rule("negation", "scope:negation_on_one_side", "negation", CONFLICT),
+    Rule("list-item", "content:item_on_one_side", "", DOUBT),
+    Rule("clause", "content:clause_on_one_side", "", DOUBT),
+    Rule("modifier", "content:modifier_on_one_side", "", DOUBT),
+    Rule("extra-words", "content:words_on_one_side", "", DOUBT),
+    Rule("replacement", "content:replaced_word", "", DOUBT),
+    Rule("unaccounted", "content:unaccounted_in_long_text", "", DOUBT),
+    Rule("roles", "content:exchanged_roles", "role", DOUBT, wording="{a} and {b} changed places"),
     Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
     Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
     Rule("refusal", "answers:declines", "omitted", DOUBT, _ANSWERS, "the answer declines"),
@@ -78,5 +101,5 @@ RULES = (
 @cache
 def rules_digest() -> str:
     """Of the table and of the code that its rules run on, for the keys of all that they decide."""
-    sources = sorted(path for name in ("meaning", "languages") for path in Path(__file__).with_name(name).rglob("*.py"))
+    sources = sorted(path for pattern in _SOURCES for path in Path(__file__).parent.glob(pattern))
     return digest([list(map(astuple, RULES)), list(map(sha256, sources))])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from treesim.errors import InputError, unknown
 from treesim.options import Option
-from treesim.profiles import DEFAULT_NLI, MEASURES, Profile, profile_settings
+from treesim.profiles import DEFAULT_NLI, MEASURES, Profile, profile_settings, unweighed_by
 from treesim.profiles import WEIGHTS as FITTED_WEIGHTS
 from treesim.registry import DEFAULT_LANGUAGE, KERNELS, LANGUAGES, PENALTIES, VERDICT_SETTINGS, KernelEntry
 from treesim.rule_table import RULES
@@ -94,7 +94,7 @@ class Settings:
         implied: dict[str, Any] = {f"{name}_revision": "" for name in replaced}
         if "nli" in replaced:
             implied |= self._profile_for(OPTIONS["nli"].validated("nli", changes["nli"]))
-        return replace(self, **implied | changes)
+        return replace(self, **implied | unweighed_by(changes) | changes)
 
     def _profile_for(self, nli: str) -> dict[str, Any]:
         """Weights belong to the model that they were fitted for. A threshold that the user chose stays."""

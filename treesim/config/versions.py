@@ -18,7 +18,7 @@ STAGE_VERSIONS = {
     "Grade": 2,
     "Verify": 1,
     "VerifyBaseline": 1,
-    "Evaluate": 2,
+    "Evaluate": 3,
     "Report": 3,
 }
 

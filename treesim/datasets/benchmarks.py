@@ -8,6 +8,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+import treesim_configs
 from treesim.datasets.dataset import Pair
 from treesim.datasets.grounded_sets import GROUNDED_READERS
 from treesim.datasets.meaning_sets import READERS, Grouped, half
@@ -25,7 +26,9 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
         return _chosen_half(file_reader(files), entry)
     if grounded_reader := GROUNDED_READERS.get(entry["format"]):
         return _chosen_half(grounded_reader(files), entry, spelt=str)  # lists and records need their line breaks
-    if "members" in entry:
+    if "shipped" in entry:
+        contents = [read_text(Path(treesim_configs.__file__).with_name(entry["shipped"]))]
+    elif "members" in entry:
         with tarfile.open(files[0]) as archive:  # read in place, so that nothing is unpacked
             members = {name: archive.extractfile(name) for name in entry["members"]}
             contents = [decode(member.read(), name) for name, member in members.items() if member]

@@ -99,7 +99,14 @@ def _nq301(contents: Sequence[str]) -> Iterator[Grouped]:
         yield Grouped(question, gold[question][0], record["Model answer"], verdict, question, gold[question])
 
 
+def _everyday(contents: Sequence[str]) -> Iterator[Grouped]:
+    for record in csv.DictReader(io.StringIO(contents[0]), delimiter="\t", quoting=csv.QUOTE_NONE):
+        yield Grouped(0, record["text"], record["same"], True)
+        yield Grouped(0, record["text"], record["different"], False)
+
+
 READERS: dict[str, Callable[[Sequence[str]], Iterable[Grouped]]] = {
+    "everyday": _everyday,
     "semantoneg": _semantoneg,
     "scpp": _scpp,
     "demetr": _demetr,

@@ -8,12 +8,12 @@ import numpy as np
 from treesim.evaluation.metrics import Floats, default_metric, labelled, measure
 from treesim.kernels.protocol import Parts
 from treesim.meaning.decide import LABEL_CODES, decide
-from treesim.meaning.evidence import from_columns
+from treesim.meaning.evidence import IS_CLOSE, from_columns
 from treesim.meaning.support.pooling import weakest
 from treesim.meaning.support.weighing import with_objections
 from treesim.profiles import Profile
 from treesim.results.verdict import SAME
-from treesim.rule_table import RULES
+from treesim.rule_table import CONFLICT, RULES
 
 
 class RuleWorth(NamedTuple):
@@ -23,6 +23,9 @@ class RuleWorth(NamedTuple):
     auc_change: float
     more_false_yes: int
     more_true_yes: int
+    # Of the firings, those that overruled the sum.
+    overruled: int = 0
+    overruled_rightly: int = 0
 
 
 def rule_worths(probability: Floats, parts: Parts, gold: Floats, job: str, profile: Profile) -> dict[str, RuleWorth]:
@@ -46,8 +49,16 @@ def rule_worths(probability: Floats, parts: Parts, gold: Floats, job: str, profi
         hit = truth[of_cases(1 - parts[rule.column]) == 0]
         freed = truth[(of_cases(labels) == LABEL_CODES[SAME]) & ~was_yes]
         change = measure("roc_auc", of_cases(without), truth) - auc
-        worths[rule.name] = RuleWorth(len(hit), int((1 - hit).sum()), change, int((1 - freed).sum()), int(freed.sum()))
+        overrules = parts[rule.column] * parts.get(IS_CLOSE, 1) * (rule.strength == CONFLICT)
+        overruled = truth[of_cases(1 - overrules) == 0]
+        worths[rule.name] = RuleWorth(
+            len(hit), _noes(hit), change, _noes(freed), int(freed.sum()), len(overruled), _noes(overruled)
+        )
     return worths
+
+
+def _noes(truth: Floats) -> int:
+    return int((1 - truth).sum())
 
 
 def summed(worths: Sequence[RuleWorth]) -> RuleWorth:

@@ -10,6 +10,7 @@ from treesim.languages import spelling
 from treesim.languages.answers import AnswerWording
 from treesim.languages.claims import ClaimWording
 from treesim.languages.documents import DocumentWording
+from treesim.languages.markers import Marker, Parsed
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
 
@@ -57,8 +58,15 @@ class Language:
     quantifiers: Words = frozenset()
     glue: Words = frozenset()  # alone, adding or dropping one of these is grammar and not meaning
     is_question: Callable[[Forms], bool] = lambda forms: "?" in forms[-2:]
-    asks_for: Callable[[Forms], str] = lambda forms: ""
-    force: Callable[[Forms], str] = lambda forms: ""
+    asks_for: Callable[[Forms], Words] = lambda forms: frozenset()
+
+    # What tells a harmless edit from another.
+    read_markers: Callable[[Parsed, Forms], list[Marker]] = lambda parse, forms: []
+    trailing_focus_words: Words = frozenset()  # which follow what they single out
+    light_words: Words = frozenset()  # lemmas that carry another word's meaning
+    stemmer: str = ""  # its name in Snowball
+    senses_of: Callable[[str], frozenset[int]] = lambda phrase: frozenset()  # synonyms share one
+    converses: frozenset[Words] = frozenset()
 
     # What parses turn on.
     copula: str = ""
@@ -84,6 +92,9 @@ class Language:
     def sentences(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.sentence_spans(text)]
 
+    def stem(self, word: str) -> str:
+        return _stem(word, self.stemmer) if self.stemmer else word
+
     def frequency(self, word: str) -> float:
         return _frequency(word, self.code) if self.has_word_frequencies else 0.0
 
@@ -107,3 +118,10 @@ def _frequency(word: str, language_code: str) -> float:
     from wordfreq import word_frequency
 
     return float(word_frequency(word, language_code))
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str, stemmer: str) -> str:
+    import snowballstemmer
+
+    return str(snowballstemmer.stemmer(stemmer).stemWord(word))  # a new one, as threads cannot share it

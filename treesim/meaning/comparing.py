@@ -14,15 +14,14 @@ from treesim.kernels.corpus import Pairs
 from treesim.kernels.judged import sigmoid
 from treesim.kernels.leaves import Floats
 from treesim.kernels.shard import Shard
-from treesim.meaning.comparison import AlignedPair
-from treesim.meaning.evidence import SETTLED, Evidence, apply_rules
+from treesim.meaning.comparison import AlignedPair, Edit
+from treesim.meaning.evidence import IS_CLOSE, SETTLED, Evidence, Finding, apply_rules
 from treesim.parsing.reading import Reading
 from treesim.settings import Settings
 
 _TYPICALLY_SHARED = 0.8
 _UNRELATED_BELOW = 0.3
 _LONG_FROM_WORDS = 11
-_SHORT_WORDS = 12
 _STRUCTURAL = ("swap", "order", "attachment", "role")
 
 
@@ -30,15 +29,20 @@ def compare(shard: Shard, readings: Sequence[Reading], job: str, settings: Setti
     pairs = shard.pairs()
     assert pairs.judged is not None
     comparisons = [
-        AlignedPair(readings[s], readings[t], aligned, odds)
+        AlignedPair(readings[s], readings[t], aligned, odds, settings)
         for (s, t), aligned, odds in zip(shard.places.tolist(), aligned_texts(pairs, settings), pairs.judged)
     ]
-    columns = _measures(pairs, comparisons, settings, jobs)
+    # Words are paired greedily, so a verdict is symmetric only if each pair is read in one order.
+    ordered = [pair.turned() if pair.a.text > pair.b.text else pair for pair in comparisons]
+    columns = _measures(pairs, ordered, settings, jobs)
     rows = zip(*(column.tolist() for column in columns.values()))
-    return [
-        Evidence(dict(zip(columns, row)), apply_rules(comparison, job, settings), comparison)
-        for row, comparison in zip(rows, comparisons)
-    ]
+    cases = []
+    for row, given, read in zip(rows, comparisons, ordered):
+        findings = apply_rules(read, job, settings)
+        if read is not given:
+            findings = [Finding(rule, Edit(edit.b, edit.a)) for rule, edit in findings]
+        cases.append(Evidence(dict(zip(columns, row)), findings, given))
+    return cases
 
 
 def _measures(pairs: Pairs, comparisons: Sequence[AlignedPair], settings: Settings, jobs: int) -> dict[str, Floats]:
@@ -50,21 +54,50 @@ def _measures(pairs: Pairs, comparisons: Sequence[AlignedPair], settings: Settin
     long = sigmoid(4 * np.log((words + 1) / (_LONG_FROM_WORDS + 1)))
     question = np.array([pair.a.is_question and pair.b.is_question for pair in comparisons], float)
     identical = np.array([pair.a.text == pair.b.text for pair in comparisons])
-    fewer_words = np.array([min(pair.a.text.count(" "), pair.b.text.count(" ")) + 1 for pair in comparisons])
+    edits = np.array([pair.content.total for pair in comparisons])
+    few_edits, weaker_way = 1 / (1 + edits / 2), entailment.min(axis=1)
+    structure = -np.sum([penalties[name] for name in _STRUCTURAL], axis=0)
     return {
         "shared": shared,
         "shared_if_long": shared * long,
         "shared_if_question": shared * question,
-        "structure": -np.sum([penalties[name] for name in _STRUCTURAL], axis=0),
+        "topic_if_short_question": _topic(pairs, shared, settings) * question * (1 - long),
+        "one_sided": -np.log1p(list(map(_one_sided, comparisons))) * long,
+        "structure": structure,
+        "structure_if_verbatim": structure * parts["verbatim"] ** 4,
+        "structure_if_verbatim_and_long": structure * parts["verbatim"] ** 4 * long,
+        "converse": np.array([pair.converse is not None for pair in comparisons], float),
         "entailment": entailment.mean(axis=1),
-        "weaker_way": entailment.min(axis=1) * (1 - question),
-        "weaker_way_if_reworded": entailment.min(axis=1) * (1 - parts["verbatim"]),
+        "weaker_way": weaker_way * (1 - question),
+        "weaker_way_if_few_edits": weaker_way * (1 - question) * few_edits,
+        "weaker_way_if_reworded": weaker_way * (1 - parts["verbatim"]),
         "contradiction": -contradiction,
         "contradiction_if_question": -contradiction * question,
+        # The rest have no weight.
         SETTLED: np.where(pairs.have_words(), np.where(identical, np.inf, np.nan), -np.inf),
+        IS_CLOSE: np.array([pair.is_close for pair in comparisons], float),
+        "edited_places": np.array([pair.edited_places for pair in comparisons], float),
+        "is_question": question,
         "a_entails": entailment[:, 0],
         "b_entails": entailment[:, 1],
         # Entailment models call texts contradictory that are merely about different things.
         "related": (shared + _TYPICALLY_SHARED > _UNRELATED_BELOW).astype(float),
-        "is_long": (fewer_words > _SHORT_WORDS).astype(float),
+        "is_long": np.array([pair.is_long for pair in comparisons], float),
     }
+
+
+def _topic(pairs: Pairs, shared: Floats, settings: Settings) -> Floats:
+    """The encoder's own cosine, where there is an encoder."""
+    if settings.vectors != "contextual":
+        return shared
+    cosine: Floats = (pairs.a.sentences[pairs.left] * pairs.b.sentences[pairs.right]).sum(axis=1, dtype=float)
+    return cosine - _TYPICALLY_SHARED
+
+
+def _one_sided(pair: AlignedPair) -> float:
+    """How much more of one text is new than of the other: most changes of content add something."""
+    new_a, new_b = (
+        sum(1 - text.closest.get(word, 1.0) for word in words)
+        for text, words in zip(pair.aligned, (pair.content.open_a, pair.content.open_b))
+    )
+    return abs(new_a - new_b)

@@ -20,7 +20,9 @@ from treesim.results.verdict import Difference
 from treesim.rule_table import CONFLICT
 
 _MOST_LISTED, _MOST_TRIED = 5, 40
-_CERTAIN = 100.0  # the weight of a finding
+_CERTAIN = 100.0  # the weight of a finding that has a kind
+_DOUBTED = 0.1  # the least weight of any other, so that it is listed
+_SHORT_PHRASE = 2  # words
 _CONTRADICTS = 1.0  # log-odds
 _POLAR = ("ADJ", "ADV", "VERB", "ADP", "SCONJ")
 
@@ -55,13 +57,19 @@ def find_differences(
     a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], judge: Judge
 ) -> list[Difference]:
     """Of a pair that is not the same, so there is always one."""
-    of_some_words = [finding.edit for finding in findings if finding.edit != pair.whole]
+    typed = _with_kinds(pair, findings)
+    doubted = [edit for rule, edit in findings if not rule.kind and edit != pair.whole]
+    replaced = [edit for edit in doubted if all(edit) and max(map(len, edit)) <= LONGEST]
+    edits = replaced + find_edits(pair, replaced + [edit for _, edit in typed if edit != pair.whole])
+    unlisted = [edit for edit in doubted if not any(map(edit.overlaps, edits))]
     found = [
-        *(_Weighed(_CERTAIN, difference) for difference in worded(a, b, findings)),
-        *_weighed_edits(a, b, pair, find_edits(pair, of_some_words), judge),
+        *(_Weighed(_CERTAIN, difference) for difference in worded(a, b, typed)),
+        *(_Weighed(_DOUBTED, _difference(a, b, edit, _kind(pair, edit, contradicts=False))) for edit in unlisted),
+        *_weighed_edits(a, b, pair, edits, doubted, judge),
     ]
     telling = [weighed for weighed in found if weighed.weight > 0]
-    for penalty in ("swap",) if found else ("swap", "role", "attachment", "order"):
+    penalties = ("swap",) if found else ("swap", "role", "attachment", "order")
+    for penalty in () if any(rule.kind == "role" for rule, _ in typed) else penalties:
         blamed = pair.aligned[0].blamed.get(penalty, ())
         moved = sorted(link for link in pair.links if link.a in blamed and link.is_verbatim)
         if len(moved) > (penalty == "swap"):
@@ -78,9 +86,26 @@ def whole(a: str, b: str, message: str, kind: str = "other") -> Difference:
 
 
 def worded(a: Written, b: Written, findings: Sequence[Finding]) -> list[Difference]:
-    """Conflicts before doubts, and each in the order of the text."""
-    ordered = sorted(findings, key=lambda finding: (finding.rule.strength != CONFLICT, finding.edit.a.start))
+    """Conflicts before doubts, replacements before insertions, and then in the order of the text."""
+    ordered = sorted(findings, key=lambda f: (f.rule.strength != CONFLICT, not all(f.edit), f.edit.a.start))
     return [_difference(a, b, edit, rule.kind, rule.wording) for rule, edit in ordered]
+
+
+def _with_kinds(pair: AlignedPair, findings: Sequence[Finding]) -> list[Finding]:
+    """Not those that a negation explains, as it does "can" against "cannot"."""
+    typed = [Finding(rule, _whole_insertion(pair, edit)) for rule, edit in findings if rule.kind]
+    negated = [edit for rule, edit in typed if rule.kind == "negation"]
+    return [finding for finding in typed if finding.edit in negated or not any(map(finding.edit.overlaps, negated))]
+
+
+def _whole_insertion(pair: AlignedPair, edit: Edit) -> Edit:
+    """ "No longer", and not its first word."""
+    insertions = (
+        Edit(x, y)
+        for x, y in pair.account.gaps
+        if not (x and y) and len(x or y) == _SHORT_PHRASE and all(map((pair.a if x else pair.b).says_something, x or y))
+    )
+    return edit if all(edit) else next(filter(edit.overlaps, insertions), edit)
 
 
 def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
@@ -94,7 +119,9 @@ def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
     return Edit(range(edit.a.start - before, edit.a.stop), range(edit.b.start - before, edit.b.stop))
 
 
-def _weighed_edits(a: Written, b: Written, pair: AlignedPair, edits: list[Edit], judge: Judge) -> Iterator[_Weighed]:
+def _weighed_edits(
+    a: Written, b: Written, pair: AlignedPair, edits: list[Edit], doubted: Sequence[Edit], judge: Judge
+) -> Iterator[_Weighed]:
     edits = sorted(edits, key=lambda edit: -len(edit.a) - len(edit.b))[:_MOST_TRIED]
     if not edits:
         return
@@ -103,10 +130,11 @@ def _weighed_edits(a: Written, b: Written, pair: AlignedPair, edits: list[Edit],
     harms = odds[..., 1].max(axis=2).clip(0) - odds[..., 0].min(axis=2)
     for edit, harm, contradiction in zip(edits, harms, odds[..., 1].max(axis=2).min(axis=1)):
         kind = _kind(pair, edit, contradiction > _CONTRADICTS)
+        least = _DOUBTED if any(map(edit.overlaps, doubted)) else -np.inf
         edit = _whole_names(a.parse, b.parse, edit) if kind == "name" else edit
         # Any long span does some harm, and says less about where the meaning changed.
         weight = float(np.mean(harm) - np.log((len(edit.a) + len(edit.b)) / 2))
-        yield _Weighed(weight, _difference(a, b, edit, kind))
+        yield _Weighed(max(weight, least), _difference(a, b, edit, kind))
 
 
 def _trials(a: Parse, b: Parse, edit: Edit) -> list[TextPair]:

@@ -9,11 +9,13 @@ import numpy as np
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Parts
 from treesim.meaning.comparison import Comparison, Edit
-from treesim.rule_table import RULES, Rule
+from treesim.rule_table import CONFLICT, RULES, Rule
 from treesim.settings import Settings
 
 # The measure that holds the log-odds where no weight has a say, as for identical texts. Elsewhere it is NaN.
 SETTLED = "settled"
+# The measure that is 0 for a freely reworded pair, in which no rule is right often enough to overrule.
+IS_CLOSE = "is_close"
 
 
 class Finding(NamedTuple):
@@ -26,6 +28,22 @@ class Evidence(NamedTuple):
     findings: Sequence[Finding]
     comparison: Comparison | None = None  # from which the reasons are worded; a stage does not keep it
 
+    @property
+    def has_conflict(self) -> bool:
+        is_close = self.measures.get(IS_CLOSE, True)
+        return bool(is_close) and any(finding.rule.strength == CONFLICT for finding in self.findings)
+
+    def with_findings_measured(self) -> Mapping[str, float]:
+        """The fewer the edits of a pair, the more a finding weighs."""
+        if IS_CLOSE not in self.measures:
+            return self.measures
+        is_doubted = bool(self.findings)
+        return {
+            **self.measures,
+            "doubt": -is_doubted / (1 + self.measures["edited_places"] / 2),
+            "doubt_if_question": -is_doubted * self.measures["is_question"],
+        }
+
     def without(self, rule: Rule) -> "Evidence":
         return self._replace(findings=[finding for finding in self.findings if finding.rule != rule])
 
@@ -36,7 +54,8 @@ def apply_rules(comparison: Comparison, job: str, settings: Settings) -> list[Fi
 
 
 def as_columns(cases: Sequence[Evidence]) -> dict[str, Floats]:
-    columns = {name: np.array([case.measures[name] for case in cases], float) for name in cases[0].measures}
+    rows = [case.with_findings_measured() for case in cases]
+    columns = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
     fired = [{finding.rule.name for finding in case.findings} for case in cases]
     return columns | {rule.column: np.array([rule.name in names for names in fired], float) for rule in RULES}
 

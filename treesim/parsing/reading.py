@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from treesim.languages.markers import TENSE, Marker
 from treesim.languages.quantity import Quantity
+from treesim.languages.spelling import is_punctuation
 from treesim.parsing.parse import Parse, dependents
 from treesim.parsing.parse_texts import load_parses
 
 _WITHIN_A_DATE = re.compile(r"[-/. ,]{1,3}| of | the ")
+_CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "SYM"})
 _PICTURE = re.compile("[\u2600-\u27bf\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")  # without the skin tones
 
 
@@ -61,6 +64,29 @@ class Reading:
         return is_part and bool(_WITHIN_A_DATE.fullmatch(self.text, last.end, quantity.start))
 
     @cached_property
+    def markers(self) -> list[Marker]:
+        """But for those within a quantity, such as the "to" of "up to 5"."""
+        in_values = {word for mention in self.mentions for word in self.words_between(mention.start, mention.end)}
+        found = self.language.read_markers(self.parse, self.forms)
+        return [marker for marker in found if marker.kind == TENSE or not in_values.issuperset(marker.words)]
+
+    @cached_property
+    def content(self) -> list[int]:
+        """The words that say something of their own, and are no markers."""
+        parse, language = self.parse, self.language
+        marking = {
+            word for marker in self.markers for word in marker.words if word != marker.head or marker.kind != TENSE
+        }
+        return [
+            word
+            for word, (form, pos) in enumerate(zip(self.forms, parse.pos))
+            if (pos in _CONTENT or parse.relations[word] == "compound:prt")
+            and not (
+                word in marking or form in language.glue or form in language.negation_words or is_punctuation(form)
+            )
+        ]
+
+    @cached_property
     def negations(self) -> list[int]:
         return self.language.negations(self.forms)
 
@@ -73,17 +99,8 @@ class Reading:
         return self.language.is_question(self.forms)
 
     @cached_property
-    def asks_for(self) -> str:
-        return self.language.asks_for(self._common_forms)
-
-    @cached_property
-    def force(self) -> str:
-        return "" if self.language.is_question(self._common_forms) else self.language.force(self._common_forms)
-
-    @cached_property
-    def _common_forms(self) -> list[str]:
-        """Without names, as May is a month."""
-        return [form for form, pos in zip(self.forms, self.parse.pos) if pos != "PROPN"]
+    def asks_for(self) -> frozenset[str]:
+        return self.language.asks_for(self.forms)
 
     @cached_property
     def unreadable_words(self) -> frozenset[str]:
@@ -92,6 +109,9 @@ class Reading:
     @cached_property
     def pictures(self) -> frozenset[str]:
         return frozenset(_PICTURE.findall(self.text))
+
+    def says_something(self, word: int) -> bool:
+        return self.forms[word] not in self.language.glue and self.parse.pos[word] != "PUNCT"
 
     def words_between(self, start: int, end: int) -> range:
         """Those that overlap these characters."""

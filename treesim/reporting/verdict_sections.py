@@ -42,10 +42,12 @@ def verdict_section(content: Content) -> Section:
 
 
 def _rule_tables(content: Content) -> list[TextTable]:
-    header = ["rule", "strength", "fired", "precision", "ROC AUC without", "false yes without", "true yes without"]
+    header = ["rule", "strength", "fired", "precision", "as conflict", "precision as conflict"]
+    header += ["ROC AUC without", "false yes without", "true yes without"]
     note = (
-        "Precision is the share of a rule's firings that fall on pairs labelled no. The last three columns are the "
-        "change if that rule alone is switched off with `rules_off`."
+        "Precision is the share of a rule's firings that fall on pairs labelled no. In a freely reworded pair a "
+        "conflict counts as a doubt. The last three columns are the change if that rule alone is switched off with "
+        "`rules_off`."
     )
     tables, strengths = [], {rule.name: rule.strength for rule in RULES}
     for model in content.featured:
@@ -56,6 +58,8 @@ def _rule_tables(content: Content) -> list[TextTable]:
                     "off" if rule in content.recipes[model].settings.rules_off else strengths[rule],
                     str(worth.fired),
                     figure(worth.rightly / worth.fired if worth.fired else None),
+                    str(worth.overruled),
+                    figure(worth.overruled_rightly / worth.overruled if worth.overruled else None),
                     figure(worth.auc_change, "+.4f"),
                     f"{worth.more_false_yes:+}",
                     f"{worth.more_true_yes:+}",

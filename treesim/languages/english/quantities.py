@@ -154,6 +154,8 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
         readings = [(number, units.Unit(units.RATIO))]
     elif short_scale == "m" and not spelling:
         readings.append((number / 10**6, units.readings("m")[0]))
+    elif number < 100 and (match["ordinal"] or "").endswith("s") and match["digits"][-1] == "0":
+        readings.append((number + (1900 if number > 10 else 2000), units.Unit("")))  # "the 80s"
     end, role = _role_of_number(text, match, end) if not spelling else (end, "")
     values = [amount * unit.factor + unit.offset for amount, unit in readings]
     unit = readings[0][1]
@@ -175,7 +177,7 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
 def _symbol(text: str, number_end: int) -> str:
     """What follows a number, if it is shaped like a unit's symbol and not like a word."""
     match = _SYMBOL.match(text, number_end)
-    return match[1] if match and _UNLIKE_A_WORD.search(match[1]) else ""
+    return match[1] if match and _UNLIKE_A_WORD.search(match[1]) and match[1].lower() not in numbers.SCALES else ""
 
 
 def _role_of_number(text: str, match: re.Match[str], end: int) -> tuple[int, str]:
