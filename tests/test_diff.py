@@ -148,6 +148,13 @@ def test_a_new_reference_whose_title_is_that_of_another_clause_is_a_finding(mode
     assert diff.changes[1].differences[0].message == "it points at 2 No Publicity, but Notices is 4"
 
 
+def test_the_numbers_of_a_list_within_a_sentence_are_structure(model):
+    text = "You may ({}) use the garden; and ({}) keep a cat."
+    assert [change.note for change in model.diff(text.format("a", "b"), text.format("i", "ii")).changes] == [
+        "renumbered"
+    ]
+
+
 def test_a_section_that_takes_the_place_of_another_is_not_paired_with_it(model):
     other = LEASE.replace("No Publicity. Neither party may announce this lease.", "Beta Products. Trials are free.")
     assert [change.status for change in model.diff(LEASE, other).changes[2:6]] == ["removed"] * 2 + ["added"] * 2

@@ -112,6 +112,17 @@ def test_the_links_of_a_pdf_are_links_and_no_prose(model, tmp_path):
     assert (diff.links, diff.counts["changed"], diff.is_same) == ([("/terms/a", "/terms/b", 1)], 0, False)
 
 
+def test_an_initial_is_no_number_of_a_clause(model):
+    assert not model.diff("A. Smith signs the lease.", "B. Smith signs the lease.").is_same
+    assert model.diff("A. Pay the rent.\nB. Keep it clean.", "B. Pay the rent.\nC. Keep it clean.").is_same
+
+
+def test_scripts_that_differ_give_a_caution(command):
+    old, new = (write(Path(f"{fee}.html"), f"<p>Pay.</p><script>fee = {fee}</script>") for fee in (5, 9))
+    assert "scripts or style sheets differ" in command("diff", old, new)
+    command("diff", old, new, "--strict", status=1)
+
+
 def test_a_text_box_is_read_once_and_a_note_follows_its_paragraph(tmp_path):
     body = paragraph("Pay now.", outside("footnote", "In euros."), text_box("Draft")) + paragraph("Then go.")
     assert shown(tmp_path / "a.docx", body) == ["Pay now.†", "In euros.", "Draft", "Then go."]
@@ -124,6 +135,7 @@ def test_a_break_inside_a_run_parts_words_and_deleted_words_are_gone(tmp_path):
 
 BOX = '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:checkBox><w:checked w:val="{}"/></w:checkBox></w:ffData>'
 BOX += '</w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+SHEET = "<style>/* } */ @media print { .a { display: none } } i, b.b { text-decoration: line-through }</style>"
 NOTE = outside("footnote", "Not on Sundays.")
 
 
@@ -135,6 +147,12 @@ NOTE = outside("footnote", "Not on Sundays.")
         ("docx", paragraph(outside("picture", "a")), paragraph(outside("picture", "b")), "object"),
         ("txt", "Smoker: ☒ Yes No", "Smoker: Yes ☒ No", "check box"),
         ("md", "Put ![](a.png) left of it.", "Put left of ![](a.png) it.", "other"),
+        (
+            "html",
+            f"{SHEET}<p>It is <b class=a>not</b> free.",
+            f"{SHEET}<p>It is <b class=b>not</b> free.",
+            "struck text",
+        ),
         ("html", "<p>Pets are not allowed.", "<p>Pets are <span hidden>not</span> allowed.", "hidden text"),
         ("pdf", [["Approved", ("picture", "a")]], [["Approved", ("picture", "b")]], "object"),
         ("pdf", [["Pay this.", ("field", "100")]], [["Pay this.", ("field", "900")]], "form value"),

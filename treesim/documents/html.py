@@ -40,6 +40,7 @@ class HtmlReader(HTMLParser):
         super().__init__()
         self.builder, self.is_markdown = builder, is_markdown
         self._closed = {name.lower() for name in re.findall(r"</([^\s<>/]+)", source)}
+        self._class_styles = elements.styles_of_classes(source)
         self._open, self._depths = [_Open("", PLAIN)], Counter[str]()
         self._first_line: int | None = 1
         self._unread, self._drawing, self._code = list[str](), list[str](), list[str]()
@@ -108,7 +109,7 @@ class HtmlReader(HTMLParser):
             self._drawing.append(repr((tag, sorted(attributes.items()))))
         self._end_implied(tag)
         outer = self._open[-1]
-        element = _Open(tag, elements.look_of(tag, attributes, outer.look), outer.number)
+        element = _Open(tag, elements.look_of(tag, attributes, outer.look, self._class_styles), outer.number)
         if tag in elements.BLOCKS:
             self.builder.end_block(force=tag in ("tr", "table"))
         if tag in elements.HEADINGS:

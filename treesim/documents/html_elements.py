@@ -46,11 +46,26 @@ _STYLES = {
     RAISED: re.compile(r"vertical-align:super"),
     LOWERED: re.compile(r"vertical-align:sub"),
 }
+_AT_RULE = re.compile(r"@[^{};@]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\})*+\})")
+_COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
+_CLASS_SELECTOR = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _PRESENTATION = _tags("class id style width height loading decoding")
 
 
-def look_of(tag: str, attributes: Mapping[str, str], outer: Look) -> Look:
-    style = "".join(attributes.get("style", "").lower().split())
+def styles_of_classes(source: str) -> dict[str, str]:
+    """From a page's own style sheets, where a rule names one class and holds on every screen."""
+    styles: dict[str, str] = {}
+    for sheet in re.findall(r"<style[^<>]*>([^<]*)", source, re.IGNORECASE):
+        for rule in _AT_RULE.sub("", _COMMENT.sub("", sheet)).split("}"):
+            selectors, _, declarations = rule.partition("{")
+            for found in filter(None, map(_CLASS_SELECTOR.fullmatch, selectors.split(","))):
+                styles[found[1]] = f"{styles.get(found[1], '')};{declarations}"
+    return styles
+
+
+def look_of(tag: str, attributes: Mapping[str, str], outer: Look, class_styles: Mapping[str, str]) -> Look:
+    of_classes = (class_styles.get(name, "") for name in attributes.get("class", "").split())
+    style = "".join(";".join([*of_classes, attributes.get("style", "")]).lower().split())
     kinds = [kind for kind, pattern in _STYLES.items() if pattern.search(style)]
     kinds += [HIDDEN] * ("hidden" in attributes or attributes.get("type") == "hidden")
     look = outer.plus(*kinds, *([_KINDS[tag]] if tag in _KINDS else []))

@@ -1,14 +1,16 @@
 """The numbers and bullets that open clauses and items."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from treesim.documents.numerals import numeral
 from treesim.languages.language import Language
 
 _ROMAN = r"(?:[ivx]{1,5}|[IVX]{1,5})"
 _DOTTED = r"(?:\d{1,3}|[A-Z])(?:\.\d{1,3})+"
+_WITHIN_SENTENCE = re.compile(r"(?<!\S)\((\w{1,4})\)\s+(?=\w+\s+\w)")
 _PART = re.compile(r"[^\W_]+")
 
 
@@ -25,6 +27,10 @@ class Label(NamedTuple):
     @property
     def may_be_amount(self) -> bool:
         return bool(re.fullmatch(r"\d+(?:\.\d+)+", self.text))
+
+    @property
+    def may_be_initial(self) -> bool:
+        return bool(re.fullmatch(r"[A-Z]\.", self.text))
 
 
 def number_parts(written: str) -> tuple[str, ...]:
@@ -61,10 +67,23 @@ def computed_label(text: str, end: int, language: Language) -> Label | None:
 
 
 def is_in_series(number: tuple[str, ...], numbers: Collection[tuple[str, ...]]) -> bool:
-    """2.5 numbers a clause only in a document that has a neighbour for it, such as 2.4 or 2.5.1."""
+    """2.5 numbers a clause only in a document that has a neighbour for it, such as 2.4 or 2.5.1; likewise B."""
     *parent, last = number
+    if last.isalpha():
+        return any((other,) in numbers for other in (chr(ord(last) - 1), chr(ord(last) + 1), f"{last}I", f"I{last}"))
     relatives = [(*parent, str(int(last) + step)) for step in (-2, -1, 1, 2)] + [(*number, "1")]
     if last == "1":
         relatives.append(tuple(parent))
         relatives += [(str(int(parent[0]) + step), "1") for step in (-1, 1)]
     return any(relative in numbers for relative in relatives)
+
+
+def item_numbers(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The spans of (a), (b) and so on in a list within a sentence, which counts up from its first item."""
+    found = list(_WITHIN_SENTENCE.finditer(text, start, end))
+    for style in ("a", "i", "A"):  # not (1), which repeats an amount in "one (1) day"
+        series = list[re.Match[str]]()
+        for number in found:
+            if number[1] == numeral(len(series) + 1, style):
+                series.append(number)
+        yield from (number.span() for number in series if len(series) > 1)

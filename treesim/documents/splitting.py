@@ -65,8 +65,13 @@ def _labels(text: str, blocks: list[tuple[int, int]], marks: Sequence[Mark], lan
         is_cell = text.startswith(CELL_BORDER.strip(), label.end)
         return is_scale or is_unit or is_cell or not (start in headings or is_in_series(label.number, numbers))
 
+    def is_text(label: Label, start: int) -> bool:
+        if label.may_be_initial:
+            return not (start in headings or is_in_series(label.number, numbers))
+        return label.may_be_amount and is_amount(label, start)
+
     return [
-        None if label and label.may_be_amount and start not in computed and is_amount(label, start) else label
+        None if label and start not in computed and is_text(label, start) else label
         for label, (start, _) in zip(labels, blocks)
     ]
 

@@ -18,7 +18,6 @@ class DocumentWording:
 
     # Numbering and headings.
     clause_words: Words = frozenset()  # as in "Section 4"
-    annex_words: Words = frozenset()  # as in "Schedule 2", whose numbers are a series apart
     amount_words: Words = frozenset()  # after which a number is an amount, beside the language's units
     minor_words: Words = frozenset()  # which have no capital in a title
     conjunctions: Words = frozenset()  # which may end an item of a list

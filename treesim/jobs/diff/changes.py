@@ -34,8 +34,9 @@ class Diff:
         renames: (`old`, `new`, `times`) for each term that was replaced throughout.
         links: (`old`, `new`, `times`) for each address that changed.
         renumbering: (old, new) for each run of clauses that has other numbers.
+        cautions: what to know before the entries, such as that the scripts of two pages differ.
         is_same: whether all is unchanged or reworded, and no term or link was replaced.
-        is_unedited: whether all is unchanged and in its place.
+        is_unedited: whether all is unchanged and in its place, and there is no caution.
         to_json: gives JSON.
         to_html: gives a page.
         to_markdown: gives a summary for a pull request.
@@ -61,7 +62,7 @@ class Diff:
 
     @property
     def is_unedited(self) -> bool:
-        return all(change.status == "unchanged" and not change.moved for change in self.changes)
+        return not self.cautions and all(change.status == "unchanged" and not change.moved for change in self.changes)
 
     @cached_property
     def topics(self) -> list[review.Topic]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from treesim.analysis.toolkit import Toolkit
 from treesim.documents.document import MAX_CHARACTERS, MAX_WORDS, Document
+from treesim.documents.labels import item_numbers
 from treesim.documents.splitting import as_seen
 from treesim.errors import InputError
 from treesim.jobs.arguments import warn_about
@@ -18,7 +19,7 @@ from treesim.jobs.diff.versions import Side, Versions
 from treesim.jobs.diff.wording import Replacement, plainly_set, replaced
 from treesim.languages.spelling import Respelt, tidy
 from treesim.meaning.models import require_verdicts
-from treesim.results.verdict import Difference, Verdict
+from treesim.results.verdict import Difference, Span, Verdict
 
 
 @dataclass
@@ -92,7 +93,8 @@ def _edited(old: Side, new: Side, moved: bool, findings: Findings, references: R
     found, links = [*referring.findings, *findings.of(old, new, moved)], link_changes(old, new)
     if as_seen(old.text) == as_seen(new.text) and not (found or links):
         return None
-    is_renumbered = _labels(old) != _labels(new) or referring.is_rewritten
+    ours, theirs = ([side.quote(span).strip() for span in _numbers(side)] for side in (old, new))
+    is_renumbered = ours != theirs or referring.is_rewritten
     a, b = _prose(old, [*referring.old, *not_prose(old)]), _prose(new, [*referring.new, *not_prose(new)])
     edit = _Edited(old, new, found, links, is_renumbered, a, b)
     whole_old, whole_new = (plainly_set(_prose(*side).text) for side in ((old, referring.old), (new, referring.new)))
@@ -101,15 +103,16 @@ def _edited(old: Side, new: Side, moved: bool, findings: Findings, references: R
     return edit
 
 
-def _labels(side: Side) -> list[str]:
-    labels = (side.outline.sentences[index].label for index in side.sentences)
-    return [label.text for label in labels if label]
+def _numbers(side: Side) -> list[Span]:
+    """Of its clauses and items."""
+    sentences = (side.outline.sentences[index] for index in side.sentences)
+    opening = [(sentence.start, sentence.body) for sentence in sentences if sentence.label]
+    return [*opening, *item_numbers(side.outline.document.text, side.body, side.end)]
 
 
 def _prose(side: Side, replacements: list[Replacement]) -> Respelt:
-    later = (side.outline.sentences[index] for index in side.sentences[1:])
-    labels = [(sentence.start, sentence.body, "") for sentence in later if sentence.label]
-    return replaced(side.outline.document.text, side.body, side.end, [*replacements, *labels])
+    numbers = [(*span, "") for span in _numbers(side)]
+    return replaced(side.outline.document.text, side.body, side.end, [*replacements, *numbers])
 
 
 def _judged(change: Change, edit: _Edited) -> Change:

@@ -25,7 +25,6 @@ DOCUMENT_WORDING = DocumentWording(
         point"""
     ),
     clause_words=_words("section subsection article clause subclause paragraph subparagraph chapter part step item §"),
-    annex_words=_words("schedule exhibit annex appendix attachment"),
     amount_words=_words("hundred thousand million billion trillion percent per times"),
     minor_words=_words("a an and as at by for from in into of on or the to under upon with without"),
     conjunctions=_words("and or"),
