@@ -23,7 +23,7 @@ def check_pairs(tools: Toolkit, a: Sequence[Text], b: Sequence[Text], job: str =
     profile, verdicts = tools.settings.profile(job), []
     for x, y, evidence in zip(a, b, gather_evidence(tools, a, b, job)):
         decision = decide(evidence, profile)
-        reasons = list if decision.label == SAME else partial(differences_of, tools, plain(x), plain(y), evidence)
+        reasons = list if decision.label == SAME else partial(differences_of, tools, plain(x), plain(y), evidence, job)
         explain = partial(explain_pair, tools, checked(x, "a"), checked(y, "b"))
         verdicts.append(Verdict(*decision, plain(x), plain(y), reasons, explain))
     return verdicts
@@ -37,11 +37,13 @@ def gather_evidence(tools: Toolkit, a: Sequence[Text], b: Sequence[Text], job: s
     return (evidence for shard in each_shard(tools, compared, ready_a, ready_b, "nli") for evidence in shard)
 
 
-def differences_of(tools: Toolkit, a: str, b: str, evidence: Evidence) -> list[Difference]:
+def differences_of(tools: Toolkit, a: str, b: str, evidence: Evidence, job: str = "check") -> list[Difference]:
     pair = evidence.comparison
     assert isinstance(pair, AlignedPair)
     if not (pair.a.text and pair.b.text):
         return [whole(a, b, "a text is empty")]
     if not evidence.measures["related"] and " " in pair.a.text and " " in pair.b.text:
         return [whole(a, b, "the texts are unrelated")]
-    return find_differences(Written.of(a, pair.a), Written.of(b, pair.b), pair, evidence.findings, tools.judge())
+    written = Written.of(a, pair.a), Written.of(b, pair.b)
+    # Whoever reviews a document wants each edit of a changed sentence, and not only the harmful ones.
+    return find_differences(*written, pair, evidence.findings, tools.judge(), lists_all=job == "diff")

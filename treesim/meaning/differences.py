@@ -22,7 +22,7 @@ from treesim.rule_table import CONFLICT
 _MOST_LISTED, _MOST_TRIED = 5, 40
 _CERTAIN = 100.0  # the weight of a finding that has a kind
 _DOUBTED = 0.1  # the least weight of any other, so that it is listed
-_SHORT_PHRASE = 2  # words
+_SHORT_PHRASE, _LONGEST_TRIED = 2, 25  # words
 _CONTRADICTS = 1.0  # log-odds
 _POLAR = ("ADJ", "ADV", "VERB", "ADP", "SCONJ")
 
@@ -54,18 +54,23 @@ class _Weighed(NamedTuple):
 
 
 def find_differences(
-    a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], judge: Judge
+    a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], judge: Judge, lists_all: bool = False
 ) -> list[Difference]:
-    """Of a pair that is not the same, so there is always one."""
+    """Of a pair that is not the same, so there is always one.
+
+    With `lists_all`, edits are tried only in a short text with too many to list, which spares most of the time.
+    """
     typed = _with_kinds(pair, findings)
     doubted = [edit for rule, edit in findings if not rule.kind and edit != pair.whole]
     replaced = [edit for edit in doubted if all(edit) and max(map(len, edit)) <= LONGEST]
     edits = replaced + find_edits(pair, replaced + [edit for _, edit in typed if edit != pair.whole])
     unlisted = [edit for edit in doubted if not any(map(edit.overlaps, edits))]
+    all_fit = len(typed) + len(unlisted) + len(edits) <= _MOST_LISTED
+    is_tried = not (lists_all and (all_fit or pair.fewer_words > _LONGEST_TRIED))
     found = [
         *(_Weighed(_CERTAIN, difference) for difference in worded(a, b, typed)),
         *(_Weighed(_DOUBTED, _difference(a, b, edit, _kind(pair, edit, contradicts=False))) for edit in unlisted),
-        *_weighed_edits(a, b, pair, edits, doubted, judge),
+        *(_weighed_edits(a, b, pair, edits, doubted, judge) if is_tried else _untried(a, b, pair, edits, doubted)),
     ]
     telling = [weighed for weighed in found if weighed.weight > 0]
     penalties = ("swap",) if found else ("swap", "role", "attachment", "order")
@@ -135,6 +140,16 @@ def _weighed_edits(
         # Any long span does some harm, and says less about where the meaning changed.
         weight = float(np.mean(harm) - np.log((len(edit.a) + len(edit.b)) / 2))
         yield _Weighed(max(weight, least), _difference(a, b, edit, kind))
+
+
+def _untried(a: Written, b: Written, pair: AlignedPair, edits: list[Edit], doubted: list[Edit]) -> Iterator[_Weighed]:
+    """Those that a rule doubts come first, and then the longest. A lone edit is to blame for any contradiction."""
+    contradicts = len(edits) == 1 and pair.odds[:, 1].max() > _CONTRADICTS
+    for edit in sorted(edits, key=lambda edit: -len(edit.a) - len(edit.b)):
+        kind, weight = _kind(pair, edit, contradicts), _DOUBTED * (1 + any(map(edit.overlaps, doubted)))
+        yield _Weighed(
+            weight, _difference(a, b, _whole_names(a.parse, b.parse, edit) if kind == "name" else edit, kind)
+        )
 
 
 def _trials(a: Parse, b: Parse, edit: Edit) -> list[TextPair]:

@@ -176,11 +176,12 @@ class _Aligner:
             for added in still_open & {sentences.start - 1, sentences.stop}:
                 grown = range(min(added, sentences.start), max(added + 1, sentences.stop))
                 wider = Match(grown, match.new) if side == "old" else Match(match.old, grown)
-                # A heading stays apart, unless the other version runs it into the text.
-                needed = 1 if any(units[k].is_heading for k in grown) else _SHARE_TO_JOIN
+                is_one_list = units[min(added, sentences[-1])].text.endswith((":", ";"))
+                needed = _SHARE_TO_JOIN / 2 if is_one_list else _SHARE_TO_JOIN
+                if any(units[k].is_heading for k in grown):  # it stays apart, unless the other version runs it in
+                    needed = 1
                 if self.likeness.share_within(units[added].text, there, here) >= needed:
                     gain = self.likeness(*self._texts(wider)) - self.likeness(a, b) - _GAIN_FROM_JOINING
-                    is_one_list = units[min(added, sentences[-1])].text.endswith((":", ";"))
                     yield max(gain, 0) if is_one_list else gain, wider
 
     def _texts(self, match: Match) -> tuple[str, str]:

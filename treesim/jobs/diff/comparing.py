@@ -141,10 +141,16 @@ def _differences(edit: _Edited) -> list[Difference]:
 
 def _located(difference: Difference, edit: _Edited) -> Difference:
     """At its place in the documents, and in their words."""
-    span_a = edit.a.origin(*difference.span_a) if difference.span_a else None
-    span_b = edit.b.origin(*difference.span_b) if difference.span_b else None
+    span_a = _with_bracket(edit.a.origin(*difference.span_a), edit.old) if difference.span_a else None
+    span_b = _with_bracket(edit.b.origin(*difference.span_b), edit.new) if difference.span_b else None
     a, b = edit.old.quote(span_a) if span_a else "", edit.new.quote(span_b) if span_b else ""
     message = difference.message
     for judged, written in ((difference.a, a), (difference.b, b)):
         message = message.replace(" ".join(judged.split()), " ".join(written.split()), 1)
     return replace(difference, message=message, a=a, b=b, span_a=span_a, span_b=span_b)
+
+
+def _with_bracket(span: Span, side: Side) -> Span:
+    """The one that closes what it opens."""
+    words, (start, end) = side.quote(span), span
+    return start, end + (words.count("(") > words.count(")") and side.quote((end, end + 1)) == ")")

@@ -119,7 +119,8 @@ class References:
                 free.remove(partner)
                 found.old.append((*reference.span, partner.number))  # the finding says it all
                 found.findings.append(self._finding(reference, partner))
-        for references, replacements in ((ours, found.old), (theirs, found.new)):
+        lasting = [one for one in ours if one.span in {replacement[:2] for replacement in found.old}]
+        for references, replacements in ((lasting, found.old), ([one for one in theirs if one not in free], found.new)):
             replacements += [(*one.gloss, "") for one in references if one.gloss and _is_title_of(one)]
         known = {one.title for one in ours}
         found.findings.extend(filter(None, (self._misnamed(one) for one in free if one.title not in known)))
