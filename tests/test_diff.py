@@ -155,6 +155,17 @@ def test_the_numbers_of_a_list_within_a_sentence_are_structure(model):
     ]
 
 
+def test_a_sentence_that_became_a_list_is_one_entry(model):
+    old = "Either party may end this lease if the other (a) fails to pay the rent; or (b) becomes insolvent."
+    new = "Either party may end this lease now:\n\na. if the other fails to pay the rent;\n\nb. if insolvent."
+    assert [(change.old, change.new) for change in model.diff(old, new).changes] == [(old, new)]
+
+
+def test_each_edit_of_a_changed_sentence_is_listed(model):
+    (change,) = model.diff("We buy 5 desks for the school.", "We purchase 9 desks for the school.").changes
+    assert [(found.a, found.b) for found in change.differences][1:] == [("buy", "purchase")]
+
+
 def test_a_section_that_takes_the_place_of_another_is_not_paired_with_it(model):
     other = LEASE.replace("No Publicity. Neither party may announce this lease.", "Beta Products. Trials are free.")
     assert [change.status for change in model.diff(LEASE, other).changes[2:6]] == ["removed"] * 2 + ["added"] * 2

@@ -27,7 +27,7 @@ def steps_between(old: list[Token], new: list[Token]) -> Iterator[Step]:
     # Word cannot take away the end of the last paragraph.
     keeps_end = all(side and side[-1].block is not None and side[-1].block.tag.endswith("}p") for side in (old, new))
     cuts = [(0, 0), *_shared_starts(old, new), (len(old) - keeps_end, len(new) - keeps_end)]
-    removed, added = list[Token](), list[Token]()
+    removed, added, is_within = list[Token](), list[Token](), False
     for (i, j), (k, m) in pairwise(cuts):
         keys = ([token.key for token in side] for side in (old[i:k], new[j:m]))
         for is_same, ours, theirs in stretches(old[i:k], new[j:m], *keys):
@@ -35,10 +35,10 @@ def steps_between(old: list[Token], new: list[Token]) -> Iterator[Step]:
                 removed += ours
                 added += theirs
             elif ours:
-                yield from _replacement(removed, added)
+                yield from _replacement(removed, added, is_within)
                 yield from zip(ours, theirs)
-                removed, added = [], []
-    yield from _replacement(removed, added)
+                removed, added, is_within = [], [], ours[-1].block is None
+    yield from _replacement(removed, added, is_within)
     if keeps_end:
         yield old[-1], new[-1]
 
@@ -54,12 +54,14 @@ def _shared_starts(old: list[Token], new: list[Token]) -> Iterator[tuple[int, in
             yield i, (reached := j)
 
 
-def _replacement(removed: list[Token], added: list[Token]) -> Iterator[Step]:
+def _replacement(removed: list[Token], added: list[Token], is_within_paragraph: bool) -> Iterator[Step]:
     """Whole blocks come first, so that no table stands within a paragraph."""
     i, j = (
         max((place for place, token in enumerate(side, 1) if token.block is not None), default=0)
         for side in (removed, added)
     )
+    if is_within_paragraph and not i:  # deleted words stay in the paragraph that they were in
+        i = len(removed)
     for ours, theirs in ((removed[:i], added[:j]), (removed[i:], added[j:])):
         yield from ((token, None) for token in ours)
         yield from ((None, token) for token in theirs)
