@@ -21,6 +21,7 @@ NAMES = (
     "index",
     "dedupe",
     "lookup",
+    "larger_model",
     "verify",
 )
 

@@ -51,7 +51,7 @@ RULES = (
     Rule("question-word", "questions:asks_otherwise", "other", DOUBT),
     Rule("yes-no-question", "questions:asks_only_whether", "other", DOUBT),
     Rule("modal-force", "grammar:other_force", "modality", CONFLICT),
-    Rule("modal", "grammar:force_on_one_side", "modality", DOUBT),
+    Rule("modal", "grammar:unlike_force", "modality", DOUBT),
     Rule("tense", "grammar:other_tense", "tense", DOUBT),
     Rule("plural", "grammar:other_number", "quantifier", DOUBT),
     Rule("quantifier", "grammar:other_quantifier", "quantifier", DOUBT),

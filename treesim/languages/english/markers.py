@@ -12,6 +12,7 @@ from treesim.languages.markers import (
     COORDINATOR,
     FOCUS,
     IDLE,
+    LATER,
     MODALITY,
     PERSON,
     PREPOSITION,
@@ -78,6 +79,8 @@ def _marker(parse: Parsed, forms: Sequence[str], words: range) -> Marker | None:
         senses -= {"all"}
     if kind == PERSON and relation == "nsubj" and forms[0] in _OPEN_QUESTIONS and is_question(forms):
         senses |= {"anyone"}  # "how do I" and "how do you"
+    if kind == IDLE and LATER in senses:
+        return Marker(kind, words, senses, _next_verb(parse, words, default=first))
     head = first if kind == PERSON else _first_word_outside(parse, last, words)
     is_optional = kind in (PREPOSITION, COORDINATOR, PERSON) or not senses.isdisjoint(_OPTIONAL_SENSES)
     return Marker(kind, words, senses, head, is_optional and kind != FOCUS and "without" not in senses)
@@ -136,8 +139,12 @@ def _governed_verb(parse: Parsed, words: range) -> int:
     head = parse.heads[words.start]
     if head >= 0 and parse.relations[words.start] in ("aux", "advmod"):
         return head
-    later = range(words.stop, min(words.stop + 6, len(parse.pos)))
     subjects = (
         word for word in range(words.start) if parse.heads[word] == words.start and "subj" in parse.relations[word]
     )
-    return next((word for word in later if parse.pos[word] == "VERB"), next(subjects, words.start))
+    return _next_verb(parse, words, default=next(subjects, words.start))
+
+
+def _next_verb(parse: Parsed, words: range, default: int) -> int:
+    later = range(words.stop, min(words.stop + 6, len(parse.pos)))
+    return next((word for word in later if parse.pos[word] == "VERB"), default)

@@ -30,16 +30,22 @@ def _determiners(text: Reading, noun: int) -> set[str]:
 def other_force(pair: AlignedPair) -> Iterator[Edit]:
     """ "Must" against "may", or "must not" against "need not"."""
     for x, y in _clashing(pair, markers.MODALITY):
-        if _is_firm(x) and _is_firm(y):
+        if _exclude_each_other(pair, x, y):
             yield Edit(x.words, y.words)
 
 
-def force_on_one_side(pair: AlignedPair) -> Iterator[Edit]:
-    """Also "may" against "will", which says no more than the bare verb."""
+def unlike_force(pair: AlignedPair) -> Iterator[Edit]:
+    """A modal in one text alone, or two that need not exclude each other: "should" and "can", "will" and "may"."""
     for x, y in _clashing(pair, markers.MODALITY):
-        if _is_firm(x) != _is_firm(y):
+        if (_is_firm(x) or _is_firm(y)) and not _exclude_each_other(pair, x, y):
             yield Edit(x.words, y.words)
     yield from _lone(pair, markers.MODALITY)
+
+
+def _exclude_each_other(pair: AlignedPair, x: Marker, y: Marker) -> bool:
+    """Not "can be good" and "cannot be bad", where another word takes up the negation."""
+    is_taken_up = pair.a.forms[x.words.start] == pair.b.forms[y.words.start] and pair.content.total
+    return _is_firm(x) and _is_firm(y) and not is_taken_up and not markers.BINDING.isdisjoint(x.senses | y.senses)
 
 
 def _is_firm(modal: Marker) -> bool:
