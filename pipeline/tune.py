@@ -25,7 +25,7 @@ class Tune(FileGoal):
     """Choose a model's settings on the dev suite or on a labelled file, and write them as a config."""
 
     model: str = parameters.text("a preset or TOML file")
-    datasets: str = parameters.text("what to tune on, comma-separated (default: dev)")
+    datasets: str = parameters.text("what to tune on, comma-separated (default: dev, or verdicts-dev with --check)")
     grid: str = parameters.text('values to try, as JSON: {"mu": [0.1, 0.2]} (default: configs/tuning.toml)')
     out: str = parameters.text("the config to write (default: reports/tuned/MODEL.toml)")
 
