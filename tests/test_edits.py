@@ -19,6 +19,7 @@ CHANGES = [
     ("connective", "We refund it if it is late.", "We refund it unless it is late.", "condition: if became unless"),
     ("clause-roles", "If it rains, we stop.", "If we stop, it rains.", "role: rains and stop changed places"),
     ("plural", "Remove the file.", "Remove the files.", "quantifier: file became files"),
+    ("connective", "We refund it.", "We refund it, unless it is used.", "condition: unless it is used was added"),
     ("and-or", "Bring a passport and a visa.", "Bring a passport or a visa.", "other: and became or"),
     ("preposition", "Do you ship to Peru?", "Do you ship from Peru?", "to became from"),
     ("person", "We pay the postage.", "You pay the postage.", "name: We became You"),

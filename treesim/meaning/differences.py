@@ -61,9 +61,11 @@ def find_differences(
     With `lists_all`, edits are tried only in a short text with too many to list, which spares most of the time.
     """
     typed = _with_kinds(pair, findings)
-    doubted = [edit for rule, edit in findings if not rule.kind and edit != pair.whole]
+    explained = [edit for _, edit in typed if edit != pair.whole]
+    doubted = [edit for rule, edit in findings if not (rule.kind or edit == pair.whole)]
+    doubted = [edit for edit in doubted if not any(map(edit.overlaps, explained))]
     replaced = [edit for edit in doubted if all(edit) and max(map(len, edit)) <= LONGEST]
-    edits = replaced + find_edits(pair, replaced + [edit for _, edit in typed if edit != pair.whole])
+    edits = replaced + find_edits(pair, replaced + explained)
     unlisted = [edit for edit in doubted if not any(map(edit.overlaps, edits))]
     all_fit = len(typed) + len(unlisted) + len(edits) <= _MOST_LISTED
     is_tried = not (lists_all and (all_fit or pair.fewer_words > _LONGEST_TRIED))
@@ -77,7 +79,8 @@ def find_differences(
     for penalty in () if any(rule.kind == "role" for rule, _ in typed) else penalties:
         blamed = pair.aligned[0].blamed.get(penalty, ())
         moved = sorted(link for link in pair.links if link.a in blamed and link.is_verbatim)
-        if len(moved) > (penalty == "swap"):
+        are_alike = len({pair.a.parse.pos[link.a] for link in (*moved[:1], *moved[-1:])}) == 1
+        if len(moved) > (penalty == "swap") and (are_alike or not found):
             telling.append(_Weighed(0, _role_difference(a, b, moved, penalty == "swap")))
             break
     ranked = sorted(telling or found, key=lambda weighed: -weighed.weight)[: _MOST_LISTED if telling else 1]
@@ -98,19 +101,22 @@ def worded(a: Written, b: Written, findings: Sequence[Finding]) -> list[Differen
 
 def _with_kinds(pair: AlignedPair, findings: Sequence[Finding]) -> list[Finding]:
     """Not those that a negation explains, as it does "can" against "cannot"."""
-    typed = [Finding(rule, _whole_insertion(pair, edit)) for rule, edit in findings if rule.kind]
+    typed = [Finding(rule, _whole_insertion(pair, edit, rule.kind)) for rule, edit in findings if rule.kind]
     negated = [edit for rule, edit in typed if rule.kind == "negation"]
     return [finding for finding in typed if finding.edit in negated or not any(map(finding.edit.overlaps, negated))]
 
 
-def _whole_insertion(pair: AlignedPair, edit: Edit) -> Edit:
-    """ "No longer", and not its first word."""
-    insertions = (
-        Edit(x, y)
-        for x, y in pair.account.gaps
-        if not (x and y) and len(x or y) == _SHORT_PHRASE and all(map((pair.a if x else pair.b).says_something, x or y))
-    )
-    return edit if all(edit) else next(filter(edit.overlaps, insertions), edit)
+def _whole_insertion(pair: AlignedPair, edit: Edit, kind: str) -> Edit:
+    """ "No longer", or a condition with its clause, and not the first word."""
+    text, gaps = pair.a if edit.a else pair.b, (Edit(*gap) for gap in pair.account.gaps if not all(gap))
+    if all(edit) or not (insertion := next(filter(edit.overlaps, gaps), None)):
+        return edit
+    words = insertion.a or insertion.b
+    if kind == "condition":
+        said = [word for word in words if text.parse.pos[word] != "PUNCT"]
+        clause = range(said[0], said[-1] + 1)
+        return Edit(a=clause) if edit.a else Edit(b=clause)
+    return insertion if len(words) == _SHORT_PHRASE and all(map(text.says_something, words)) else edit
 
 
 def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
