@@ -20,6 +20,8 @@ CHANGES = [
     ("clause-roles", "If it rains, we stop.", "If we stop, it rains.", "role: rains and stop changed places"),
     ("plural", "Remove the file.", "Remove the files.", "quantifier: file became files"),
     ("connective", "We refund it.", "We refund it, unless it is used.", "condition: unless it is used was added"),
+    ("quantifier", "We do not ship all items.", "We do not ship any items.", "quantifier: all became any"),
+    ("negation-scope", "He saw no sign that it works.", "He saw a sign that it does not work.", "scope: saw no became"),
     ("and-or", "Bring a passport and a visa.", "Bring a passport or a visa.", "other: and became or"),
     ("preposition", "Do you ship to Peru?", "Do you ship from Peru?", "to became from"),
     ("person", "We pay the postage.", "You pay the postage.", "name: We became You"),

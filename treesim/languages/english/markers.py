@@ -75,7 +75,8 @@ def _marker(parse: Parsed, forms: Sequence[str], words: range) -> Marker | None:
         return None
     if kind == QUANTIFIER and first and forms[first - 1] == "how":
         return Marker(IDLE, words, frozenset({"degree"}), first)
-    if forms[first].startswith("any") and is_question(forms):
+    is_under_negation = not _NEGATIVE.isdisjoint(forms[max(0, first - 4) : first])
+    if forms[first].startswith("any") and (is_under_negation or is_question(forms)):
         senses -= {"all"}
     if kind == PERSON and relation == "nsubj" and forms[0] in _OPEN_QUESTIONS and is_question(forms):
         senses |= {"anyone"}  # "how do I" and "how do you"

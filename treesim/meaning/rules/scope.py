@@ -51,9 +51,11 @@ def _spanning(*words: int) -> range:
 def other_negated_word(pair: AlignedPair) -> Iterator[Edit]:
     """ "Does not promise to pay" and "promises not to pay", or "not definitely" and "definitely not"."""
     a, b = pair.a, pair.b
-    if len(a.negations) == len(b.negations) == 1 and a.forms[a.negations[0]] == b.forms[b.negations[0]]:
+    if len(a.negations) == len(b.negations) == 1:
         (x,), (y,) = a.negations, b.negations
-        target_a, target_b = _negated_word(a, x), _negated_word(b, y)
+        # "Has no money" is "does not have money", so two different words are compared by their clauses.
+        find_target = _negated_word if a.forms[x] == b.forms[y] else _verb_above
+        target_a, target_b = find_target(a, x), find_target(b, y)
         back = {theirs: ours for ours, theirs in pair.partner.items()}
         if target_a in pair.partner and target_b in back and pair.partner[target_a] != target_b:
             is_outside = pair.partner[target_a] < y or back[target_b] < x
@@ -68,6 +70,12 @@ def _negated_word(text: Reading, negation: int) -> int:
         if marker.words.start == negation + 1 and (is_adverb or marker.kind == QUANTIFIER):
             return negation + 1
     return text.parse.heads[negation]
+
+
+def _verb_above(text: Reading, word: int) -> int:
+    while word >= 0 and text.parse.pos[word] != "VERB":
+        word = text.parse.heads[word]
+    return word
 
 
 def negation_on_one_side(pair: AlignedPair) -> Iterator[Edit]:
