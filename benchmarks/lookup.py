@@ -39,7 +39,7 @@ def main(suite: str = "qqp-test") -> None:
         "hits labelled different / the encoder's at that recall",
         ours.count("wrong"),
         theirs.count("wrong"),
-        "<= 0.667",
+        "<= 0.5",
         "",
     )
     others = (side.count("wrong") + side.count("unlabelled") for side in (ours, theirs))
