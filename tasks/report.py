@@ -13,6 +13,7 @@ import treesim
 from treesim.config.dataset import Dataset
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.hashing import digest
+from treesim.registry import DEFAULT_LANGUAGE
 from treesim_configs import shipped
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.evaluate import Evaluate
@@ -122,9 +123,8 @@ class Report(Stage):
             for task in self.evaluations(trial):
                 facts = task.parsed.source.facts
                 found = remarks(results[label, task.label], label, facts["empty"])
-                found += [facts["language"], length_warning(facts["longest"], trial.recipe.settings)] * bool(
-                    task.dataset.path
-                )
+                foreign = facts["language"] if trial.recipe.settings.language == DEFAULT_LANGUAGE else ""
+                found += [foreign, length_warning(facts["longest"], trial.recipe.settings)] * bool(task.dataset.path)
                 notes += [f"{task.label}: {remark}" for remark in found if remark]
         return list(dict.fromkeys(notes))
 

@@ -16,6 +16,7 @@ MEASURES = {
         "shared_if_long",
         "shared_if_question",
         "topic_if_short_question",
+        "topic_if_translation",
         "one_sided",
         "structure",
         "structure_if_verbatim",
@@ -86,6 +87,10 @@ def profile_settings(nli: str) -> dict[str, Any]:
         if profile["sha256"] == _checksum(weights_file, weights_file.stat().st_mtime_ns):
             return profile_settings(name) | {"nli_revision": ""}
     return _unfitted()
+
+
+def runs_in_integers(nli: str) -> bool:
+    return bool(shipped("profiles")["profiles"].get(nli, {}).get("integers"))
 
 
 def _unfitted() -> dict[str, Any]:

@@ -86,7 +86,16 @@ KERNELS = {
 DEFAULT_LANGUAGE = "en"
 LANGUAGES = {
     "en": "treesim.languages.english:ENGLISH",
+    "de": "treesim.languages.german:GERMAN",
+    "es": "treesim.languages.spanish:SPANISH",
+    "fr": "treesim.languages.french:FRENCH",
+    "zh": "treesim.languages.chinese:CHINESE",
 }
+DETECTED = "auto"  # as the setting `language`: each text's own
+# These are told apart, and read without grammar.
+OTHER_LANGUAGES = """af am ar az be bg bn bs ca cs cy da el et eu fa fi ga gl gu ha he hi hr hu hy id is it ja ka kk km
+    kn ko ky lo lt lv mk ml mn mr ms my ne nl no pa pl ps pt ro ru si sk sl so sq sr sv sw ta te th tl tr uk ur uz
+    vi""".split()
 
 _FITTED = profile_settings(DEFAULT_NLI)
 VERDICT_SETTINGS = {

@@ -9,6 +9,7 @@ from treesim.hashing import digest, sha256
 CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
 _SOURCES = ("meaning/**/*.py", "parsing/reading.py", "languages/**/*.py", "languages/**/*.txt")
+_IN_ANY_LANGUAGE = ("values:", "translations:", "questions:", "tables:")
 _PAIRS = ("check", "diff")
 _ANSWERS = ("grade",)
 _CLAIMS = ("verify",)
@@ -28,6 +29,11 @@ class Rule:
     @property
     def function(self) -> str:
         return f"treesim.meaning.rules.{self.code}"
+
+    @property
+    def reads_translations(self) -> bool:
+        """The other rules for pairs set word against word, which takes one language."""
+        return self.code.startswith(_IN_ANY_LANGUAGE) or "diff" not in self.jobs
 
     @property
     def column(self) -> str:
@@ -73,6 +79,12 @@ RULES = (
     Rule("unaccounted", "content:unaccounted_in_long_text", "", DOUBT),
     Rule("roles", "content:exchanged_roles", "role", DOUBT, wording="{a} and {b} changed places"),
     Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
+    Rule("translated-modal", "translations:other_force", "modality", DOUBT),
+    Rule("translated-quantifier", "translations:other_quantifier", "quantifier", DOUBT),
+    Rule("translated-connective", "translations:opposed_connective", "opposite", DOUBT),
+    Rule("translated-tense", "translations:other_time", "tense", DOUBT),
+    Rule("translated-negation", "translations:negation_on_one_side", "negation", DOUBT),
+    Rule("translated-figure", "translations:figure_on_one_side", "quantity", DOUBT),
     Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
     Rule("refusal", "answers:declines", "omitted", DOUBT, _ANSWERS, "the answer declines"),
     Rule("yes-or-no", "answers:other_polarity", "negation", CONFLICT, _ANSWERS, "one says yes and the other no"),

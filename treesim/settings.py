@@ -7,7 +7,16 @@ from treesim.errors import InputError, unknown
 from treesim.options import Option
 from treesim.profiles import DEFAULT_NLI, MEASURES, Profile, profile_settings, unweighed_by
 from treesim.profiles import WEIGHTS as FITTED_WEIGHTS
-from treesim.registry import DEFAULT_LANGUAGE, KERNELS, LANGUAGES, PENALTIES, VERDICT_SETTINGS, KernelEntry
+from treesim.registry import (
+    DEFAULT_LANGUAGE,
+    DETECTED,
+    KERNELS,
+    LANGUAGES,
+    OTHER_LANGUAGES,
+    PENALTIES,
+    VERDICT_SETTINGS,
+    KernelEntry,
+)
 from treesim.rule_table import RULES
 
 T = TypeVar("T")
@@ -71,7 +80,9 @@ class Settings:
         "6b71347df6e2b34246b53e06d6bce70ef67de368", "Entail", when=_is("judge", "cross_encoder")
     )
 
-    language: str = _setting(DEFAULT_LANGUAGE, "Parse", *LANGUAGES, when=lambda s: s.language != DEFAULT_LANGUAGE)
+    language: str = _setting(
+        DEFAULT_LANGUAGE, "Parse", DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=lambda s: s.language != DEFAULT_LANGUAGE
+    )
     rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
 
     if TYPE_CHECKING:

@@ -28,6 +28,7 @@ from treesim_tasks.stage import Site, Stage, graph
 
 DEFAULT_MODELS = ("default", "encoder", "acvt", "wvd", "tfidf-average")
 MEANING_MODELS = ("default", "careful", "encoder", "nli")
+MULTILINGUAL_MODELS = ("multilingual", "multilingual-encoder", "multilingual-nli")
 _TRAINED_ON_STS = (
     "The cross-encoder was trained on STS-B, which is drawn from the STS sets, so its figures there flatter it."
 )
@@ -193,7 +194,9 @@ class Planner:
         """The plan of `EvaluateAll`. Only what was not asked for by name may be left out."""
         datasets = catalogue.select(request.datasets or ["sts19"], request.options)
         asks_meaning = any(not dataset.path and self.job_of(dataset) != "score" for dataset in datasets)
-        models = request.resolved_models(MEANING_MODELS if asks_meaning else DEFAULT_MODELS)
+        is_multilingual = any(not each.path and catalogue.entry(each.name).get("multilingual") for each in datasets)
+        usual = MEANING_MODELS if asks_meaning else DEFAULT_MODELS
+        models = request.resolved_models(MULTILINGUAL_MODELS if is_multilingual else usual)
         if not request.datasets and (reason := self.obstacle(datasets)):
             self.note(f"Evaluating lee instead of sts19, which the next run will try again. {reason}")
             datasets = [Dataset("lee")]

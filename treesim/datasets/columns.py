@@ -12,6 +12,7 @@ from treesim.datasets.table import GOLD_COLUMNS, Table, filled_width, is_blank, 
 from treesim.errors import InputError, unknown
 from treesim.messages import notify
 from treesim.parsing.parse import Parse
+from treesim.words import word_count
 
 _TITLE_ROWS = 30
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "\\n"}
@@ -86,7 +87,7 @@ def _follows_gap(table: Table, index: int) -> bool:
 
 
 def _has_spaces(cell: Any) -> bool:
-    return isinstance(cell, Parse) or (isinstance(cell, str) and " " in cell.strip())
+    return isinstance(cell, Parse) or (isinstance(cell, str) and word_count(cell.strip()) > 1)
 
 
 def _is_numeric(cells: Sequence[Any]) -> bool:

@@ -19,7 +19,7 @@ class Grouped(NamedTuple):
     group: Hashable
     a: str
     b: str
-    same: bool
+    same: float  # a yes or a no, or in a graded set its score
     question: str = ""  # for an answer `b`, whose references are in `references`
     references: tuple[str, ...] = ()
 
@@ -105,6 +105,25 @@ def _everyday(contents: Sequence[str]) -> Iterator[Grouped]:
         yield Grouped(0, record["text"], record["different"], False)
 
 
+def _pawsx(contents: Sequence[str]) -> Iterator[Grouped]:
+    """Without the pairs that the translators left out, which read "NS"."""
+    for row, line in enumerate(split_lines(contents[0])):
+        a, b, label = line.split("\t")
+        if {a.strip(), b.strip()}.isdisjoint({"NS", ""}):
+            yield Grouped(row, a, b, label == "1")
+
+
+def _stsb_multi(contents: Sequence[str]) -> Iterator[Grouped]:
+    for row, (a, b, score) in enumerate(csv.reader(io.StringIO(contents[0]))):
+        yield Grouped(row, a, b, float(score))
+
+
+def _ced(contents: Sequence[str]) -> Iterator[Grouped]:
+    for row, line in enumerate(split_lines(contents[0])):
+        _, source, translation, _, label = line.split("\t")
+        yield Grouped(row, source, translation, label == "NOT")
+
+
 READERS: dict[str, Callable[[Sequence[str]], Iterable[Grouped]]] = {
     "everyday": _everyday,
     "semantoneg": _semantoneg,
@@ -115,4 +134,7 @@ READERS: dict[str, Callable[[Sequence[str]], Iterable[Grouped]]] = {
     "qqp": _qqp,
     "evouna-tq": _evouna,
     "nq301": _nq301,
+    "pawsx": _pawsx,
+    "stsb-multi": _stsb_multi,
+    "ced": _ced,
 }

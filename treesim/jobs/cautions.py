@@ -1,11 +1,13 @@
 """Texts on which a model gives a number that should not be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from treesim.languages import language_named
 from treesim.languages.language import Language
 from treesim.parsing.parse import Text, plain
+from treesim.parsing.reading import Reading
 from treesim.settings import Settings
+from treesim.words import word_count
 
 
 def cautions(texts: Sequence[Text], settings: Settings) -> list[str]:
@@ -23,14 +25,16 @@ def cautions(texts: Sequence[Text], settings: Settings) -> list[str]:
 
 def language_warning(texts: Sequence[str], language: Language) -> str:
     if text := next(filter(language.is_foreign, texts), ""):
-        name = language.name
-        return f"{text[:60]!r} is not {name}. treesim reads {name} only, so results for such texts are unreliable."
+        return (
+            f"{text[:60]!r} is not {language.name}. This model reads {language.name} only, so results for such texts "
+            "are unreliable. Use the model `multilingual`."
+        )
     return ""
 
 
 def longest(texts: Sequence[str]) -> int:
     """In words, of tidy texts."""
-    return max((text.count(" ") + 1 for text in texts), default=0)
+    return max(map(word_count, texts), default=0)
 
 
 def length_warning(words: int, settings: Settings) -> str:
@@ -40,3 +44,9 @@ def length_warning(words: int, settings: Settings) -> str:
         f"A text has {words:,} words, and the kernel {settings.kernel} suits sentences: past "
         f"{settings.kernel_entry.longest_text} words, unrelated texts score high too. Use the model `default`."
     )
+
+
+def grammar_note(readings: Iterable[Reading]) -> str:
+    """For the result on these texts."""
+    names = sorted({reading.language.name for reading in readings if not reading.language.has_grammar})
+    return f"No grammar was used for {' or '.join(names)}." if names else ""

@@ -5,6 +5,7 @@ from functools import partial
 
 from treesim.analysis.shards import each_shard
 from treesim.analysis.toolkit import Toolkit
+from treesim.jobs.cautions import grammar_note
 from treesim.jobs.score import explain_pair
 from treesim.kernels.shard import Shard
 from treesim.meaning.comparing import compare
@@ -25,7 +26,10 @@ def check_pairs(tools: Toolkit, a: Sequence[Text], b: Sequence[Text], job: str =
         decision = decide(evidence, profile)
         reasons = list if decision.label == SAME else partial(differences_of, tools, plain(x), plain(y), evidence, job)
         explain = partial(explain_pair, tools, checked(x, "a"), checked(y, "b"))
-        verdicts.append(Verdict(*decision, plain(x), plain(y), reasons, explain))
+        assert evidence.comparison
+        texts = evidence.comparison.a, evidence.comparison.b
+        languages = texts[0].language.code, texts[1].language.code
+        verdicts.append(Verdict(*decision, plain(x), plain(y), reasons, explain, languages, grammar_note(texts)))
     return verdicts
 
 
@@ -42,7 +46,7 @@ def differences_of(tools: Toolkit, a: str, b: str, evidence: Evidence, job: str 
     assert isinstance(pair, AlignedPair)
     if not (pair.a.text and pair.b.text):
         return [whole(a, b, "a text is empty")]
-    if not evidence.measures["related"] and " " in pair.a.text and " " in pair.b.text:
+    if not evidence.measures["related"] and pair.fewer_words > 1:
         return [whole(a, b, "the texts are unrelated")]
     written = Written.of(a, pair.a), Written.of(b, pair.b)
     # Whoever reviews a document wants each edit of a changed sentence, and not only the harmful ones.

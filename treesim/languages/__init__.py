@@ -4,10 +4,18 @@ from functools import cache
 from pkgutil import resolve_name
 
 from treesim.languages.language import Language
-from treesim.registry import LANGUAGES
+from treesim.registry import DETECTED, LANGUAGES
 
 
 @cache
 def language_named(code: str) -> Language:
+    if code == DETECTED:
+        from treesim.languages.detected import ANY_LANGUAGE
+
+        return ANY_LANGUAGE
+    if code not in LANGUAGES:
+        from treesim.languages.common.plain import plain_language
+
+        return plain_language(code)
     language: Language = resolve_name(LANGUAGES[code])
     return language

@@ -14,6 +14,7 @@ class DocumentWording:
     openers: Words = frozenset()  # with a capital these start a sentence, and are nobody's name
     titles: Words = frozenset()  # abbreviations that stand before a name, and so end no sentence
     before_numbers: Words = frozenset()  # abbreviations only where a number follows
+    before_ordinals: Words = frozenset()  # after which a number's dot makes an ordinal, as in "am 3. Mai"
     lettered: Words = frozenset()  # things that go by a letter, which is then no initial
 
     # Numbering and headings.

@@ -3,19 +3,22 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from treesim.languages import spelling
+from treesim.languages.annotation import Annotation
 from treesim.languages.answers import AnswerWording
 from treesim.languages.claims import ClaimWording
 from treesim.languages.documents import DocumentWording
 from treesim.languages.markers import Marker, Parsed
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
+from treesim.registry import DEFAULT_LANGUAGE, DETECTED
 
 RAREST = 1e-8  # the frequency of a word that was never seen
 Words = frozenset[str]
+_FREQUENCY_LISTS = {"no": "nb", "nn": "nb", "tl": "fil", "hr": "sh", "bs": "sh"}
 Forms = Sequence[str]  # a text's words, in lower case
 
 
@@ -28,7 +31,7 @@ class SpacyModel(NamedTuple):
 class Language:
     code: str  # as Stanza and wordfreq know it
     name: str
-    spacy_model: SpacyModel
+    spacy_model: SpacyModel | None  # without one, no grammar is used
     probe_sentences: Sequence[str]  # plain ones, on which a newly prepared model is tried
     has_word_frequencies: bool = False  # in wordfreq; without them, all words are equally rare
 
@@ -59,16 +62,19 @@ class Language:
     glue: Words = frozenset()  # alone, adding or dropping one of these is grammar and not meaning
     is_question: Callable[[Forms], bool] = lambda forms: "?" in forms[-2:]
     asks_for: Callable[[Forms], Words] = lambda forms: frozenset()
+    asking_words: Callable[[Forms], range] | None = None  # if they are not the first
 
     # What tells a harmless edit from another.
     read_markers: Callable[[Parsed, Forms], list[Marker]] = lambda parse, forms: []
     trailing_focus_words: Words = frozenset()  # which follow what they single out
     light_words: Words = frozenset()  # lemmas that carry another word's meaning
+    forgives_misspellings: bool = False  # not where one letter makes another tense or person
     stemmer: str = ""  # its name in Snowball
     senses_of: Callable[[str], frozenset[int]] = lambda phrase: frozenset()  # synonyms share one
     converses: frozenset[Words] = frozenset()
 
     # What parses turn on.
+    in_shared_scheme: Callable[[Annotation], Annotation] | None = None  # if its model's is not the English one
     copula: str = ""
     forms_of_be: Words = frozenset()
     forms_of_have: Words = frozenset()
@@ -79,6 +85,10 @@ class Language:
 
     answers: AnswerWording = field(default_factory=AnswerWording)
     claims: ClaimWording = field(default_factory=ClaimWording)
+
+    @property
+    def has_grammar(self) -> bool:
+        return self.spacy_model is not None
 
     def respell(self, text: str) -> str:
         return spelling.respell(text, self.respelling)
@@ -117,7 +127,25 @@ class Language:
 def _frequency(word: str, language_code: str) -> float:
     from wordfreq import word_frequency
 
-    return float(word_frequency(word, language_code))
+    if language_code in (DEFAULT_LANGUAGE, DETECTED):
+        return float(word_frequency(word, DEFAULT_LANGUAGE))
+    # Looked up whole, as wordfreq needs other packages to cut Chinese, Japanese and Korean into words.
+    return word_frequencies(language_code, "best").get(word.casefold().rstrip("'"), 0.0)
+
+
+@cache
+def frequency_list_of(language_code: str) -> str:
+    """Its name in wordfreq, if it has one."""
+    from wordfreq import available_languages
+
+    name = _FREQUENCY_LISTS.get(language_code, language_code)
+    return name if name in available_languages("small") else ""
+
+
+def word_frequencies(language_code: str, size: str) -> Mapping[str, float]:
+    from wordfreq import get_frequency_dict
+
+    return get_frequency_dict(frequency_list_of(language_code), size)
 
 
 @lru_cache(maxsize=1 << 16)

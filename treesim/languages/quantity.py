@@ -1,6 +1,6 @@
 """A quantity, date or identifier that was read in a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 # A bound is one of these, positive for a lower bound and negative for an upper one.
@@ -23,6 +23,17 @@ class Quantity(NamedTuple):
     is_vague: bool = False  # "a day", "second", "one": words that often count nothing
     other_magnitude: float = 0.0  # of a second reading in the same dimension
     symbol: str = ""  # of its unit, as it is written, whether or not the unit is known
+
+
+def without_overlap(groups: Iterable[list[Quantity]]) -> list[Quantity]:
+    """In the order of the text. A group is the parts of one thing, and of two that overlap the earlier is kept."""
+    found, taken = [], set[int]()
+    for group in groups:
+        characters = range(group[0].start, group[-1].end)
+        if taken.isdisjoint(characters):
+            taken.update(characters)
+            found += group
+    return sorted(found)
 
 
 class Tagged(Protocol):

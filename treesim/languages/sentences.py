@@ -4,8 +4,14 @@ import re
 from collections.abc import Container
 
 from treesim.languages.documents import DocumentWording
+from treesim.words import UNSPACED
 
-_END = re.compile(r"""([.?!])["'”’)\]†]*+(\s++)(?=["'“‘(\[]*+[A-Z0-9À-Þ])""")
+# Capitals, and the letters of scripts that have none.
+_OPENING = "A-Z0-9À-ÞČĐİŁŐŘŚŞŠŰŹŻŽΆ-ΩЀ-Я\u0590-\u1cff\u3041-\ud7a3"
+_END = re.compile(
+    rf"""([.?!؟।。！？])["'”’)\]†」』]*+(\s++|(?<=[。！？」』])|(?<=[。！？]["”])|(?<=[?!])(?=[{UNSPACED}]))"""
+    rf"""(?=["'“‘(\[¿¡„«「]*+[{_OPENING}])"""
+)
 _LAST_WORDS = re.compile(r"(?:(\w+)\s+)?([\w.]*)$")
 _NEXT_WORD = re.compile(r"[^\W\d]++(?![.-])")
 _LOOK_BACK = 30
@@ -30,6 +36,8 @@ def _is_full_stop(end: re.Match[str], start: int, abbreviations: Container[str],
     is_initial = len(word.rpartition(".")[2]) == 1 and word[-1].isalpha()
     is_first_word = end.start() - start == len(word)
     if is_first_word and (len(word) == 1 or any(map(str.isdigit, word)) or word in ("ii", "iii", "iv")):
+        return False
+    if word.isdigit() and len(word) <= 2 and before.lower() in wording.before_ordinals:
         return False
     if len(word) == 1 and is_initial and before.lower() in wording.lettered:
         return True

@@ -45,7 +45,8 @@ def account_for(a: Reading, b: Reading, mentions: Matched) -> Account:
     ledger.pair_by(lambda text, word: text.language.stem(text.forms[word]), two_nouns=False)
     ledger.pair_by(lambda text, word: text.language.stem(text.parse.lemmas[word]), two_nouns=False)
     ledger.pair_compounds()
-    ledger.pair_misspellings()
+    if a.language is b.language and a.language.forgives_misspellings:
+        ledger.pair_misspellings()
     ledger.pair_synonyms()
     return Account(partner, *ledger.open_words(), gaps)
 

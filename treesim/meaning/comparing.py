@@ -62,6 +62,7 @@ def _measures(pairs: Pairs, comparisons: Sequence[AlignedPair], settings: Settin
         "shared_if_long": shared * long,
         "shared_if_question": shared * question,
         "topic_if_short_question": _topic(pairs, shared, settings) * question * (1 - long),
+        "topic_if_translation": _topic(pairs, shared, settings) * [pair.is_translation for pair in comparisons],
         "one_sided": -np.log1p(list(map(_one_sided, comparisons))) * long,
         "structure": structure,
         "structure_if_verbatim": structure * parts["verbatim"] ** 4,

@@ -10,11 +10,14 @@ from treesim.meaning.content_edits import ContentEdits, content_edits
 from treesim.meaning.converses import find_converse
 from treesim.meaning.marker_pairs import MarkerPairs, pair_markers
 from treesim.meaning.mentions import Matched, match_mentions
+from treesim.meaning.translation import account_across, is_translation
 from treesim.parsing.reading import Reading
 from treesim.settings import Settings
+from treesim.words import word_count
 
 _REWORDED_SHARE = 0.05  # of a long text's content words, that may be new in a pair that is still close
 _SHORT_WORDS = 12
+_EDITED_BY_TRANSLATING = 2  # places, so that a translation never counts as one small edit
 _LONGEST_VOUCHED = 25  # words; in a longer text, entailment overlooks one of them
 
 
@@ -44,6 +47,10 @@ class Comparison:
     def mentions(self) -> Matched:
         return match_mentions(self.a, self.b)
 
+    @cached_property
+    def is_translation(self) -> bool:
+        return is_translation(self.a, self.b)
+
     @property
     def whole(self) -> Edit:
         return Edit(range(len(self.a.forms)), range(len(self.b.forms)))
@@ -69,6 +76,8 @@ class AlignedPair(Comparison):
 
     @cached_property
     def account(self) -> Account:
+        if self.is_translation:
+            return account_across(self.a, self.b, self.aligned, self.mentions, self.settings.synonym_from)
         return account_for(self.a, self.b, self.mentions)
 
     @cached_property
@@ -101,19 +110,23 @@ class AlignedPair(Comparison):
     @cached_property
     def is_close(self) -> bool:
         """One of the texts has at most a word that the other does not account for, so each edit stands out."""
+        if self.is_translation:  # which has to keep every value
+            return True
         reworded = min(len(self.content.open_a), len(self.content.open_b))
         return reworded <= max(1, _REWORDED_SHARE * min(len(self.a.content), len(self.b.content)))
 
     @cached_property
     def edited_places(self) -> int:
         """Where the texts differ in more than punctuation and glue."""
+        if self.is_translation:
+            return _EDITED_BY_TRANSLATING + self.content.total
         return sum(
             any(map(self.a.says_something, x)) or any(map(self.b.says_something, y)) for x, y in self.account.gaps
         )
 
     @cached_property
     def fewer_words(self) -> int:
-        return min(self.a.text.count(" "), self.b.text.count(" ")) + 1
+        return min(word_count(self.a.text), word_count(self.b.text))
 
     @property
     def is_long(self) -> bool:

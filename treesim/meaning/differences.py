@@ -176,7 +176,8 @@ def _kind(pair: AlignedPair, edit: Edit, contradicts: bool) -> str:
     negated = [sum(word in words for word in text.negations) % 2 for text, words in sides]
     if negated[0] != negated[1]:
         return "negation"
-    for kind, members in (("modality", language.modal_words), ("quantifier", language.quantifiers)):
+    classes = {} if pair.is_translation else {"modality": language.modal_words, "quantifier": language.quantifiers}
+    for kind, members in classes.items():
         if members.intersection(forms[0]) != members.intersection(forms[1]) and max(map(len, forms)) <= 4:
             return kind
     if not (edit.a and edit.b):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, starmap
 
 from treesim.languages.language import Language
 from treesim.languages.spelling import is_punctuation
@@ -11,10 +11,13 @@ from treesim.parsing.parse import Parse
 
 LONGEST = 8  # words in a span
 _PHRASE_WORDS = 3
+_DISTANT_WORDS = 3
 
 
 def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
     """Words that only moved, equal quantities and what is `explained` already are in none."""
+    if pair.is_translation:
+        return [edit for edit in _least_alike(pair) if not any(map(edit.overlaps, explained))]
     forms_a, forms_b, links, language = pair.a.forms, pair.b.forms, pair.links, pair.a.language
     steps = SequenceMatcher(None, forms_a, forms_b, autojunk=False).get_opcodes()
     gaps = [Edit(range(i, k), range(j, m)) for step, i, k, j, m in steps if step != "equal"]
@@ -37,6 +40,15 @@ def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
     ]
     telling = (edit for edit in _rejoined(edits, links) if _says_something(edit, forms_a, forms_b, language))
     return [_without_glue(edit, forms_a, forms_b, language) for edit in telling]
+
+
+def _least_alike(pair: AlignedPair) -> list[Edit]:
+    """Of a translation: the phrases that nothing accounts for, or else its most distant pairs of words."""
+    content = pair.content
+    edits = [*starmap(Edit, content.replaced), *map(Edit, content.only_a), *(Edit(b=y) for y in content.only_b)]
+    linked = [link for link in pair.links if link.a in pair.a.content and not link.is_verbatim]
+    distant = sorted(linked, key=lambda link: pair.aligned[0].closest[link.a])[:_DISTANT_WORDS]
+    return edits or [Edit(range(x, x + 1), range(y, y + 1)) for x, y, _ in distant]
 
 
 def _short(gap: Edit, links: Sequence[Link]) -> Iterator[Edit]:

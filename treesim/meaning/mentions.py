@@ -34,11 +34,12 @@ def match_mentions(a: Reading, b: Reading) -> Matched:
     lacking_a = [mention for mention in a.mentions if any(forward[part] is None for part in mention.parts)]
     lacking_b = [mention for mention in b.mentions if any(backward[part] is None for part in mention.parts)]
     rivals, free = [], list(lacking_b)
+    are_rivals = _are_rivals if a.language is b.language else _are_rivals_in_two_languages
     for x in lacking_a:
         candidates = [
             y
             for y in free
-            if any(_are_rivals(p, q) for p in x.parts for q in y.parts if forward[p] is None and backward[q] is None)
+            if any(are_rivals(p, q) for p in x.parts for q in y.parts if forward[p] is None and backward[q] is None)
         ]
         if candidates:
             rival = min(candidates, key=lambda y: _unlikeness(a.text, x, b.text, y))
@@ -89,6 +90,11 @@ def _are_rivals(x: Quantity, y: Quantity) -> bool:
     return bool(x.written) and x.written == y.written  # $50 and €50
 
 
+def _are_rivals_in_two_languages(x: Quantity, y: Quantity) -> bool:
+    """There, the words that they count cannot be compared."""
+    return _are_rivals(x._replace(counted=""), y._replace(counted=""))
+
+
 def _only_one_is_a_year(x: Quantity, y: Quantity) -> bool:
     """As in "in 1991" and "3 of them": such numbers are seldom about one thing."""
     return any(_YEAR.fullmatch(p.written) and not p.counted and len(q.written) < 3 for p, q in ((x, y), (y, x)))
@@ -107,6 +113,12 @@ def spelt_like(reading: Reading, model: Reading) -> str:
         # Each value is respelt once, from the end, so that the offsets before it still hold.
         spellings = {(y.start, y.end): model.text[x.start : x.end] for x, y in match_mentions(model, reading).equal}
         for (start, end), spelling in sorted(spellings.items(), reverse=True):
-            if spelling.lower() != text[start:end].lower():
+            # Another language's words are brought in only for the sake of other digits.
+            needs_it = reading.language is model.language or _digits(spelling) != _digits(text[start:end])
+            if needs_it and spelling.lower() != text[start:end].lower():
                 text = text[:start] + spelling + text[end:]
     return text
+
+
+def _digits(text: str) -> list[str]:
+    return re.findall(r"\d[\d.,]*", text)

@@ -1,16 +1,15 @@
 """Long texts in pieces that a cross-encoder can read. Nothing is cut off."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
 from treesim.languages.language import Language
+from treesim.words import WORD
 
 Encode = Callable[..., Any]
 # Entailment models learn from single sentences, and overlook one changed word in a paragraph.
 _READ_WHOLE_TOKENS = 64
-_WORD = re.compile(r"\w+")
 
 
 def passages(
@@ -27,10 +26,10 @@ def passages(
     room = (window - 8) // 4  # two pieces of the premise, one of the hypothesis, and slack for where they join
     sources, claims = (_pieces(text, language, encode, room) for text in (premise, hypothesis))
     candidates = [*sources, *map(" ".join, pairwise(sources))]
-    vocabulary = [set(_WORD.findall(candidate.lower())) for candidate in candidates]
+    vocabulary = [set(WORD.findall(candidate.lower())) for candidate in candidates]
     stated = set(sources)
     for claim in [claim for claim in claims if claim not in stated] or claims[:1]:
-        words = set(_WORD.findall(claim.lower()))
+        words = set(WORD.findall(claim.lower()))
         # A second sentence must bring something.
         merits = [len(words & known) - 0.01 * len(known) - (k >= len(sources)) for k, known in enumerate(vocabulary)]
         yield encode(candidates[merits.index(max(merits))], claim)

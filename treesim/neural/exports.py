@@ -16,16 +16,22 @@ from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import UnavailableError
 from treesim.hashing import digest
 from treesim.messages import notify
+from treesim.profiles import runs_in_integers
 from treesim.storage.manifest import is_whole, sealed_folder
 
 GRAPH, TOKENIZER, FACTS = "model.onnx", "tokenizer.json", "facts.json"
+IN_INTEGERS = "--integers"
 _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.neural.torch_encoder", "treesim.neural.torch_classifier"
 
 
 def _folder_for(model: Resource) -> Path:
     versions = [STAGE_VERSIONS["FetchModel"], installed_version("onnxruntime")]  # which optimised the graph
-    key = digest([versions, model.identity, folder_hash(Path(model.location))])
+    key = digest([versions, model.identity, folder_hash(Path(model.location)), *_options(model)])
     return environment.cache() / "encoders" / key
+
+
+def _options(model: Resource) -> list[str]:
+    return [IN_INTEGERS] * runs_in_integers(model.identity.rpartition("@")[0])
 
 
 def export_while(meanwhile: Callable[[], object], models: Sequence[Resource]) -> None:
@@ -44,7 +50,7 @@ def exported(model: Resource) -> Path:
         with sealed_folder(target, {model.kind: model.identity}) as (folder, _):
             # In a process of its own: torch is heavy, and unsafe to fork after use.
             module = _ENCODER_EXPORT if model.kind == "encoder" else _CLASSIFIER_EXPORT
-            command = [sys.executable, "-m", module, model.location, str(folder)]
+            command = [sys.executable, "-m", module, model.location, str(folder), *_options(model)]
             result = subprocess.run(command, capture_output=True, text=True, errors="replace")
             if result.returncode:
                 cause = (result.stderr.strip().splitlines() or ["no message"])[-1]

@@ -11,8 +11,10 @@ import onnxruntime
 import torch
 
 from treesim.neural.exports import FACTS, GRAPH, TOKENIZER, onnx_network, tokenizer_and_facts
+from treesim.neural.rounding import round_products
 
 _WEIGHTS = "weights.bin"
+_ROUNDED_LOGITS = 0.75  # how far one may be off
 # Plain sentences, on which a newly prepared model must agree with the original.
 _PROBES = ("The dog chased the cat.", "Stocks fell sharply in Tokyo on Monday, and nobody knew why.", "Yes")
 
@@ -28,7 +30,9 @@ def save_tokenizer(original: Any, folder: Path, facts: Mapping[str, Any]) -> Non
             sys.exit(f"its tokenizer cannot read {sentence!r}. Delete that folder, or save the whole model there.")
 
 
-def save_graph(module: torch.nn.Module, original: Any, folder: Path, inputs: list[str]) -> None:
+def save_graph(
+    module: torch.nn.Module, original: Any, folder: Path, inputs: list[str], in_integers: bool = False
+) -> None:
     """Keep an ONNX graph of `module` if it reproduces the `original` on a few sentences. Otherwise torch serves."""
     tokenizer, _ = tokenizer_and_facts(folder)
     probes = [tokenizer.encode(*[sentence] * len(inputs)) for sentence in _PROBES]
@@ -40,11 +44,13 @@ def save_graph(module: torch.nn.Module, original: Any, folder: Path, inputs: lis
         torch.onnx.export(
             module, example, str(traced), input_names=inputs, dynamic_axes=axes, opset_version=17, dynamo=False
         )
+        if in_integers:
+            round_products(traced)
         _optimise(traced, folder / GRAPH)
         network = onnx_network(folder)
         for batch in batches:
             for ours, theirs in zip(network(*batch), original.run(*batch), strict=True):
-                np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-3)
+                np.testing.assert_allclose(ours, theirs, atol=_ROUNDED_LOGITS if in_integers else 1e-4, rtol=1e-3)
     except Exception:  # some architectures do not trace
         for name in (GRAPH, _WEIGHTS):
             (folder / name).unlink(missing_ok=True)

@@ -4,13 +4,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from treesim.config import environment
-from treesim.config.resources import Resource
+from treesim.config.resources import Resource, installed_version
 from treesim.errors import UnavailableError, describe
 from treesim.languages import language_named
 from treesim.messages import notify
-from treesim.parsing.spacy_model import fetch_spacy, find_spacy
+from treesim.parsing.spacy_model import fetch_spacy, find_spacy, model_of
 from treesim.parsing.stanza_model import fetch_stanza, find_stanza
-from treesim.registry import DEFAULT_LANGUAGE
+from treesim.registry import DEFAULT_LANGUAGE, DETECTED, LANGUAGES
 from treesim.storage.manifest import read_versioned, write_versioned
 
 _RECORD = "a record of the chosen parser"
@@ -60,17 +60,33 @@ def peek_parser(name: str, record: Path, language_code: str = DEFAULT_LANGUAGE) 
 
 def find_parser(name: str, folder: Path | None = None, language_code: str = DEFAULT_LANGUAGE) -> Resource | None:
     """The model in `folder` if that exists, or else in the configured folder or the usual places."""
-    folder = folder if folder and folder.exists() else None
-    if name == "stanza":
-        return find_stanza(folder or environment.stanza_models(), language_named(language_code))
-    return find_spacy(folder or environment.spacy_model(), language_named(language_code))
+    if language_code == DETECTED or language_code not in LANGUAGES:
+        return _without_own_model(name, language_code)
+    folder, language = folder if folder and folder.exists() else None, language_named(language_code)
+    if _backend(name, language_code) == "stanza":
+        return find_stanza(folder or environment.stanza_models(), language)
+    is_english = model_of(language).name.startswith(f"{DEFAULT_LANGUAGE}_")
+    return find_spacy(folder or (environment.spacy_model() if is_english else None), language)
+
+
+def _backend(name: str, language_code: str) -> str:
+    """Stanza reads English only."""
+    return name if language_code == DEFAULT_LANGUAGE else "spacy"
+
+
+def _without_own_model(name: str, language_code: str) -> Resource:
+    """Where the language is detected, each model is fetched when its first text comes, and so is known by its pin."""
+    if language_code != DETECTED:
+        return Resource(name, f"no grammar, for {language_code}", "", language_code)
+    pins = (" ".join(model_of(language_named(code))) for code in LANGUAGES)
+    return Resource(name, f"{name} {installed_version(name)}, by language: {', '.join(pins)}", "", language_code)
 
 
 def fetch_parser(name: str, language_code: str = DEFAULT_LANGUAGE) -> Resource:
-    language = language_named(language_code)
     if not (found := find_parser(name, None, language_code)):
+        name, language = _backend(name, language_code), language_named(language_code)
         (fetch_stanza if name == "stanza" else fetch_spacy)(environment.parser_folder(name, language_code), language)
         found = find_parser(name, None, language_code)
-    if not found:
-        raise UnavailableError(f"The download of {name}'s {language.name} model is incomplete. Run again.")
+        if not found:
+            raise UnavailableError(f"The download of {name}'s {language.name} model is incomplete. Run again.")
     return found

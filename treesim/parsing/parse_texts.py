@@ -1,14 +1,19 @@
 """Parsing many texts."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from treesim.config.resources import Resource
 from treesim.languages import language_named
+from treesim.languages.detection import detect
+from treesim.languages.spelling import respell
 from treesim.parsing import spacy_parser, stanza_parser
 from treesim.parsing.models import fetch_parser, find_parser
 from treesim.parsing.parse import EMPTY, Parse, Text
+from treesim.parsing.plain_parser import parse_plainly
+from treesim.registry import DETECTED
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.batches import Schedule, cached_batches
 from treesim.workers.pool import Workers
@@ -43,10 +48,23 @@ def _local_copy(parser: Resource) -> Resource:
 
 
 def _parse_batch(parser: Resource, texts: list[str]) -> list[bytes]:
-    backend, location = stanza_parser if parser.kind == "stanza" else spacy_parser, _local_copy(parser).location
+    if parser.language_code == DETECTED:
+        return _parse_by_language(parser.kind, texts)
     language = language_named(parser.language_code)
+    if not language.has_grammar:
+        return [parse_plainly(language.respell(text), language).dumps() for text in texts]
+    backend, location = stanza_parser if parser.kind == "stanza" else spacy_parser, _local_copy(parser).location
     batches = Workers().batches(list(map(language.respell, texts)), BATCH_SIZE)
     return [parse.dumps() for batch in batches for parse in backend.parse_batch(location, batch, language)]
+
+
+def _parse_by_language(kind: str, texts: list[str]) -> list[bytes]:
+    groups, parses = defaultdict(list), dict[str, bytes]()
+    for text in texts:
+        groups[detect(respell(text, ()))].append(text)
+    for code, group in groups.items():
+        parses.update(zip(group, _parse_batch(fetch_parser(kind, code), group)))
+    return [parses[text] for text in texts]
 
 
 def load_parses(lines: bytes) -> list[Parse]:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from treesim.languages.annotation import NEGATION_TAG
 from treesim.languages.markers import TENSE, Marker
 from treesim.languages.quantity import Quantity
 from treesim.languages.spelling import is_punctuation
 from treesim.parsing.parse import Parse, dependents
 from treesim.parsing.parse_texts import load_parses
 
-_WITHIN_A_DATE = re.compile(r"[-/. ,]{1,3}| of | the ")
+_WITHIN_A_DATE = re.compile(r"[-/. ,]{0,3}| of | the ")
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "SYM"})
 _PICTURE = re.compile("[\u2600-\u27bf\U0001f000-\U0001f3fa\U0001f400-\U0001faff]")  # without the skin tones
 
@@ -88,7 +89,10 @@ class Reading:
 
     @cached_property
     def negations(self) -> list[int]:
-        return self.language.negations(self.forms)
+        """Those that the language lists, and those that the parser found."""
+        tagged = [word for word, tag in enumerate(self.parse.tags) if tag == NEGATION_TAG]
+        found = [word for word in tagged if not self.language.is_idle_negation(self.forms, word)]
+        return sorted({*self.language.negations(self.forms), *found})
 
     @cached_property
     def has_negation_word(self) -> bool:

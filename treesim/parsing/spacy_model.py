@@ -12,10 +12,16 @@ from treesim.config.resources import Resource, installed_version
 from treesim.download import RemoteFile, download
 from treesim.errors import UnavailableError
 from treesim.hashing import digest
-from treesim.languages.language import Language
+from treesim.languages.language import Language, SpacyModel
+from treesim.registry import DEFAULT_LANGUAGE
 from treesim.storage.atomic import new_folder, scratch_beside
 
 _RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+
+
+def model_of(language: Language) -> SpacyModel:
+    assert language.spacy_model
+    return language.spacy_model
 
 
 def find_spacy(configured: Path | None, language: Language) -> Resource | None:
@@ -23,7 +29,7 @@ def find_spacy(configured: Path | None, language: Language) -> Resource | None:
         if not (folder := _spacy_folder(configured)):
             raise UnavailableError(f"TREESIM_SPACY_MODEL is {configured}, which holds no spaCy model.")
     else:
-        package = importlib.util.find_spec(language.spacy_model.name)
+        package = importlib.util.find_spec(model_of(language).name)
         installed = Path(package.origin).parent if package and package.origin else None
         if not (folder := _spacy_folder(installed or environment.parser_folder("spacy", language.code))):
             return None
@@ -38,7 +44,7 @@ def find_spacy(configured: Path | None, language: Language) -> Resource | None:
 
 
 def fetch_spacy(target: Path, language: Language) -> None:
-    release = f"{language.spacy_model.name}-{language.spacy_model.version}"
+    release = f"{model_of(language).name}-{model_of(language).version}"
     wheel = RemoteFile(f"models/{release}-py3-none-any.whl", f"{_RELEASES}/{release}/{release}-py3-none-any.whl")
     with scratch_beside(target) as scratch:
         try:
@@ -60,12 +66,15 @@ def _spacy_folder(root: Path) -> Path | None:
 def _spacy_from_conda(prefix: Path, language: Language, earlier_failure: str) -> None:
     tool = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
     if tool and not environment.offline():
-        package = f"spacy-model-{language.spacy_model.name}={language.spacy_model.version}"
+        package = f"spacy-model-{model_of(language).name}={model_of(language).version}"
         command = [tool, "create", "-y", "-q", "--no-deps", "--override-channels", "-c", "conda-forge", "-p"]
         with suppress(subprocess.SubprocessError):
             subprocess.run([*command, str(prefix), package], check=True, capture_output=True, timeout=600)
             return
+    folder = environment.parser_folder("spacy", language.code)
+    is_english = language.code == DEFAULT_LANGUAGE
+    other_way = "set TREESIM_SPACY_MODEL to a folder that holds it" if is_english else f"copy it to {folder}"
     raise UnavailableError(
         f"spaCy's {language.name} model is missing. {earlier_failure} Nor could conda-forge supply it. Run "
-        f"`python -m spacy download {language.spacy_model.name}`, or set TREESIM_SPACY_MODEL to a folder that holds it."
+        f"`python -m spacy download {model_of(language).name}`, or {other_way}."
     )

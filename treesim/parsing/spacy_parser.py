@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any
 
 from treesim.errors import UnavailableError
+from treesim.languages.annotation import Annotation
 from treesim.languages.language import Language
 from treesim.parsing.parse import Parse
 from treesim.parsing.projection import project
-from treesim.parsing.universal import content_heads, shared_relations
+from treesim.parsing.universal import content_heads, names_headed_last, shared_relations
 
 
 @cache
@@ -56,13 +57,20 @@ def parse_batch(location: str, texts: Sequence[str], language: Language) -> list
 def from_doc(doc: Any, language: Language) -> Parse:
     tokens = list(doc)
     words = [token.text for token in tokens]
-    lemmas = [token.lemma_.lower() for token in tokens]
+    lemmas = [(token.lemma_ or token.text).lower() for token in tokens]
     tags = [token.tag_ for token in tokens]
     pos = [token.pos_ for token in tokens]
     starts = [token.idx for token in tokens]
     heads = [token.head.i for token in tokens]
     heads = [-1 if head == word else head for word, head in enumerate(heads)]
-    heads, relations = content_heads(lemmas, pos, heads, [token.dep_ for token in tokens], language)
+    relations = [token.dep_ for token in tokens]
+    if language.in_shared_scheme:
+        # German's model has "--" as the lemma of all punctuation.
+        lemmas = [word if lemma == "--" else lemma for word, lemma in zip(words, lemmas)]
+        parsed = Annotation(lemmas, tags, pos, heads, relations, [token.morph.to_dict() for token in tokens])
+        lemmas, tags, pos, heads, relations, _ = language.in_shared_scheme(parsed)
+        heads, relations = names_headed_last(heads, relations)
+    heads, relations = content_heads(lemmas, pos, heads, relations, language)
     relations = shared_relations(words, tags, heads, relations, language)
     ends = [start + len(word) for start, word in zip(starts, words)]
     phrases = project(tags, pos, heads, relations)

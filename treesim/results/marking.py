@@ -5,8 +5,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
 
+from treesim.words import WORD
+
 Spans = Iterable[tuple[int, int] | None]
-TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+|\s+|.")  # a number is one, so that 1,500 is replaced as a whole
+# A number is one, so that 1,500 is replaced as a whole.
+TOKEN = re.compile(rf"\d+(?:[.,]\d+)+|{WORD.pattern}|\s+|.")
 _MANY_TOKENS = 2000  # from which the commonest are no longer looked for, as that takes quadratic time
 
 

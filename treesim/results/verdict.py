@@ -11,6 +11,7 @@ from treesim.results.explanation import Explanation
 
 Span = tuple[int, int]
 SAME, DIFFERENT, UNSURE = "same", "different", "unsure"
+_IN_ENGLISH = ("en", "en")
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Verdict:
         a: the first text.
         b: the second.
         differences: at most five, weightiest first, and none for `same`; worked out when first read.
+        languages: the codes of those in which the two were read.
+        note: says so if no grammar was used.
         to_json: gives JSON.
         to_html: gives a page.
     """
@@ -66,6 +69,8 @@ class Verdict:
     b: str
     find_differences: Callable[[], list[Difference]] = field(repr=False, compare=False)
     explain: Callable[[], Explanation] = field(repr=False, compare=False)
+    languages: tuple[str, str] = field(default=_IN_ENGLISH, repr=False)
+    note: str = field(default="", repr=False)
 
     def __bool__(self) -> bool:
         """So that `if model.check(a, b)` cannot pass by accident."""
@@ -78,6 +83,8 @@ class Verdict:
 
     def to_dict(self) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("label", "probability", "relation", "a", "b")}
+        if self.languages != _IN_ENGLISH:
+            facts |= {"languages": list(self.languages), "note": self.note}
         return {"format_version": 1, **facts, "differences": [difference.to_dict() for difference in self.differences]}
 
     def to_json(self) -> str:
@@ -95,7 +102,7 @@ class Verdict:
 
     def __str__(self) -> str:
         headline = f"{self.label} ({self.relation}, probability {self.probability:.2f})"
-        return "\n".join([headline, *reasons(self.differences)])
+        return "\n".join([headline, *reasons(self.differences), *filter(None, [self.note])])
 
 
 def reasons(differences: Sequence[Difference]) -> list[str]:

@@ -42,7 +42,8 @@ def assemble(readings: Sequence[Reading], embedding: Embedding, statistics: Stat
             labels = [tag_symbol(parse.tags[position]) for position in kept]
             columns["position"] += kept
             columns["row"] += rows.tolist()
-            columns["weight"] += weighting(Leaves(parse, kept, words, units[rows], norms[rows].tolist(), statistics))
+            counted = statistics.for_text(words, reading.language, settings)
+            columns["weight"] += weighting(Leaves(parse, kept, words, units[rows], norms[rows].tolist(), counted))
             columns["form"] += symbols
             # In context, one word has many meanings: only the same place in the same text is identical.
             columns["identity"] += [fingerprint + p for p in kept] if embedding.contextual else symbols

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from treesim.languages import language_named
-from treesim.languages.language import RAREST
+from treesim.languages.language import RAREST, Language
+from treesim.registry import DETECTED
 from treesim.settings import Settings
 
 _BACKGROUND_DOCUMENTS = 1e8
@@ -20,6 +21,7 @@ class Statistics:
     documents: float
     document_frequency: dict[str, float]
     probability: dict[str, float]
+    by_language: bool = False  # then it is empty, and each text's words are estimated in its own language
 
     def smooth_idf(self, word: str) -> float:
         return math.log((1 + self.documents) / (1 + self.document_frequency.get(word, 0))) + 1
@@ -31,7 +33,10 @@ class Statistics:
         return min(math.log(documents / frequency), 10.0)
 
     def as_dict(self) -> dict[str, Any]:
-        return vars(self)
+        return {name: value for name, value in vars(self).items() if value is not False}
+
+    def for_text(self, words: Iterable[str], language: Language, settings: Settings) -> "Statistics":
+        return _estimate(words, language, language.frequency, settings) if self.by_language else self
 
 
 @dataclass
@@ -70,8 +75,15 @@ def estimate(words: Iterable[str], settings: Settings, word_counts: Path | None)
 
     Only word frequencies are known, so df/N is estimated as 1 − exp(−L·p).
     """
+    if settings.language == DETECTED and not word_counts:
+        return Statistics(_BACKGROUND_DOCUMENTS, {}, {}, by_language=True)
     language = language_named(settings.language)
-    frequency = _listed_frequency(word_counts) if word_counts else language.frequency
+    return _estimate(words, language, _listed_frequency(word_counts) if word_counts else language.frequency, settings)
+
+
+def _estimate(
+    words: Iterable[str], language: Language, frequency: Callable[[str], float], settings: Settings
+) -> Statistics:
     probability = {
         word: max(frequency(language.full_forms.get(word.lower(), word.lower())), RAREST)
         for word in dict.fromkeys(words)

@@ -10,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
 from treesim.jobs.diff.likeness import Likeness
+from treesim.words import word_count
 
 # These were chosen on argrewrite-dev.
 # How alike two sentences must be: anywhere; in one section or between the same neighbours; alone in their place.
@@ -51,11 +52,11 @@ def align(old: Sequence[Unit], new: Sequence[Unit]) -> list[Match]:
 
 
 def _is_short(unit: Unit) -> bool:
-    return unit.text.count(" ") + 1 < _WORDS_TO_MOVE
+    return word_count(unit.text) < _WORDS_TO_MOVE
 
 
 def _may_move(unit: Unit) -> bool:
-    is_sentence = " " in unit.text and unit.text.endswith((".", "?", "!")) and not unit.is_heading
+    is_sentence = word_count(unit.text) > 1 and unit.text.endswith(tuple(".?!。？！")) and not unit.is_heading
     return is_sentence or not _is_short(unit)
 
 

@@ -1,7 +1,6 @@
 """How alike two stretches of text are, for aligning them. No parser or neural model is needed."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -10,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.vectors.static import text_vectors
+from treesim.words import WORD
 
-_WORD = re.compile(r"\w+")
 _STEM = 5  # letters
 
 
 @lru_cache(maxsize=1 << 12)
 def _stems(text: str) -> Counter[str]:
-    return Counter(word[:_STEM] for word in _WORD.findall(text.lower()))
+    return Counter(word[:_STEM] for word in WORD.findall(text.lower()))
 
 
 class Likeness:

@@ -48,6 +48,7 @@ ENGLISH = Language(
     trailing_focus_words=frozenset({"alone"}),
     light_words=LIGHT_WORDS,
     senses_of=senses_of,
+    forgives_misspellings=True,
     stemmer="english",
     converses=frozenset(frozenset(pair.split("/")) for pair in CONVERSES.split()),
     copula="be",

@@ -7,14 +7,14 @@ from datetime import datetime
 
 from treesim.languages.quantity import Quantity
 
-_MONTHS = "january february march april may june july august september october november december".split()
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+MONTHS = "january february march april may june july august september october november december".split()
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 CALENDAR = {
     spelling: name
-    for name in _MONTHS + _WEEKDAYS
-    for spelling in (name, f"{name[:3]}.", f"{name[:4]}.", *(() if name in _WEEKDAYS else (name[:3], name[:4])))
+    for name in MONTHS + WEEKDAYS
+    for spelling in (name, f"{name[:3]}.", f"{name[:4]}.", *(() if name in WEEKDAYS else (name[:3], name[:4])))
 }
-_MONTH = "|".join(re.escape(s) for s in sorted(CALENDAR, key=len, reverse=True) if CALENDAR[s] in _MONTHS)
+_MONTH = "|".join(re.escape(s) for s in sorted(CALENDAR, key=len, reverse=True) if CALENDAR[s] in MONTHS)
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _DATES = [
     re.compile(rf"(?<![\w.$/-])(?:{pattern})(?!(?!T\d)\w|[.,:/-]\d)", re.IGNORECASE | re.ASCII)
@@ -58,7 +58,7 @@ def _readings(match: re.Match[str]) -> list[datetime]:
 
 
 def _parts(match: re.Match[str], found: list[datetime]) -> list[Quantity]:
-    months = [_MONTHS[date.month - 1] for date in found]
+    months = [MONTHS[date.month - 1] for date in found]
     days = [f"{month} {date.day}" for month, date in zip(months, found)]
     parts = [
         Quantity(*match.span("month"), "date", tuple(months), "month"),

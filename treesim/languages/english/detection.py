@@ -3,32 +3,36 @@
 import re
 import unicodedata
 
+from treesim.languages.detection import language_merits
 from treesim.languages.english.stop_words import STOP_WORDS
+from treesim.languages.language import frequency_list_of, word_frequencies
 
 _WORD = re.compile(r"(?<![\w@/.\\#-])[^\W\d_]{2,}(?![\w@/\\(-]|\.\w)")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _CODE = "en"
-_LEAST_WORDS, _LEAST_FOREIGN_LETTERS = 3, 7
-_EVERYDAY_ZIPF = 3.7
+_LEAST_WORDS, _LEAST_FOREIGN_LETTERS, _LONGEST_NAME = 2, 2, 3
+_EVERYDAY = 2e-5  # a frequency
+_CLEAR_LEAD = 4.0  # log-odds
 
 
 def is_foreign(text: str) -> bool:
     """The cheap tests come first."""
     letters = [] if text.isascii() else [letter for letter in text if letter.isalpha()]
     other_script = sum(not _is_latin(letter) for letter in letters)
-    is_name = text.istitle() and len(text.split()) <= _LEAST_WORDS
-    if other_script >= max(_LEAST_FOREIGN_LETTERS, 0.6 * len(letters)) and not is_name:
+    if text.istitle() and len(text.split()) <= _LONGEST_NAME:
+        return False
+    if other_script >= max(_LEAST_FOREIGN_LETTERS, 0.6 * len(letters)):
         return True
     words = _WORD.findall(text)
-    common = [word for word in words if word.islower()]
-    if len(common) < _LEAST_WORDS or sum(word.lower() in STOP_WORDS for word in words) > 0.2 * len(words):
-        return False
-    from wordfreq import zipf_frequency
-
-    if sum(zipf_frequency(word, _CODE) >= _EVERYDAY_ZIPF for word in common) > 0.7 * len(common):
-        return False
-    language, lead = _identified(text)
-    return lead > 5 and _is_commoner_in(language, common)
+    if other_script < _LEAST_FOREIGN_LETTERS:
+        common = [word.lower() for place, word in enumerate(words) if word.islower() or not place]
+        if len(common) < _LEAST_WORDS or sum(word in STOP_WORDS for word in common) > 0.4 * len(words) > 2:
+            return False
+        if all(word_frequencies(_CODE, "small").get(word, 0) >= _EVERYDAY for word in common):
+            return False
+    merits = language_merits(text)
+    likeliest = max(merits, key=merits.__getitem__)
+    return merits[likeliest] - merits[_CODE] > _CLEAR_LEAD and _is_common_in(likeliest, words)
 
 
 def unreadable_words(text: str) -> frozenset[str]:
@@ -41,21 +45,10 @@ def _is_latin(letter: str) -> bool:
     return unicodedata.name(letter, "").startswith("LATIN")
 
 
-def _identified(text: str) -> tuple[str, float]:
-    """The likeliest other language, and by how much in log-odds it is likelier than English."""
-    import py3langid
-
-    ranked = dict(py3langid.rank(text[:1000]))
-    english = ranked.pop(_CODE)
-    language = max(ranked, key=ranked.__getitem__)
-    return language, ranked[language] - english
-
-
-def _is_commoner_in(language: str, words: list[str]) -> bool:
+def _is_common_in(language: str, words: list[str]) -> bool:
     """Technical English looks Latin to a model of letters, but its words are not common in another language."""
-    from wordfreq import available_languages, zipf_frequency
-
-    if language not in available_languages("small"):
-        return False
-    gains = [zipf_frequency(word, language, "small") - zipf_frequency(word, _CODE) for word in words]
-    return sum(gain > 1 for gain in gains) > 0.6 * len(words)
+    if language in ("zh", "ja", "ko"):
+        return True
+    if not frequency_list_of(language):
+        return sum(word.lower() in word_frequencies(_CODE, "small") for word in words) < 0.3 * len(words) > 1
+    return sum(word.casefold() in word_frequencies(language, "small") for word in words) > 0.5 * len(words)

@@ -9,7 +9,8 @@ from fractions import Fraction
 from treesim.languages.english import numbers, units
 from treesim.languages.english.dates import CALENDAR, dates
 from treesim.languages.english.negation import NEGATIONS
-from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT, Quantity, Tagged
+from treesim.languages.identifiers import addresses, codes
+from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT, Quantity, Tagged, without_overlap
 
 
 def _any_of(spellings: Iterable[str]) -> str:
@@ -50,11 +51,8 @@ _AND_A_HALF = re.compile(r" and a half\b", _FLAGS)
 _UNIT = re.compile(rf"(?P<of>(?: of)? an?)?(?: - |[ -])?(?P<unit>{_any_of(units.UNIT_SPELLINGS)})(?![\w'])", _FLAGS)
 _SYMBOL = re.compile(r" ?([^\W\d_]{1,5}(?:/[^\W\d_]{1,5})*[23]?)(?![\w'-])")
 _UNLIKE_A_WORD = re.compile(r".[A-Z]|[/\dµΑ-ω]|^[^aeiouyAEIOUY]+$")
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)[^\s<>\"]*[\w/]")
-_CODE = re.compile(r"(?<![\w.-])(?=[\w-]*\d)[A-Za-z\d]+(?:[-_][A-Za-z\d]+)*")
 _VERSION = re.compile(r"(?<![\w.$€£])(v)?(\d+(?:\.\d+)+|(?<=v)\d+|(?<=version )\d+)(?!\d|\.\d)", _FLAGS)
 _NUMBERED = frozenset("version release build upgrade update section clause chapter article paragraph rule".split())
-_CODE_DIGITS = 3  # with fewer, as in b2b and h2o, it is a word
 _MAY_HAVE_ONE = re.compile(
     rf"[\d@¼-¾⅐-⅞]|://|www|\b(?:{numbers.WORDS}|noon|mid[dn]|an? (?:{_any_of(units.UNIT_SPELLINGS)})\b)", _FLAGS
 )
@@ -62,18 +60,13 @@ _MAY_HAVE_ONE = re.compile(
 
 def read_quantities(parse: Tagged) -> list[Quantity]:
     """In the order of the text, and without overlap."""
-    text, found, taken = parse.text, [], set[int]()
+    text = parse.text
     groups: list[list[Quantity]] = []
     if _MAY_HAVE_ONE.search(text):
-        groups += [[Quantity(*m.span(), "identifier", (m[0].lower(),), "address")] for m in _ADDRESS.finditer(text)]
+        groups += ([one] for one in addresses(text))
         groups += dates(text)
-        groups += ([one] for reader in (_codes, _versions, _amounts) for one in reader(parse))
-    for group in [*groups, *([one] for one in _calendar_words(parse))]:
-        characters = range(group[0].start, group[-1].end)
-        if taken.isdisjoint(characters):
-            taken.update(characters)
-            found += group
-    return sorted(found)
+        groups += ([one] for found in (codes(text), _versions(parse), _amounts(parse)) for one in found)
+    return without_overlap([*groups, *([one] for one in _calendar_words(parse))])
 
 
 def _word_at(parse: Tagged, character: int) -> int:
@@ -86,15 +79,6 @@ def _calendar_words(parse: Tagged) -> Iterator[Quantity]:
         name = CALENDAR.get(form := parse.text[start:end].lower())
         if name and (pos == "PROPN" or (form == name and name not in ("may", "march", "august"))):
             yield Quantity(start, end, "date", (name,), "weekday" if name.endswith("day") else "month")
-
-
-def _codes(parse: Tagged) -> Iterator[Quantity]:
-    for match in _CODE.finditer(parse.text):
-        code, digits = match[0], sum(map(str.isdigit, match[0]))
-        # 500mg, 1990s and 300-page are numbers with something after them.
-        is_mixed = re.search(r"[A-Za-z]\d|^[A-Z]+[-_]\d", code) and not re.match(r"(?i)(usd|eur|gbp)\d+$", code)
-        if (is_mixed and digits >= _CODE_DIGITS) or re.fullmatch(r"\d+(-\d+){2,}|\d{31,}", code):
-            yield Quantity(*match.span(), "identifier", (re.sub("[-_]", "", code.lower()),), "code")
 
 
 def _versions(parse: Tagged) -> Iterator[Quantity]:

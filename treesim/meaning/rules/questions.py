@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from treesim.languages.markers import YES_OR_NO
 from treesim.meaning.comparison import Comparison, Edit
+from treesim.parsing.reading import Reading
 
 
 def asks_otherwise(pair: Comparison) -> Iterator[Edit]:
@@ -19,4 +20,9 @@ def _clash(pair: Comparison, with_yes_or_no: bool) -> Iterator[Edit]:
     a, b = pair.a.asks_for, pair.b.asks_for
     if a and b and a.isdisjoint(b) and (YES_OR_NO in a | b) == with_yes_or_no:
         length = 1 + (pair.a.forms[0] == pair.b.forms[0])
-        yield Edit(range(length), range(length))
+        yield Edit(_asking_words(pair.a, length), _asking_words(pair.b, length))
+
+
+def _asking_words(text: Reading, length: int) -> range:
+    find = text.language.asking_words
+    return find(text.forms) if find else range(length)

@@ -1,0 +1,136 @@
+"""Chinese."""
+
+import re
+from collections.abc import Sequence
+
+from spacy.lang.zh.stop_words import STOP_WORDS
+
+from treesim.languages import markers
+from treesim.languages.annotation import NEGATION_TAG, Annotation
+from treesim.languages.chinese.numbers import in_characters
+from treesim.languages.common.building import Negation, full_language
+from treesim.languages.common.markers import MarkerReader
+from treesim.languages.common.morphology import with_shared_tags
+from treesim.languages.common.quantities import Counting
+from treesim.languages.common.wording import Questions, answer_wording, words
+from treesim.languages.english.dates import WEEKDAYS
+from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
+
+_RELATIONS = {
+    "nmod:prep": "obl", "nmod:tmod": "obl", "nmod:topic": "obl", "nmod:range": "obl", "nmod:assmod": "nmod:poss",
+    "name": "compound", "mark:clf": "det", "aux:ba": "case", "etc": "dep", "advcl:loc": "advcl",
+}  # fmt: skip
+_GLUE = words("的 地 得 了 着 是 个 一个 吗 呢 吧 啊 把 被 所 之 就 都 这 那 该")
+
+
+def _in_shared_scheme(parsed: Annotation) -> Annotation:
+    # The tagger takes some figures for punctuation.
+    pos = ["NUM" if lemma[0].isdigit() and tag == "PUNCT" else tag for lemma, tag in zip(parsed.lemmas, parsed.pos)]
+    tags = with_shared_tags(parsed._replace(pos=pos)).tags
+    return parsed._replace(
+        pos=pos,
+        tags=[NEGATION_TAG if relation == "neg" else tag for tag, relation in zip(tags, parsed.relations)],
+        relations=[_RELATIONS.get(relation, relation) for relation in parsed.relations],
+    )
+
+
+def _is_idle(forms: Sequence[str], word: int) -> bool:
+    """As in the question 能不能, and in 不仅, "not only"."""
+    before, rest = "".join(forms[:word])[-1:], "".join(forms[word : word + 2])[1:2]
+    return bool(rest) and (before == rest or rest in "仅但")
+
+
+_NEGATION = Negation(
+    words(
+        "不 没 没有 未 无 非 别 勿 从未 从不 并未 并非 尚未 不是 不会 不能 不可 不得 不要 不用 不必 不再 无法 无需 未能 请勿"
+    ),
+    _is_idle,
+)
+_SENSES = {
+    markers.MODALITY: {
+        "necessary": "必须, 须, 应当, 需要, 需, 务必, 应",
+        "advised": "应该, 建议, 最好, 应",
+        "possible": "可以, 可, 能, 能够, 可能, 允许, 有权, 也许, 或许, 能不能, 能否, 可不可以",
+        "impossible": "不能, 不可以, 不可, 不得, 禁止, 严禁, 无法, 不允许, 不准, 请勿, 不可能",
+        "unnecessary": "不必, 不用, 无需, 无须, 不需要",
+    },
+    markers.QUANTIFIER: {
+        "all": "所有, 全部, 每, 每个, 任何, 总是, 一切, 始终",
+        "most": "大多数, 大部分, 多数, 通常",
+        "many": "许多, 很多, 经常, 常常",
+        "some": "一些, 有些, 部分, 某些, 有时, 偶尔",
+        "few": "少数, 很少",
+    },
+    markers.CONNECTIVE: {
+        "condition": "如果, 若, 假如, 只要, 一旦",
+        "exception": "除非, 除了",
+        "concession": "虽然, 尽管, 即使",
+        "cause": "因为, 由于, 因",
+        "earlier": "之前, 以前, 前",
+        "until": "直到",
+        "later": "之后, 以后, 后",
+        "meanwhile": "期间, 时",
+    },
+    markers.COORDINATOR: {"and": "和, 与, 及, 以及, 并且", "or": "或, 或者"},
+    markers.FOCUS: {"only": "只, 仅, 只有, 仅仅, 仅限"},
+    markers.PERSON: {"speaker": "我, 我们", "hearer": "你, 您, 你们", "he": "他, 他们", "she": "她, 她们"},
+    markers.IDLE: {
+        "courtesy": "请, 请问, 谢谢, 你好, 您好",
+        "discourse": "但是, 然而, 因此, 所以, 此外, 也, 还, 不仅, 目前",
+        "manner": "怎么, 如何, 怎样, 怎么样",
+    },
+}
+
+CHINESE = full_language(
+    "zh",
+    "Chinese",
+    "zh_core_web_sm",
+    STOP_WORDS,
+    Counting(
+        in_words=in_characters,
+        units={
+            "cny": "元, 块, 块钱, 元人民币",
+            "day": "日",
+            "week": "星期, 个星期",
+            "hour": "个小时, 小時",
+            "kg": "公斤",
+            "meter": "米",
+            "second": "秒",
+            "celsius": "度",
+        },
+        scales={"百": 100, "千": 1000, "萬": 10**4, "億": 10**8},
+        bounds_before={
+            LOOSE: "超过, 满",
+            STRICT: "多于, 大于, 高于",
+            INCLUSIVE: "至少, 最少, 不少于, 不低于",
+            -STRICT: "少于, 小于, 低于, 不到, 不足",
+            -INCLUSIVE: "最多, 至多, 不超过, 不多于",
+        },
+        bounds_after={LOOSE: "以上", -LOOSE: "以下, 以内, 之内, 内"},
+        hedges="约, 大约, 大概, 将近, 近",
+        clock=r"(?:(?P<late>下午|晚上)|(?P<early>上午|早上|凌晨))? ?"
+        r"(?P<hour>\d\d?) ?[点:](?:(?P<minute>\d\d?)分?|(?!半))",
+        calendar_names={f"周{day}": name for day, name in zip("一二三四五六日", WEEKDAYS)},
+    ),
+    _NEGATION,
+    MarkerReader(_SENSES, _NEGATION, forbidding=words("应 应当 应该")),
+    Questions(
+        {
+            "person": "谁",
+            "time": "什么时候, 何时, 几点, 哪天",
+            "place": "哪里, 哪儿, 在哪, 何处",
+            "reason": "为什么, 为何",
+            "manner": "怎么, 如何, 怎样",
+            "degree": "多少",
+            "degree time": "多久, 多长时间",
+            "": "什么, 哪, 哪个, 哪些, 几, 几天, 怎么办, 是多少, 多大, 多长",
+        },
+        within=60,
+        particles=words("吗 呢"),
+    ),
+    in_shared_scheme=_in_shared_scheme,
+    respelling=[(re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])"), lambda match: "")],
+    glue=_GLUE,
+    light_words=words("有 进行 做 予以"),
+    answers=answer_wording(_GLUE, "是的?|对", "不是?|否", "答案是:"),
+)  # fmt: skip
