@@ -20,11 +20,11 @@ _HAN, _KANA, _HANGUL = (regex.compile(rf"[{s}]") for s in (r"\p{Han}", r"\p{Hira
 _LATIN_WORD = regex.compile(r"\p{Latin}{2,}")
 _PROPOSED = 4
 _UNLISTED = math.log(2e-8)  # the frequency of a word that is not in a language's list
-_WITHOUT_LIST = math.log(3e-6)  # and of any word, in a language that has no list
+_WITHOUT_LIST = math.log(2e-7)  # and of any word, in a language that has no list
 _LETTERS_WEIGHT = 0.25
 _NAME_WEIGHT = 0.3  # of a capitalised word after the first
 # Log-odds in favour of a language, before the text is read.
-_FOR_ENGLISH, _FOR_A_FULL_LANGUAGE = 5.0, 3.5
+_FOR_ENGLISH, _FOR_A_FULL_LANGUAGE = 7.0, 5.0
 
 
 @lru_cache(maxsize=1 << 14)

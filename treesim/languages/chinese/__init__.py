@@ -42,7 +42,8 @@ def _is_idle(forms: Sequence[str], word: int) -> bool:
 
 _NEGATION = Negation(
     words(
-        "不 没 没有 未 无 非 别 勿 从未 从不 并未 并非 尚未 不是 不会 不能 不可 不得 不要 不用 不必 不再 无法 无需 未能 请勿"
+        "不 没 没有 未 无 非 别 勿 从未 从不 并未 并非 尚未 不是 不会 不能 不可 不得 "
+        "不要 不用 不必 不再 无法 无需 未能 请勿"
     ),
     _is_idle,
 )

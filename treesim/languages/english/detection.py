@@ -12,23 +12,23 @@ _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _CODE = "en"
 _LEAST_WORDS, _LEAST_FOREIGN_LETTERS, _LONGEST_NAME = 2, 2, 3
 _EVERYDAY = 2e-5  # a frequency
-_CLEAR_LEAD = 4.0  # log-odds
+_CLEAR_LEAD = 3.0  # log-odds
 
 
 def is_foreign(text: str) -> bool:
     """The cheap tests come first."""
     letters = [] if text.isascii() else [letter for letter in text if letter.isalpha()]
     other_script = sum(not _is_latin(letter) for letter in letters)
-    if text.istitle() and len(text.split()) <= _LONGEST_NAME:
+    if len(parts := text.split()) <= _LONGEST_NAME and all(part[0].isupper() and part.istitle() for part in parts):
         return False
     if other_script >= max(_LEAST_FOREIGN_LETTERS, 0.6 * len(letters)):
         return True
     words = _WORD.findall(text)
     if other_script < _LEAST_FOREIGN_LETTERS:
         common = [word.lower() for place, word in enumerate(words) if word.islower() or not place]
-        if len(common) < _LEAST_WORDS or sum(word in STOP_WORDS for word in common) > 0.4 * len(words) > 2:
+        if len(words) < _LEAST_WORDS or sum(word in STOP_WORDS for word in common) > 0.4 * len(words):
             return False
-        if all(word_frequencies(_CODE, "small").get(word, 0) >= _EVERYDAY for word in common):
+        if sum(word_frequencies(_CODE, "small").get(word, 0) >= _EVERYDAY for word in common) >= 0.75 * len(common):
             return False
     merits = language_merits(text)
     likeliest = max(merits, key=merits.__getitem__)
