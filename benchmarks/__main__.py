@@ -23,6 +23,7 @@ NAMES = (
     "lookup",
     "larger_model",
     "verify",
+    "languages",
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

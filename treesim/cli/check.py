@@ -38,7 +38,7 @@ def _check_file(args: Namespace) -> int:
         verdicts = model.check(texts[0], texts[1])
         rows: Results = [[verdict.label, round(verdict.probability, 6), verdict.relation] for verdict in verdicts]
         for row, verdict in () if args.no_reasons else zip(rows, progress("Reasons", None, "pair", verdicts)):
-            row.append("; ".join(difference.message for difference in verdict.differences))
+            row.append("; ".join(filter(None, [*(each.message for each in verdict.differences), verdict.note])))
         return rows
 
     counts = add_columns(args, model, chunks, columns, names, checked)

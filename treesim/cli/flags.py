@@ -197,7 +197,7 @@ def _model_command(commands: Any, name: str, purpose: str, module: str = "") -> 
     command = add_command(commands, name, action, purpose)
     group = command.add_argument_group("model")
     group.add_argument(
-        "--model", default="default", help="a preset (default, fast, careful, …), a TOML file or a saved model"
+        "--model", default="default", help="a preset (default, fast, multilingual, …), a TOML file or a saved model"
     )
     group.add_argument("--encoder", help="another sentence-transformers model, or its folder")
     group.add_argument("--parser", help="auto, stanza or spacy")

@@ -5,6 +5,7 @@ from functools import partial
 
 from treesim.analysis.toolkit import Toolkit
 from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.jobs.cautions import grammar_note
 from treesim.jobs.check import differences_of, gather_evidence
 from treesim.languages import language_named
 from treesim.languages.spelling import tidy
@@ -75,7 +76,9 @@ def grade_answers(
         for answer, choices, (place, evidence) in zip(answers[rows], references[rows], best):
             label, probability, _ = decide(evidence, profile)
             reasons = list if label == SAME else partial(_reasons, tools, choices[place], answer, evidence)
-            grades.append(Grade(label == SAME, probability, choices[place], answer, reasons))
+            assert evidence.comparison
+            note = grammar_note([evidence.comparison.b])
+            grades.append(Grade(label == SAME, probability, choices[place], answer, reasons, note))
         return grades
 
     shards = tools.workers.each_shard(graded, range(0, len(answers), SHARD_PAIRS), "The answers")

@@ -4,6 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
+import wcwidth
+
 from treesim.evaluation.results import Result
 
 _LATEX = {
@@ -28,11 +30,12 @@ class TextTable:
 
     def terminal(self) -> str:
         rows = [self.header, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*rows)]
+        widths = [max(map(wcwidth.width, column)) for column in zip(*rows)]
         rows.insert(1, ["-" * width for width in widths])
         lines = [
             "  ".join(
-                (str.ljust if i < self.text_columns else str.rjust)(cell, widths[i]) for i, cell in enumerate(row)
+                (wcwidth.ljust if i < self.text_columns else wcwidth.rjust)(cell, widths[i])
+                for i, cell in enumerate(row)
             )
             for row in rows
         ]

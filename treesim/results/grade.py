@@ -18,6 +18,7 @@ class Grade:
         reference: the one that it comes closest to.
         answer: its text.
         differences: of a failure; their `a` is in the reference, and their `b` in the answer.
+        note: says so if no grammar was used.
     """
 
     passed: bool
@@ -25,6 +26,7 @@ class Grade:
     reference: str
     answer: str
     find_differences: Callable[[], list[Difference]] = field(repr=False, compare=False)
+    note: str = field(default="", repr=False)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -36,8 +38,9 @@ class Grade:
 
     def to_dict(self) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("passed", "probability", "reference", "answer")}
+        facts |= {"note": self.note} if self.note else {}
         return {"format_version": 1, **facts, "differences": [difference.to_dict() for difference in self.differences]}
 
     def __str__(self) -> str:
         headline = f"{'pass' if self.passed else 'fail'} (probability {self.probability:.2f})"
-        return "\n".join([headline, *reasons(self.differences)])
+        return "\n".join([headline, *reasons(self.differences), *filter(None, [self.note])])

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wcwidth import width as width_of
+
 
 @dataclass(frozen=True)
 class TreeView:
@@ -26,7 +28,7 @@ def lay_out(tree: TreeView) -> tuple[list[Node], float]:
     """The tags and phrases of a tree, and its width."""
     nodes, width = [], 0.0
     for word, tag in zip(tree.words, tree.tags):
-        node_width = max(8.0 * len(word), 7.0 * len(tag), 48.0) + 14
+        node_width = max(8.0 * width_of(word), 7.0 * len(tag), 48.0) + 14
         nodes.append(Node(tag, width + node_width / 2, 1, []))
         width += node_width
     for label, children in tree.phrases:

@@ -1,13 +1,24 @@
 """HTML from templates. Everything is escaped, so users' text stays text."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from treesim.results.layout import lay_out
 from treesim.results.marking import pieces
+
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
+_RUN = re.compile(rf"((?:\d[\d.,]* )?{_RIGHT_TO_LEFT}(?:[ \d.,\u200c-]+{_RIGHT_TO_LEFT})*(?: \d+)?)")
+
+
+def isolated(message: str) -> Markup:
+    """Words that run from right to left, set apart, so that they do not reorder the sentence that quotes them."""
+    parts = enumerate(_RUN.split(message))
+    return Markup().join(Markup("<bdi>{}</bdi>").format(part) if place % 2 else part for place, part in parts)
 
 
 @cache
@@ -20,6 +31,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(lay_out=lay_out, pieces=pieces)
+    environment.filters["isolated"] = isolated
     return environment
 
 

@@ -26,7 +26,8 @@ def is_foreign(text: str) -> bool:
     words = _WORD.findall(text)
     if other_script < _LEAST_FOREIGN_LETTERS:
         common = [word.lower() for place, word in enumerate(words) if word.islower() or not place]
-        if len(words) < _LEAST_WORDS or sum(word in STOP_WORDS for word in common) > 0.4 * len(words):
+        is_short_or_names = len(words) < _LEAST_WORDS or not any(map(str.islower, words))
+        if is_short_or_names or sum(word in STOP_WORDS for word in common) > 0.4 * len(words):
             return False
         if sum(word_frequencies(_CODE, "small").get(word, 0) >= _EVERYDAY for word in common) >= 0.75 * len(common):
             return False
