@@ -4,6 +4,7 @@ import threading
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 
 import pytest
 from filelock import FileLock
@@ -25,20 +26,26 @@ from treesim.vectors.sources import fetch_vectors
 from treesim_tasks.cli import main
 
 FOR_TESTS = ("TREESIM_KILLS", "TREESIM_RECORD")
+OTHER_PARSERS = ("de", "es", "fr", "zh")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated(tmp_path_factory, built_once):
+def isolated(tmp_path_factory, built_once, pytestconfig):
     """The real models are fetched once; after that, tests touch no network or user cache."""
 
     def prepare(cache):
         (cache / "spacy").symlink_to(fetch_parser("spacy").location)
-        for fetch in (fetch_vectors, partial(fetch_judge, setting="nli")):
+        (cache / "models").mkdir()
+        for code in OTHER_PARSERS:
+            with suppress(UnavailableError):  # the fixture `other_parsers` skips
+                (cache / "models" / f"spacy-{code}").symlink_to(fetch_parser("spacy", code).location)
+        presets = ["default", *["multilingual"] * (pytestconfig.option.markexpr == "full")]
+        for preset, fetch in product(presets, (fetch_vectors, partial(fetch_judge, setting="nli"))):
             with suppress(UnavailableError):  # the fixtures `encoder` and `model` skip, with the reason
-                prepared = exported(fetch(load_settings("default")))
+                prepared = exported(fetch(load_settings(preset)))
                 (cache / "encoders").mkdir(exist_ok=True)
                 (cache / "encoders" / prepared.name).symlink_to(prepared)
 
@@ -78,6 +85,24 @@ def model(encoder):
     except UnavailableError as error:
         pytest.skip(str(error))
     return treesim.load()
+
+
+@pytest.fixture(scope="session")
+def other_parsers():
+    try:
+        return [fetch_parser("spacy", code) for code in OTHER_PARSERS]
+    except UnavailableError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def multilingual(other_parsers):
+    """Its large networks are fetched only for `-m full`."""
+    try:
+        fetch_judge(load_settings("multilingual"), "nli")
+    except UnavailableError as error:
+        pytest.skip(str(error))
+    return treesim.load("multilingual")
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from treesim.settings import Settings
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted((DOCS / "guides").glob("*.md"))]
+LARGE_MODELS = {"languages.md": pytest.mark.full}
 # A `text` block right below an `sh` or `python` block is its output. `pycon` blocks are doctests.
 EXAMPLE = re.compile(r"^```(sh|python|pycon)\n((?s:.*?))^```\n(?:\n```text\n((?s:.*?))^```)?", re.MULTILINE)
 DECIMAL = re.compile(r"(\d+\.\d+)")
@@ -34,7 +35,7 @@ class Checker(doctest.OutputChecker):
         return reads_the_same(want, got)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [pytest.param(p, id=p.name, marks=LARGE_MODELS.get(p.name, ())) for p in PAGES])
 def test_the_examples_run_and_print_what_is_shown(page, tmp_path, model, monkeypatch):
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("TREESIM_HOME", str(tmp_path))

@@ -80,6 +80,7 @@ RULES = (
     Rule("roles", "content:exchanged_roles", "role", DOUBT, wording="{a} and {b} changed places"),
     Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
     Rule("translated-modal", "translations:other_force", "modality", DOUBT),
+    Rule("translated-qualifier", "translations:qualified_on_one_side", "", DOUBT),
     Rule("translated-quantifier", "translations:other_quantifier", "quantifier", DOUBT),
     Rule("translated-connective", "translations:opposed_connective", "opposite", DOUBT),
     Rule("translated-tense", "translations:other_time", "tense", DOUBT),

@@ -46,7 +46,9 @@ def differences_of(tools: Toolkit, a: str, b: str, evidence: Evidence, job: str 
     assert isinstance(pair, AlignedPair)
     if not (pair.a.text and pair.b.text):
         return [whole(a, b, "a text is empty")]
-    if not evidence.measures["related"] and pair.fewer_words > 1:
+    # To the multilingual encoder, a text and its denial can be far apart.
+    is_denied = pair.is_translation and any(rule.kind == "negation" for rule, _ in evidence.findings)
+    if not (evidence.measures["related"] or is_denied) and pair.fewer_words > 1:
         return [whole(a, b, "the texts are unrelated")]
     written = Written.of(a, pair.a), Written.of(b, pair.b)
     # Whoever reviews a document wants each edit of a changed sentence, and not only the harmful ones.

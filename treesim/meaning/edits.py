@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby, starmap
+from itertools import groupby, starmap, zip_longest
 
 from treesim.languages.language import Language
 from treesim.languages.spelling import is_punctuation
@@ -17,7 +17,7 @@ _DISTANT_WORDS = 3
 def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
     """Words that only moved, equal quantities and what is `explained` already are in none."""
     if pair.is_translation:
-        return [edit for edit in _least_alike(pair) if not any(map(edit.overlaps, explained))]
+        return [] if explained else _least_alike(pair)  # vectors alone are too rough to add to a rule's finding
     forms_a, forms_b, links, language = pair.a.forms, pair.b.forms, pair.links, pair.a.language
     steps = SequenceMatcher(None, forms_a, forms_b, autojunk=False).get_opcodes()
     gaps = [Edit(range(i, k), range(j, m)) for step, i, k, j, m in steps if step != "equal"]
@@ -45,7 +45,7 @@ def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
 def _least_alike(pair: AlignedPair) -> list[Edit]:
     """Of a translation: the phrases that nothing accounts for, or else its most distant pairs of words."""
     content = pair.content
-    edits = [*starmap(Edit, content.replaced), *map(Edit, content.only_a), *(Edit(b=y) for y in content.only_b)]
+    edits = list(starmap(Edit, [*content.replaced, *zip_longest(content.only_a, content.only_b, fillvalue=range(0))]))
     linked = [link for link in pair.links if link.a in pair.a.content and not link.is_verbatim]
     distant = sorted(linked, key=lambda link: pair.aligned[0].closest[link.a])[:_DISTANT_WORDS]
     return edits or [Edit(range(x, x + 1), range(y, y + 1)) for x, y, _ in distant]

@@ -32,6 +32,14 @@ def other_force(pair: AlignedPair) -> Iterator[Edit]:
     return (Edit(x.words, y.words) for x, y in zip(ours, theirs))
 
 
+def qualified_on_one_side(pair: AlignedPair) -> Iterator[Edit]:
+    """By a modal or by "only", which entailment may vouch for, as another language can say it with an ending."""
+    for kind in () if pair.is_vouched_for() else (markers.MODALITY, markers.FOCUS):
+        ours, theirs = ([marker for marker in side if not marker.is_optional] for side in _unanswered(pair, kind))
+        if bool(ours) != bool(theirs):
+            yield Edit(a=ours[0].words) if ours else Edit(b=theirs[0].words)
+
+
 def other_quantifier(pair: AlignedPair) -> Iterator[Edit]:
     return (Edit(x.words, y.words) for x, y in zip(*_unanswered(pair, markers.QUANTIFIER)))
 
