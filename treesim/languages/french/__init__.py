@@ -127,7 +127,6 @@ FRENCH = full_language(
         titles=words("mme mlle mm dr pr cf"),
         before_numbers=words("art env"),
         clause_words=words("article section clause alinéa chapitre"),
-        annex_words=words("annexe"),
         conjunctions=words("et ou"),
         binding_words=words("doit doivent devra peut peuvent pourra engage tenu interdit responsable"),
     ),

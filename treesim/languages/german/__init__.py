@@ -115,7 +115,6 @@ GERMAN = full_language(
         before_numbers=words("nr abs art ziff ca"),
         before_ordinals=words("am im vom zum zur beim dem den der des das die ab bis seit jeden"),
         clause_words=words("abschnitt artikel absatz ziffer kapitel §"),
-        annex_words=words("anlage anhang"),
         conjunctions=words("und oder"),
         binding_words=words("muss müssen darf dürfen kann können verpflichtet berechtigt haftet verboten"),
     ),

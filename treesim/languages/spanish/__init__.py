@@ -119,7 +119,6 @@ SPANISH = full_language(
         titles=words("sr sra srta dr dra dña ej"),
         before_numbers=words("art núm pág aprox"),
         clause_words=words("sección artículo cláusula apartado capítulo"),
-        annex_words=words("anexo apéndice"),
         conjunctions=words("y o"),
         binding_words=words("debe deben deberá deberán puede pueden podrá podrán obliga prohibido responsable"),
     ),
