@@ -5,6 +5,7 @@ adversarial data that the more similar text is the wrong one.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,8 +21,10 @@ from treesim.parsing.reading import Reading
 from treesim.settings import Settings
 
 _TYPICALLY_SHARED = 0.8
+_TYPICALLY_STRAY = 0.5
 _UNRELATED_BELOW = 0.3
 _LONG_FROM_WORDS = 11
+_OPEN_CLASSES = ("NOUN", "PROPN", "NUM", "ADJ", "VERB", "X")
 _STRUCTURAL = ("swap", "order", "attachment", "role")
 
 
@@ -63,10 +66,12 @@ def _measures(pairs: Pairs, comparisons: Sequence[AlignedPair], settings: Settin
         "shared_if_question": shared * question,
         "topic_if_short_question": _topic(pairs, shared, settings) * question * (1 - long),
         "topic_if_translation": _topic(pairs, shared, settings) * [pair.is_translation for pair in comparisons],
+        "stray_word_if_translation": np.array(list(map(_stray_word, comparisons))),
         "one_sided": -np.log1p(list(map(_one_sided, comparisons))) * long,
         "structure": structure,
         "structure_if_verbatim": structure * parts["verbatim"] ** 4,
         "structure_if_verbatim_and_long": structure * parts["verbatim"] ** 4 * long,
+        "reordered_if_long": -np.log1p(list(map(_turns_back, comparisons))) * long,
         "converse": np.array([pair.converse is not None for pair in comparisons], float),
         "entailment": entailment.mean(axis=1),
         "weaker_way": weaker_way * (1 - question),
@@ -93,6 +98,18 @@ def _topic(pairs: Pairs, shared: Floats, settings: Settings) -> Floats:
         return shared
     cosine: Floats = (pairs.a.sentences[pairs.left] * pairs.b.sentences[pairs.right]).sum(axis=1, dtype=float)
     return cosine - _TYPICALLY_SHARED
+
+
+def _turns_back(pair: AlignedPair) -> int:
+    """How often one text goes back to an earlier word of the other. It needs no parse, so a poor one does no harm."""
+    places = [link.b for link in sorted(pair.links) if pair.a.parse.pos[link.a] in _OPEN_CLASSES]
+    return 0 if pair.is_translation else sum(first > second for first, second in pairwise(places))
+
+
+def _stray_word(pair: AlignedPair) -> float:
+    """How alike the word that is worst translated is to anything in the other text."""
+    closest = [value for text in pair.aligned for value in text.closest.values()] if pair.is_translation else []
+    return min(closest, default=_TYPICALLY_STRAY) - _TYPICALLY_STRAY
 
 
 def _one_sided(pair: AlignedPair) -> float:
