@@ -226,3 +226,9 @@ def test_the_other_jobs(multilingual):
     source = "Le magasin ouvre à 9 h. La livraison coûte 5 euros."
     assert multilingual.verify("La livraison coûte 5 euros.", [source])
     assert not multilingual.verify("La livraison coûte 8 euros.", [source])
+
+
+def test_the_other_results_say_too_that_no_grammar_was_used(detecting):
+    old, new = "La consegna richiede 2 settimane.", "La consegna richiede 3 settimane."
+    for result in (detecting.grade([new], [old])[0], detecting.verify(new, [old]), detecting.diff(old, new)):
+        assert "No grammar was used for Italian." in str(result)

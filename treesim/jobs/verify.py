@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from treesim.analysis.toolkit import Toolkit
+from treesim.jobs.cautions import grammar_note
 from treesim.languages import language_named
 from treesim.languages.language import Language
 from treesim.languages.spelling import tidy
@@ -89,9 +90,13 @@ def verify_answers(tools: Toolkit, answers: Sequence[Answer], shelf: Shelf) -> l
     profile = tools.settings.profile("verify")
     weighed = weigh_answers(answers, tools.reader.read, tools.judge(), tools.settings, shelf)
     return [
-        Support([_claim(evidence, answer, profile) for evidence in claims], *answer)
+        Support([_claim(evidence, answer, profile) for evidence in claims], *answer, note=_note(claims))
         for claims, answer in zip(progress("Answers", len(answers), "answer", weighed), answers)
     ]
+
+
+def _note(claims: Sequence[Evidence]) -> str:
+    return grammar_note(claim.comparison.b for claim in claims if claim.comparison)
 
 
 def _claim(evidence: Evidence, answer: Answer, profile: Profile) -> Claim:

@@ -23,6 +23,7 @@ class Support:
         answer: its text.
         sources: their texts; a record is JSON.
         question: what the answer replies to.
+        note: says so if no grammar was used.
         to_json: gives JSON.
         to_html: gives a page.
     """
@@ -32,6 +33,7 @@ class Support:
     sources: Sequence[str] = field(repr=False)
     question: str = ""
     source_names: Sequence[str] = field(default=(), repr=False)
+    note: str = field(default="", repr=False)
 
     @property
     def faults(self) -> list[Claim]:
@@ -64,6 +66,7 @@ class Support:
 
     def to_dict(self) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("supported", "probability", "share", "answer", "question")}
+        facts |= {"note": self.note} if self.note else {}
         return {"format_version": 1, **facts, "claims": [claim.to_dict() for claim in self.claims]}
 
     def to_json(self) -> str:
@@ -84,4 +87,4 @@ class Support:
                 printable(f"  {self.source_name(excerpt.source)}: {' '.join(excerpt.text.split())}")
                 for excerpt in claim.evidence[:1]
             ]
-        return "\n".join(lines)
+        return "\n".join([*lines, *filter(None, [self.note])])

@@ -48,6 +48,7 @@ class Diff:
     names: tuple[str, str] = ("old", "new")
     link_changes: list[Difference] = field(default_factory=list, repr=False)
     versions: Versions | None = field(default=None, repr=False, compare=False)
+    grammar_notes: list[str] = field(default_factory=list, repr=False)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -92,7 +93,7 @@ class Diff:
         found = [f"Renamed throughout: {old} → {new} ({times} times)" for old, new, times in self.renames]
         if self.versions and self.versions.old.outline.document.unread != self.versions.new.outline.document.unread:
             found.append("The scripts or style sheets differ. What they do to the page is not compared.")
-        return found
+        return found + self.grammar_notes
 
     @property
     def form_notes(self) -> list[str]:

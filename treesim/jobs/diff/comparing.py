@@ -73,7 +73,8 @@ def compare_documents(tools: Toolkit, old: Document, new: Document, names: tuple
     for index, edit in edited.items():
         changes[index] = _judged(changes[index], edit)
     links = [link for edit in edited.values() for link in edit.links]
-    return Diff(changes, renames, names, links, versions)
+    notes = {edit.verdict.note for edit in edited.values() if edit.verdict is not None} - {""}
+    return Diff(changes, renames, names, links, versions, sorted(notes))
 
 
 def _entry(old: Side | None, new: Side | None, moved: bool) -> Change:
