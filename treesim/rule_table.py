@@ -86,6 +86,7 @@ RULES = (
     Rule("translated-tense", "translations:other_time", "tense", DOUBT),
     Rule("translated-negation", "translations:negation_on_one_side", "negation", DOUBT),
     Rule("translated-figure", "translations:figure_on_one_side", "quantity", DOUBT),
+    Rule("translated-content", "translations:not_entailed", "", DOUBT),
     Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
     Rule("refusal", "answers:declines", "omitted", DOUBT, _ANSWERS, "the answer declines"),
     Rule("yes-or-no", "answers:other_polarity", "negation", CONFLICT, _ANSWERS, "one says yes and the other no"),

@@ -17,7 +17,7 @@ from treesim.words import word_count
 
 _REWORDED_SHARE = 0.05  # of a long text's content words, that may be new in a pair that is still close
 _SHORT_WORDS = 12
-_EDITED_BY_TRANSLATING = 2  # places, so that a translation never counts as one small edit
+_EDITED_BY_TRANSLATING = 1  # place, besides the words that nothing accounts for
 _LONGEST_VOUCHED = 25  # words; in a longer text, entailment overlooks one of them
 
 

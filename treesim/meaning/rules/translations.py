@@ -82,3 +82,9 @@ def figure_on_one_side(pair: AlignedPair) -> Iterator[Edit]:
             if any(map(str.isdigit, text.text[mention.start : mention.end])):
                 words = text.words_between(mention.start, mention.end)
                 yield Edit(b=words) if side else Edit(a=words)
+
+
+def not_entailed(pair: AlignedPair) -> Iterator[Edit]:
+    """Both ways. No word is accounted for exactly, so alike vectors must not outweigh the entailment model."""
+    if pair.is_translation and pair.weaker_way < 0:
+        yield pair.whole
