@@ -13,7 +13,6 @@ from treesim.meaning.mentions import Matched, match_mentions
 from treesim.meaning.translation import account_across, is_translation
 from treesim.parsing.reading import Reading
 from treesim.settings import Settings
-from treesim.words import word_count
 
 _REWORDED_SHARE = 0.05  # of a long text's content words, that may be new in a pair that is still close
 _SHORT_WORDS = 12
@@ -126,7 +125,7 @@ class AlignedPair(Comparison):
 
     @cached_property
     def fewer_words(self) -> int:
-        return min(word_count(self.a.text), word_count(self.b.text))
+        return min(self.a.word_count, self.b.word_count)
 
     @property
     def is_long(self) -> bool:

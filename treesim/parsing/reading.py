@@ -12,6 +12,8 @@ from treesim.languages.quantity import Quantity
 from treesim.languages.spelling import is_punctuation
 from treesim.parsing.parse import Parse, dependents
 from treesim.parsing.parse_texts import load_parses
+from treesim.registry import DEFAULT_LANGUAGE
+from treesim.words import word_count
 
 _WITHIN_A_DATE = re.compile(r"[-/. ,]{0,3}| of | the ")
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "SYM"})
@@ -113,6 +115,11 @@ class Reading:
     @cached_property
     def pictures(self) -> frozenset[str]:
         return frozenset(_PICTURE.findall(self.text))
+
+    @property
+    def word_count(self) -> int:
+        """To English, a run of another script is one word that it cannot read."""
+        return self.text.count(" ") + 1 if self.language.code == DEFAULT_LANGUAGE else word_count(self.text)
 
     def says_something(self, word: int) -> bool:
         return self.forms[word] not in self.language.glue and self.parse.pos[word] != "PUNCT"
