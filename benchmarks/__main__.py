@@ -12,6 +12,7 @@ NAMES = (
     "reruns",
     "raw_text",
     "first_use",
+    "operators",
     "scaling",
     "streaming",
     "cluster",

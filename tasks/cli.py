@@ -4,11 +4,14 @@ import argparse
 from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from treesim.cli import flags as cli
 from treesim.cli.running import run
 from treesim.config import environment
+from treesim.optional import require
+from treesim.storage.atomic import remove, size
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _status(args: argparse.Namespace) -> None:
+    require("luigi", "The pipeline")
     from treesim.storage.manifest import read_versioned
     from treesim_tasks.planning.planner import OVERRIDE_FLAGS, Request, split_names
     from treesim_tasks.planning.status import describe_status
@@ -75,27 +79,32 @@ def _status(args: argparse.Namespace) -> None:
 
 
 def _clean(args: argparse.Namespace) -> None:
-    from treesim.storage.atomic import remove
-    from treesim_tasks.planning import workspace
-    from treesim_tasks.stage import Site
-
-    site = Site(str(environment.home()))
-    paths, total = list(workspace.unused(site)), 0
+    has_pipeline = find_spec("luigi")  # treesim-slim has only the caches
+    paths, total = _unused_outputs(sweeps=not args.dry_run) if has_pipeline else [], 0
     if args.cache:
         caches = {
-            environment.sentence_cache(Path(site.home)),
+            environment.sentence_cache(environment.home()),
             environment.sentence_cache(None),
             environment.kept_corpora(),
         }
         paths += sorted(path for path in caches if path and path.exists())
     for path in paths:
-        total += workspace.size(path)
+        total += size(path)
         if args.dry_run:
             print(path)
         else:
             remove(path)
             if path.exists():
                 raise PermissionError(13, "Could not be removed", str(path))
-    if not args.dry_run:
-        workspace.sweep(site)
     print(f"{'Would remove' if args.dry_run else 'Removed'} {len(paths)} outputs, {total / 1e6:.1f} MB.")
+
+
+def _unused_outputs(sweeps: bool) -> list[Path]:
+    from treesim_tasks.planning import workspace
+    from treesim_tasks.stage import Site
+
+    site = Site(str(environment.home()))
+    unused = list(workspace.unused(site))
+    if sweeps:
+        workspace.sweep(site)
+    return unused

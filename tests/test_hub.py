@@ -1,7 +1,12 @@
 """Neural models are whole, and of the revision that was asked for."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -71,3 +76,45 @@ def test_an_export_follows_the_files_and_is_checked(encoder, tmp_path):
     assert Path(exported(encoder), "model.onnx").exists()
     with pytest.raises(UnavailableError, match="tokenizer cannot read"):
         exported(Resource("encoder", encoder.identity, str(tmp_path / "copy")))
+
+
+FETCH = f"""
+from treesim.neural.hub import fetch_model
+try:
+    fetch_model("encoder", "some/tiny", "{OLD}")
+except Exception as error:
+    print(error)
+"""
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "offline", "said", "asks_for_main"),
+    [
+        (500, "", "", "answered HTTP 500", False),
+        (403, "GatedRepo", "", "it is gated", False),
+        (404, "RepoNotFound", "", "no model of that name", False),
+        (404, "RevisionNotFound", "", "answered HTTP 404", True),
+        (500, "", "1", "HF_HUB_OFFLINE is set", False),
+    ],
+)
+def test_a_pin_gives_way_only_if_the_hub_lacks_it(status, code, offline, said, asks_for_main, tmp_path):
+    asked = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(status)
+            self.send_header("X-Error-Code", code)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+        do_HEAD = do_GET
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path)}
+        env = os.environ | hub | {"TREESIM_OFFLINE": "", "HF_HUB_OFFLINE": offline, "no_proxy": "127.0.0.1"}
+        printed = subprocess.check_output([sys.executable, "-c", FETCH], env=env, text=True)
+        server.shutdown()
+    assert said in printed and bool(asked) != bool(offline)
+    assert any("tiny" in path and OLD not in path for path in asked) == asks_for_main

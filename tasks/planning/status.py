@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from treesim.datasets.catalogue import user_file
+from treesim.storage.atomic import size
 from treesim.storage.manifest import read_manifest
 from treesim_tasks.planning import workspace
 from treesim_tasks.planning.corpus import DAILY_MODELS, corpus_files
@@ -31,7 +32,7 @@ def describe_status(site: Site, request: Request, corpus: str = "") -> str:
     for stage in workspace.STAGES:
         of_stage = [task for task in tasks if task.stage == stage]
         reasons = Counter(_reason(task, pending) for task in of_stage if task in pending)
-        megabytes = workspace.size(site.data / folder_name(stage)) / 1e6
+        megabytes = size(site.data / folder_name(stage)) / 1e6
         why = "; ".join(reason if len(reasons) == 1 else f"{reason} ({n})" for reason, n in reasons.most_common(4))
         if of_stage or megabytes:
             cached = len(of_stage) - reasons.total()

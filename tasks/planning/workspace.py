@@ -24,10 +24,6 @@ def outputs(folder: Path) -> list[Path]:
     )
 
 
-def size(path: Path) -> int:
-    return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
-
-
 def sweep(site: Site) -> None:
     """Remove what killed runs left behind."""
     for folder in (site.data, *stage_folders(site), site.reports, *site.reports.glob("history/*")):

@@ -24,6 +24,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, Any]:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for add_commands in (_verdict_commands, _similarity_commands, _collection_commands, _index_commands):
         add_commands(commands)
+    _model_command(commands, "download", "fetch and prepare the models, for a container or an offline machine")
     return parser, commands
 
 

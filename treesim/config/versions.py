@@ -5,7 +5,7 @@ All cache keys, in the pipeline and in the API, take their versions from here.
 
 STAGE_VERSIONS = {
     "Download": 1,
-    "FetchModel": 3,
+    "FetchModel": 4,
     "ReadPairs": 4,
     "Parse": 3,
     "CorpusStats": 1,

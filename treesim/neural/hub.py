@@ -69,15 +69,18 @@ def _snapshot(repositories: list[str], revision: str, may_download: bool) -> tup
     for repository in repositories:
         if folder := _fetched_before(repository, revision):
             return repository, folder
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
-    reason = unreachable(hub, must_exist=False) if may_download else "not asked"
-    failure = reason or ""
+    from huggingface_hub.errors import RevisionNotFoundError
+
+    reason = _why_not_online() if may_download else "not asked"
+    failure, may_give_way = reason or "", bool(reason)
     for wanted in dict.fromkeys([revision, ""]):
-        for repository in repositories:
+        for repository in repositories if wanted == revision or may_give_way else ():
             try:
                 folder = _download(repository, wanted, cached_only=bool(reason))
             except Exception as error:  # the hub's errors share no base class
-                failure = reason or f"the hub's answer was {type(error).__name__}"
+                # A pin gives way only if the hub says that it lacks it, and never to a server's error.
+                may_give_way |= isinstance(error, RevisionNotFoundError)
+                failure = reason or _explained(error)
                 continue
             if part := _missing_part(folder, repository):
                 failure = f"the copy in {folder} lacks its {part}, and {reason or 'so does the hub'}"
@@ -88,6 +91,25 @@ def _snapshot(repositories: list[str], revision: str, may_download: bool) -> tup
                 _remember(repository, revision, folder)
             return repository, folder
     raise UnavailableError(failure)
+
+
+def _why_not_online() -> str | None:
+    from huggingface_hub import constants
+
+    return "HF_HUB_OFFLINE is set" if constants.HF_HUB_OFFLINE else unreachable(constants.ENDPOINT, must_exist=False)
+
+
+def _explained(error: BaseException) -> str:
+    from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
+
+    answer = error if isinstance(error, HfHubHTTPError) else error.__cause__ or error
+    if isinstance(answer, GatedRepoError):
+        return "it is gated: accept its terms on the hub, and log in with `hf auth login`"
+    if isinstance(answer, RepositoryNotFoundError):
+        return "the hub has no model of that name, or it is private: check the spelling, or log in with `hf auth login`"
+    if isinstance(answer, HfHubHTTPError):
+        return f"the hub answered HTTP {answer.response.status_code}; try again later"
+    return f"the download failed with {type(answer).__name__}; check the connection and the disk, and try again"
 
 
 def _download(repository: str, revision: str, cached_only: bool) -> Path:

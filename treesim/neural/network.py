@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from treesim.config import environment
 from treesim.config.resources import Resource
-from treesim.neural.exports import exported, onnx_network, tokenizer_and_facts, torch_device
+from treesim.neural.devices import torch_device
+from treesim.neural.exports import exported
 from treesim.neural.hub import local_copy
+from treesim.neural.prepared import GRAPH, onnx_network, tokenizer_and_facts
 from treesim.workers.batches import Schedule
 from treesim.workers.pool import Workers
 
@@ -54,7 +56,7 @@ def _load(model: Resource, _chosen_device: str) -> Network:
     model = local_copy(model)
     folder = exported(model)
     tokenizer, facts = tokenizer_and_facts(folder)
-    device = torch_device(folder)
+    device = torch_device(has_graph=(folder / GRAPH).exists())
     run = _torch_network(model, device) if device else onnx_network(folder)
     return Network(model, tokenizer, facts["window"], facts["unknown"], run, bool(device))
 

@@ -8,8 +8,7 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from treesim.neural import deberta
-from treesim.neural.exports import IN_INTEGERS
+from treesim.neural.prepared import LONGEST_WINDOW
 from treesim.neural.torch_export import save_graph, save_tokenizer
 
 
@@ -31,14 +30,13 @@ class TorchClassifier(torch.nn.Module):
             return [self(*(torch.from_numpy(array).to(self.model.device) for array in inputs)).cpu().numpy()]
 
 
-def export(location: str, folder: Path, in_integers: bool = False) -> None:
+def export(location: str, folder: Path) -> None:
     classifier, tokenizer = TorchClassifier(location, "cpu"), AutoTokenizer.from_pretrained(location)
     config = classifier.model.config
-    window = min(tokenizer.model_max_length, config.max_position_embeddings, 512)
+    window = min(tokenizer.model_max_length, config.max_position_embeddings, LONGEST_WINDOW)
     save_tokenizer(tokenizer, folder, {"window": window})
-    lean = deberta.LeanDeberta(classifier.model, window).eval() if deberta.is_supported(config) else classifier
-    save_graph(lean, classifier, folder, ["ids", "types"], in_integers)
+    save_graph(classifier, folder, ["ids", "types"])
 
 
 if __name__ == "__main__":
-    export(sys.argv[1], Path(sys.argv[2]), IN_INTEGERS in sys.argv[3:])
+    export(sys.argv[1], Path(sys.argv[2]))

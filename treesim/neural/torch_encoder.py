@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
+from treesim.neural.prepared import LONGEST_WINDOW
 from treesim.neural.torch_export import save_graph, save_tokenizer
 
 
@@ -31,8 +32,9 @@ class TorchEncoder(torch.nn.Module):
 
 def export(location: str, folder: Path) -> None:
     encoder = TorchEncoder(location, "cpu", attn_implementation="eager")
-    save_tokenizer(encoder.model.tokenizer, folder, {"window": min(encoder.model.max_seq_length or 512, 512)})
-    save_graph(encoder, encoder, folder, ["ids"])
+    window = min(encoder.model.max_seq_length or LONGEST_WINDOW, LONGEST_WINDOW)
+    save_tokenizer(encoder.model.tokenizer, folder, {"window": window})
+    save_graph(encoder, folder, ["ids"])
 
 
 if __name__ == "__main__":

@@ -10,11 +10,8 @@ import numpy as np
 import onnxruntime
 import torch
 
-from treesim.neural.exports import FACTS, GRAPH, TOKENIZER, onnx_network, tokenizer_and_facts
-from treesim.neural.rounding import round_products
+from treesim.neural.prepared import FACTS, GRAPH, TOKENIZER, WEIGHTS, onnx_network, tokenizer_and_facts
 
-_WEIGHTS = "weights.bin"
-_ROUNDED_LOGITS = 0.75  # how far one may be off
 # Plain sentences, on which a newly prepared model must agree with the original.
 _PROBES = ("The dog chased the cat.", "Stocks fell sharply in Tokyo on Monday, and nobody knew why.", "Yes")
 
@@ -30,10 +27,8 @@ def save_tokenizer(original: Any, folder: Path, facts: Mapping[str, Any]) -> Non
             sys.exit(f"its tokenizer cannot read {sentence!r}. Delete that folder, or save the whole model there.")
 
 
-def save_graph(
-    module: torch.nn.Module, original: Any, folder: Path, inputs: list[str], in_integers: bool = False
-) -> None:
-    """Keep an ONNX graph of `module` if it reproduces the `original` on a few sentences. Otherwise torch serves."""
+def save_graph(module: Any, folder: Path, inputs: list[str]) -> None:
+    """Keep an ONNX graph of `module` if it reproduces it on a few sentences. Otherwise torch serves."""
     tokenizer, _ = tokenizer_and_facts(folder)
     probes = [tokenizer.encode(*[sentence] * len(inputs)) for sentence in _PROBES]
     batches = [[np.array([ids] * n) for ids in (p.ids, p.type_ids)][: len(inputs)] for n, p in enumerate(probes, 2)]
@@ -44,15 +39,14 @@ def save_graph(
         torch.onnx.export(
             module, example, str(traced), input_names=inputs, dynamic_axes=axes, opset_version=17, dynamo=False
         )
-        if in_integers:
-            round_products(traced)
         _optimise(traced, folder / GRAPH)
         network = onnx_network(folder)
         for batch in batches:
-            for ours, theirs in zip(network(*batch), original.run(*batch), strict=True):
-                np.testing.assert_allclose(ours, theirs, atol=_ROUNDED_LOGITS if in_integers else 1e-4, rtol=1e-3)
-    except Exception:  # some architectures do not trace
-        for name in (GRAPH, _WEIGHTS):
+            for ours, theirs in zip(network(*batch), module.run(*batch), strict=True):
+                np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-3)
+    except Exception as error:  # some architectures do not trace
+        print(f"{type(error).__name__}: {' '.join(str(error).split())[:200]}", file=sys.stderr)
+        for name in (GRAPH, WEIGHTS):
             (folder / name).unlink(missing_ok=True)
     traced.unlink(missing_ok=True)
 
@@ -62,5 +56,5 @@ def _optimise(traced: Path, target: Path) -> None:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED  # suits any CPU
     options.optimized_model_filepath = str(target)
-    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", _WEIGHTS)
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", WEIGHTS)
     onnxruntime.InferenceSession(traced, options, providers=["CPUExecutionProvider"])

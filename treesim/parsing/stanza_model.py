@@ -18,6 +18,7 @@ from treesim.errors import UnavailableError
 from treesim.hashing import digest
 from treesim.languages.language import Language
 from treesim.messages import notify
+from treesim.optional import require
 from treesim.parsing.stanza_parser import STANZA_PROCESSORS
 from treesim.storage.atomic import new_folder, write_bytes
 
@@ -86,6 +87,7 @@ def fetch_stanza(target: Path, language: Language) -> None:
 
 
 def _stanza_release() -> str:
+    require("stanza", "The Stanza parser")
     return ".".join([*installed_version("stanza").split(".")[:2], "0"])
 
 

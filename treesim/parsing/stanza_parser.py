@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from treesim.config import environment
 from treesim.errors import UnavailableError
 from treesim.languages.language import Language
+from treesim.neural.devices import torch_device
 from treesim.parsing.parse import Parse, Span
 from treesim.parsing.universal import names_headed_last, shared_relations
 
@@ -21,7 +21,7 @@ def _pipeline(location: str, device: str, language_code: str) -> Any:
         return stanza.Pipeline(
             language_code,
             dir=location,
-            device=device or None,
+            device=device,
             download_method=None,
             processors=",".join(STANZA_PROCESSORS),
             logging_level="ERROR",
@@ -33,7 +33,8 @@ def _pipeline(location: str, device: str, language_code: str) -> Any:
 
 
 def parse_batch(location: str, texts: Sequence[str], language: Language) -> list[Parse]:
-    documents = _pipeline(location, environment.device(), language.code).bulk_process(list(texts))
+    device = torch_device(has_graph=False)
+    documents = _pipeline(location, device, language.code).bulk_process(list(texts))
     return [_from_document(text, document, language) for text, document in zip(texts, documents, strict=True)]
 
 

@@ -115,3 +115,7 @@ def new_folder(target: Path, keep_existing: Callable[[], bool] = lambda: False) 
 def write_bytes(target: Path, data: bytes) -> None:
     with new_file(target) as scratch:
         scratch.write_bytes(data)
+
+
+def size(path: Path) -> int:
+    return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())

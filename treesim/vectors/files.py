@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from treesim.config.resources import Resource
 from treesim.errors import InputError
 from treesim.messages import notify
+from treesim.optional import require
 from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.vectors.sources import converted_folder, is_pickle
 
@@ -86,6 +87,7 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _gensim_rows(path: Path, first_line: bytes) -> Iterator[Row]:
+    require("gensim", f"{path}, a binary file of vectors,")
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
 

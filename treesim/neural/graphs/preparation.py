@@ -1,0 +1,45 @@
+"""Which models have a graph of ours, and the files that make one ready to run."""
+
+import json
+import shutil
+from pathlib import Path
+from types import ModuleType
+
+from treesim.config.resources import Resource
+from treesim.neural.graphs import bert, deberta
+from treesim.neural.graphs.builder import Graph
+from treesim.neural.graphs.checkpoint import Checkpoint
+from treesim.neural.graphs.rounding import RoundedGraph
+from treesim.neural.prepared import FACTS, GRAPH, LONGEST_WINDOW, TOKENIZER, WEIGHTS
+
+
+def _architecture(model: Resource) -> ModuleType:
+    return bert if model.kind == "encoder" else deberta
+
+
+def has_own_graph(model: Resource) -> bool:
+    checkpoint = Checkpoint(Path(model.location))
+    return (checkpoint.folder / TOKENIZER).is_file() and _architecture(model).is_supported(checkpoint)
+
+
+def build_graph(model: Resource, folder: Path, in_integers: bool = False) -> None:
+    checkpoint = Checkpoint(Path(model.location))
+    window = _window(checkpoint, model.kind)
+    shutil.copyfile(checkpoint.folder / TOKENIZER, folder / TOKENIZER)
+    (folder / FACTS).write_text(json.dumps({"window": window, "unknown": _unknown_token(checkpoint)}))
+    with (folder / WEIGHTS).open("wb") as weights_file:
+        graph = (RoundedGraph if in_integers else Graph)(checkpoint, weights_file)
+        outputs = _architecture(model).build(graph, window)
+    (folder / GRAPH).write_bytes(graph.serialised(outputs))
+
+
+def _window(checkpoint: Checkpoint, kind: str) -> int:
+    trained_on = kind == "encoder" and checkpoint.read_json("sentence_bert_config.json", {}).get("max_seq_length")
+    longest = trained_on or checkpoint.read_json("tokenizer_config.json", {}).get("model_max_length", LONGEST_WINDOW)
+    return int(min(longest, checkpoint.config["max_position_embeddings"], LONGEST_WINDOW))
+
+
+def _unknown_token(checkpoint: Checkpoint) -> int | None:
+    model = checkpoint.read_json(TOKENIZER)["model"]
+    token: int | None = model["unk_id"] if "unk_id" in model else model["vocab"].get(model.get("unk_token"))
+    return token

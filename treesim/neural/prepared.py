@@ -1,0 +1,30 @@
+"""The folder of a model that is ready to run: its graph, its tokenizer and a few facts."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+GRAPH, WEIGHTS, TOKENIZER, FACTS = "model.onnx", "weights.bin", "tokenizer.json", "facts.json"
+LONGEST_WINDOW = 512  # tokens
+
+
+def tokenizer_and_facts(folder: Path) -> tuple[Any, dict[str, Any]]:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer, json.loads((folder / FACTS).read_bytes())
+
+
+def onnx_network(folder: Path) -> Callable[..., list[Any]]:
+    """A function of the graph's inputs. Those that the graph does not use are passed over."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # a batch for each core is faster than all cores on a batch
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+    used = [node.name for node in session.get_inputs()]
+    return lambda ids, types=None: list(session.run(None, {n: {"ids": ids, "types": types}[n] for n in used}))
