@@ -94,11 +94,10 @@ def test_a_closed_port_is_no_connection(server, tmp_path):
 @pytest.mark.parametrize("name", catalogue.names())
 def test_every_data_set_is_pinned_and_credited(name):
     entry = catalogue.entry(name)
-    assert entry["citation"] and entry["licence"].startswith("https://")
+    assert entry["citation"] and ("shipped" in entry or entry["licence"].startswith("https://"))
     assert entry["metric"] in ("pearson", "spearman", "roc_auc")
-    assert (entry["use"] == "tune") == any(
-        name in catalogue.members(suite) for suite in ("dev", "meaning-dev", "answers-dev")
-    )
+    tuning_suites = ("dev", "verdicts-dev", "answers-dev", "grounded-dev", "multilingual-dev")
+    assert (entry["use"] == "tune") == any(name in catalogue.members(suite) for suite in tuning_suites)
     assert all(len(catalogue.remote_file(file).sha256) == 64 for file in entry["files"])
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import treesim
 from treesim.config.resources import Resource
-from treesim.errors import InputError
+from treesim.errors import UnavailableError
 from treesim.meaning.models import fetch_judge
 from treesim.neural.graphs.preparation import build_graph, has_own_graph
 from treesim.neural.network import load_network
@@ -67,7 +67,7 @@ def test_another_layout_is_left_to_the_export(encoder, tmp_path):
 
 def test_a_device_that_cannot_run_is_named(model, monkeypatch):
     monkeypatch.setenv("TREESIM_DEVICE", "cuda:99")
-    with pytest.raises(InputError, match=r"TREESIM_DEVICE=cuda:99 cannot be used .*set it to onnx"):
+    with pytest.raises(UnavailableError, match=r"TREESIM_DEVICE=cuda:99 cannot be used .*set it to onnx"):
         treesim.load(cache=False).score("A dog.", "A cat.")
     monkeypatch.setenv("TREESIM_DEVICE", "onnx")
     assert not load_network(fetch_judge(model.settings, "nli")).uses_torch

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 
 from treesim.config import environment
-from treesim.errors import InputError
+from treesim.errors import UnavailableError
 from treesim.messages import notify
 from treesim.optional import require
 
@@ -22,7 +22,7 @@ def _chosen_device(chosen: str) -> str:
     if chosen and chosen != ONNX_RUNTIME:
         require("torch", f"TREESIM_DEVICE={chosen}")
         if fault := _fault_of(chosen):
-            raise InputError(
+            raise UnavailableError(
                 f"TREESIM_DEVICE={chosen} cannot be used ({fault}). Unset it, or set it to {ONNX_RUNTIME}."
             )
         return chosen
