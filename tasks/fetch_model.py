@@ -23,7 +23,7 @@ class FetchModel(Stage):
         return self.model.kind
 
     def settings(self) -> Mapping[str, Any]:
-        return {"model": self.model.identity}
+        return {"model": self.model.as_run}
 
     def build(self, folder: Path, facts: Facts) -> None:
         if self.model.kind not in PARSERS:

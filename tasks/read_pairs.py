@@ -1,7 +1,9 @@
 """ReadPairs: a data set in one form, cut into shards."""
 
-from collections.abc import Callable, Iterator, Mapping
+from array import array
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -66,60 +68,57 @@ class ReadPairs(DatasetStage):
 
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
-        import pyarrow
-        from pyarrow.parquet import write_table
 
-        from treesim.evaluation.history import sketch
         from treesim.evaluation.metrics import default_metric
+
+        facts.update(shards=0, longest=0, language="", sketch=[], answers=False, sources=False, empty=0)
+        remaining, gold, lines = self._read(), array("d"), array("q")
+        while pairs := list(islice(remaining, SHARD_PAIRS)):
+            _write_shard(folder / f"pairs-{facts['shards']:05}.parquet", pairs)
+            gold.extend(pair.gold for pair in pairs)
+            lines.extend(pair.line for pair in pairs)
+            self._add_facts(facts, pairs)
+        if not gold:
+            raise InputError(f"{self.dataset.path} has no row within the limits.")
+        np.save(folder / "gold.npy", gold)
+        np.save(folder / "lines.npy", lines)
+        name = self.dataset.name
+        facts["metric"] = default_metric(np.array(gold)) if self.dataset.path else catalogue.entry(name)["metric"]
+        if facts["sources"]:
+            facts["empty"] = 0
+
+    def _add_facts(self, facts: Facts, pairs: Sequence[Pair]) -> None:
+        """Those of one more shard."""
+        from treesim.evaluation.history import sketch
         from treesim.jobs.cautions import language_warning, longest
         from treesim.languages import language_named
         from treesim.registry import DEFAULT_LANGUAGE
 
-        pairs = self._read()
-        gold = np.array([pair.gold for pair in pairs])
-        np.save(folder / "gold.npy", gold)
-        np.save(folder / "lines.npy", np.array([pair.line for pair in pairs]))
-        starts = range(0, len(pairs), SHARD_PAIRS)
-        for shard, start in enumerate(starts):
-            rows = [
-                (
-                    plain(a),
-                    plain(b),
-                    *(text.dumps() if isinstance(text, Parse) else b"" for text in (a, b)),
-                    list(references),
-                    question,
-                )
-                for a, b, _, _, references, question in pairs[start : start + SHARD_PAIRS]
-            ]
-            names = ("text_a", "text_b", "parse_a", "parse_b", "references", "question")
-            write_table(pyarrow.table(dict(zip(names, zip(*rows)))), folder / f"pairs-{shard:05}.parquet")
-        facts["shards"] = len(starts)
-        facts["metric"] = default_metric(gold) if self.dataset.path else catalogue.entry(self.dataset.name)["metric"]
         texts = list(dict.fromkeys(plain(text) for pair in pairs for text in pair[:2]))
-        foreign = language_warning(texts, language_named(DEFAULT_LANGUAGE)) if self.dataset.path else ""
-        facts.update(longest=longest(texts), language=foreign)
-        facts["sketch"] = sketch(texts) if self.dataset.path else []
-        facts["answers"] = any(pair.references for pair in pairs)
-        facts["sources"] = any(pair.references and not pair.a for pair in pairs)
-        facts["empty"] = 0 if facts["sources"] else sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
+        facts["shards"] += 1
+        facts["longest"] = max(facts["longest"], longest(texts))
+        if self.dataset.path:
+            facts["language"] = facts["language"] or language_warning(texts, language_named(DEFAULT_LANGUAGE))
+            facts["sketch"] = sketch(texts, facts["sketch"])
+        facts["answers"] |= any(pair.references for pair in pairs)
+        facts["sources"] |= any(pair.references and not pair.a for pair in pairs)
+        facts["empty"] += sum(not plain(pair.a) or not plain(pair.b) for pair in pairs)
 
-    def _read(self) -> list[Pair]:
+    def _read(self) -> Iterator[Pair]:
         from treesim.datasets.benchmarks import read_benchmark
-        from treesim.datasets.user_files import read_pairs, read_texts
+        from treesim.datasets.user_files import each_pair, pair_chunks, read_texts
 
         dataset, path = self.dataset, Path(self.dataset.path)
         if not dataset.path:
-            return read_benchmark(catalogue.entry(dataset.name), [task.downloaded for task in self.downloads])
+            yield from read_benchmark(catalogue.entry(dataset.name), [task.downloaded for task in self.downloads])
+            return
         if dataset.is_corpus:
-            pairs = [Pair(text, "", line=line) for line, text in read_texts(path, dataset.options)]
+            yield from (Pair(text, "", line=line) for line, text in read_texts(path, dataset.options))
         else:
-            table, pairs = read_pairs(path, dataset.options)
-            pairs = [pair for pair in pairs if pair.line not in table.skipped]
-            if not pairs:
-                raise InputError(f"{path} has no row within the limits.")
+            chunks = pair_chunks(path, dataset.options)
+            yield from (p for p in each_pair(chunks, path, dataset.options) if p.line not in chunks.head.skipped)
         if catalogue.user_file(path, dataset.options, dataset.is_corpus).content != dataset.content:
             raise InputError(f"{path} changed while the run was under way. Run again.")
-        return pairs
 
     def shard(self, number: int) -> dict[str, list[Any]]:
         """Its columns."""
@@ -149,3 +148,15 @@ class ReadPairs(DatasetStage):
 
         values: Floats = np.load(self.path / f"{name}.npy")
         return values
+
+
+def _write_shard(path: Path, pairs: Sequence[Pair]) -> None:
+    import pyarrow
+    from pyarrow.parquet import write_table
+
+    names = ("text_a", "text_b", "parse_a", "parse_b", "references", "question")
+    rows = [
+        (plain(a), plain(b), *(text.dumps() if isinstance(text, Parse) else b"" for text in (a, b)), list(cited), asked)
+        for a, b, _, _, cited, asked in pairs
+    ]
+    write_table(pyarrow.table(dict(zip(names, zip(*rows)))), path)

@@ -13,9 +13,8 @@ import treesim
 from treesim.config.resources import Resource
 from treesim.errors import UnavailableError
 from treesim.meaning.models import fetch_judge
-from treesim.neural.graphs.preparation import build_graph, has_own_graph
+from treesim.neural.graphs.preparation import has_own_graph
 from treesim.neural.network import load_network
-from treesim.neural.prepared import onnx_network
 
 ONLY_IN_THE_WHOLE = ("torch", "transformers", "sentence_transformers", "stanza", "gensim", "luigi", "pandas")
 
@@ -45,15 +44,21 @@ def test_the_classifier_is_that_of_transformers(model):
         np.testing.assert_allclose(ours.run(ids, 0 * ids)[0], theirs.run(ids, 0 * ids)[0], atol=1e-4)
 
 
-def test_in_integers_the_logits_stay_near_and_do_not_depend_on_the_batch(model, tmp_path):
-    judge = fetch_judge(model.settings, "nli")
-    build_graph(judge, tmp_path, in_integers=True)
-    exact, rounded = load_network(judge), onnx_network(tmp_path)
+def test_in_integers_the_logits_stay_near_and_do_not_depend_on_the_batch(model):
+    exact, rounded = (load_network(fetch_judge(model.settings.changed(int8=on), "nli")) for on in (False, True))
+    rounded = rounded.run
     ids = np.array(
         [exact.tokenizer.encode("The shop is open.", f"The shop is {word}.").ids for word in ("shut", "big")]
     )
     np.testing.assert_allclose(rounded(ids)[0], exact.run(ids)[0], atol=0.75)
     np.testing.assert_allclose(rounded(ids)[0][:1], rounded(ids[:1])[0], atol=1e-4)
+
+
+def test_int8_and_exact_results_are_cached_apart(model):
+    pair = "The shop opens at nine.", "At nine the store is opened."
+    exact, rounded = (model.check(*pair), treesim.load(int8=True).check(*pair))
+    assert rounded.label == exact.label and 0 < abs(rounded.probability - exact.probability) < 0.1
+    assert treesim.load("multilingual").settings.int8 and not treesim.load("multilingual", int8=False).settings.int8
 
 
 def test_another_layout_is_left_to_the_export(encoder, tmp_path):

@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,7 +13,9 @@ from support import sentence_pairs
 from tiny_stanza import TREEBANK
 from treesim.config import environment
 from treesim.errors import UnavailableError
+from treesim.hashing import sha256
 from treesim.languages.english import ENGLISH
+from treesim.languages.language import SpacyModel
 from treesim.parsing import stanza_parser
 from treesim.parsing.brackets import read_trees
 from treesim.parsing.models import fetch_parser, resolve_auto
@@ -161,6 +164,10 @@ def test_the_spacy_model_is_fetched_as_a_wheel_or_its_absence_explained(monkeypa
             wheel.write(f"{model.location}/{name}", f"en_core_web_sm/en_core_web_sm-3.8.0/{name}")
         wheel.writestr("../../escaped", "x")
     monkeypatch.setenv("TREESIM_MIRROR", str(tmp_path))
+    with pytest.raises(UnavailableError, match="wrong checksum"):
+        fetch_parser("spacy")
+    pinned = SpacyModel("en_core_web_sm", "3.8.0", sha256(Path(wheel.filename)))
+    monkeypatch.setattr("treesim.parsing.spacy_model.model_of", lambda language: pinned)
     assert fetch_parser("spacy").identity == model.identity
     assert not list(tmp_path.rglob("escaped"))
     shutil.rmtree(tmp_path / "models")

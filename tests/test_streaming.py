@@ -12,7 +12,9 @@ from treesim.api import Model
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.chunks import Chunks
 from treesim.datasets.table import known_text_columns
+from treesim.datasets.user_files import read_pairs
 from treesim.datasets.writing import write_table
+from treesim.errors import InputError
 
 FRAME = pd.DataFrame(sentence_pairs(30), columns=["text_a", "text_b", "n"]).assign(note='two\n"lines", é')
 
@@ -69,3 +71,24 @@ def test_an_interrupted_run_goes_on_where_it_stopped(command, monkeypatch):
     assert "Going on" in command("score", "in.csv", "-o", "out.csv", stream="err")
     assert sum(calls) == len(FRAME) + calls[2] and Path("out.csv").read_text() == Path("whole.csv").read_text()
     assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize("kind", ["pairs", "answers", "gold apart"])
+def test_the_pipelines_pairs_are_the_same_in_chunks(kind, tmp_path, monkeypatch):
+    frame, options = FRAME.rename(columns={"n": "gold"}), ReadOptions()
+    if kind == "answers":
+        frame = frame.rename(columns={"text_a": "reference", "text_b": "answer"}).assign(gold=frame.index % 2)
+    elif kind == "gold apart":
+        (tmp_path / "gold.txt").write_text("\n".join(map(str, frame.pop("gold"))))
+        options = ReadOptions(gold_file=str(tmp_path / "gold.txt"))
+    write_frame(frame, tmp_path / "f.csv")
+    whole = read_pairs(tmp_path / "f.csv", options)[1]
+    in_small_chunks(monkeypatch)
+    assert read_pairs(tmp_path / "f.csv", options)[1] == whole and len(whole) == len(FRAME)
+
+
+def test_a_late_label_that_is_no_verdict_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "f.csv").write_text("reference,answer,label\n" + "Paris,It is Paris,1\n" * 20 + "Rome,Roma,0.5\n")
+    in_small_chunks(monkeypatch)
+    with pytest.raises(InputError, match="line 22: the labels above are 1 or 0"):
+        read_pairs(tmp_path / "f.csv", ReadOptions())

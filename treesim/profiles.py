@@ -91,10 +91,6 @@ def profile_settings(nli: str) -> dict[str, Any]:
     return _unfitted()
 
 
-def runs_in_integers(nli: str) -> bool:
-    return bool(shipped("profiles")["profiles"].get(nli, {}).get("integers"))
-
-
 def _unfitted() -> dict[str, Any]:
     return dict.fromkeys(WEIGHTS, 0.0) | dict(shipped("profiles")["unfitted"])
 

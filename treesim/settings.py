@@ -84,6 +84,7 @@ class Settings:
         DEFAULT_LANGUAGE, "Parse", DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=lambda s: s.language != DEFAULT_LANGUAGE
     )
     rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
+    int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.judge == "nli")
 
     if TYPE_CHECKING:
 

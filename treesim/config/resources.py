@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import runpy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,12 @@ class Resource:
     identity: str  # enters cache keys and reports
     location: str = ""
     language_code: str = DEFAULT_LANGUAGE  # of a parser
+    in_integers: bool = False  # whether a network's large products are worked out in 8 bits
+
+    @property
+    def as_run(self) -> str:
+        """The identity, and what else decides a network's results."""
+        return self.identity + " in int8" * self.in_integers
 
     def same_as(self, local: "Resource") -> "Resource":
         """This machine's copy, provided that it would give the same results."""
@@ -27,7 +33,7 @@ class Resource:
             raise UnavailableError(
                 f"A worker has {local.identity}, but the run uses {self.identity}. Install the same."
             )
-        return local
+        return replace(local, in_integers=self.in_integers)
 
 
 @cache

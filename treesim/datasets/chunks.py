@@ -69,6 +69,10 @@ class Chunks:
                     self.head, rows=[(line, (cells + [None] * len(names))[: len(names)]) for line, cells in rows]
                 )
 
+    def as_read(self) -> Iterator[Table]:
+        """The same, but a file that was read whole stays whole."""
+        return iter(self if self._rows else [self.head])
+
     def _data(self, chunk: Table) -> list[Row]:
         return [(line, cells) for line, cells in chunk.rows if line >= self._first_line and cells != self._header]
 

@@ -1,13 +1,18 @@
 """Users' files as pairs of texts, or as a list of texts."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
+from typing import NoReturn
 
 from treesim.config.dataset import ReadOptions
 from treesim.datasets import columns
 from treesim.datasets.answers import is_answers_header, labelled_answers
 from treesim.datasets.catalogue import gold_file
-from treesim.datasets.cells import column_texts, gold_score
+from treesim.datasets.cells import column_texts, gold_score, report_too_long, texts_within_limits
+from treesim.datasets.chunks import Chunks
 from treesim.datasets.dataset import Pair
 from treesim.datasets.formats import read_table
 from treesim.datasets.grounded_answers import is_grounded_header, labelled_grounded_answers
@@ -23,36 +28,64 @@ _TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 
 def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tuple[Table, list[Pair]]:
     """The table, and one pair for each of its rows."""
-    table = read_table(path, options)
-    has_header = columns.split_header(
-        table, options, lambda cells: known_text_columns(cells) or is_answers_header(cells) or is_grounded_header(cells)
+    chunks = pair_chunks(path, options)
+    pairs = list(each_pair(chunks, path, options, with_gold))
+    return replace(chunks.head, rows=[row for chunk in chunks for row in chunk.rows]), pairs
+
+
+def pair_chunks(path: Path, options: ReadOptions) -> Chunks:
+    return Chunks(
+        path, options, lambda cells: known_text_columns(cells) or is_answers_header(cells) or is_grounded_header(cells)
     )
-    if with_gold and not options.text_a and (answers := labelled_grounded_answers(table, options)):
-        return table, answers
-    if with_gold and not options.text_a and (answers := labelled_answers(table, options)):
-        return table, answers
-    a, b = pair_columns(table, options, has_header)
-    golds = [math.nan] * len(table.rows)
-    parallel = gold_file(path, options)
-    gold = columns.gold_column(table, options, (a, b), has_header) if with_gold and not parallel else None
-    if with_gold and parallel:
-        golds = _parallel_gold(parallel, table, has_header)
-    elif gold is not None:
-        golds = [gold_score(cells[gold], table.where(line)) for line, cells in table.rows]
-    if has_header and table.comma_separated:
-        check_overflow(table, gold)
-    firsts, seconds = column_texts(table, (a, b), options.skip_bad_rows)
-    golds = [math.nan if line in table.skipped else gold for (line, _), gold in zip(table.rows, golds)]
-    line, last = table.rows[-1]
-    if not firsts[-1] and not seconds[-1] and _TOTALS.intersection(map(plain_name, last)):
-        notify(f"{table.where(line)}: taken for a row of totals, and not evaluated.")
-        golds[-1] = math.nan
-    pairs = list(map(Pair, firsts, seconds, golds, [line for line, _ in table.rows]))
-    if empty := [
-        pair.line for pair in pairs if not (plain(pair.a) and plain(pair.b)) and pair.line not in table.skipped
-    ]:
-        notify(f"{table.where(empty[0])}: {len(empty)} of {len(pairs)} pairs have an empty text and score 0.")
-    return table, pairs
+
+
+def each_pair(chunks: Chunks, path: Path, options: ReadOptions, with_gold: bool = True) -> Iterator[Pair]:
+    """Of a table of answers, with their sources or references, or else of a table of pairs."""
+    for read_answers in (labelled_grounded_answers, labelled_answers) if with_gold and not options.text_a else ():
+        remaining = chunks.as_read()
+        if answers := read_answers(next(remaining), options):
+            yield from answers
+            for chunk in remaining:
+                yield from read_answers(chunk, options) or _refuse_graded_scores(chunk)
+            return
+    yield from _text_pairs(chunks, gold_file(path, options), options, with_gold)
+
+
+def _refuse_graded_scores(chunk: Table) -> NoReturn:
+    raise InputError(
+        f"{chunk.where(chunk.rows[0][0])}: the labels above are 1 or 0, but one soon after is neither. Correct it, "
+        "or give --text-a and --text-b to score the rows as pairs."
+    )
+
+
+def _text_pairs(chunks: Chunks, parallel: Path | None, options: ReadOptions, with_gold: bool) -> Iterator[Pair]:
+    head, done = chunks.head, 0
+    texts = pair_columns(head, options, chunks.has_header)
+    gold = columns.gold_column(head, options, texts, chunks.has_header) if with_gold and not parallel else None
+    parallel_golds = _parallel_gold(parallel, chunks) if with_gold and parallel else repeat(math.nan)
+    too_long, empty = dict[int, str](), list[int]()
+    for chunk in chunks.as_read():
+        golds = [
+            next(parallel_golds) if gold is None else gold_score(cells[gold], chunk.where(line))
+            for line, cells in chunk.rows
+        ]
+        if chunks.has_header and chunk.comma_separated:
+            check_overflow(chunk, gold)
+        (firsts, seconds), long_rows = texts_within_limits(chunk, texts)
+        too_long |= long_rows
+        head.skipped.update(long_rows)
+        done += len(chunk.rows)
+        line, last = chunk.rows[-1]
+        if done == chunks.size and not (firsts[-1] or seconds[-1]) and _TOTALS.intersection(map(plain_name, last)):
+            notify(f"{chunk.where(line)}: taken for a row of totals, and not evaluated.")
+            golds[-1] = math.nan
+        for a, b, score, (line, _) in zip(firsts, seconds, golds, chunk.rows):
+            if line not in long_rows and not (plain(a) and plain(b)):
+                empty.append(line)
+            yield Pair(a, b, math.nan if line in long_rows else score, line)
+    report_too_long(head, too_long, options.skip_bad_rows)
+    if empty:
+        notify(f"{head.where(empty[0])}: {len(empty)} of {chunks.size} pairs have an empty text and score 0.")
 
 
 def pair_columns(table: Table, options: ReadOptions, has_header: bool) -> tuple[int, int]:
@@ -110,16 +143,16 @@ def _single_text_column(table: Table, options: ReadOptions) -> int:
     return found[0]
 
 
-def _parallel_gold(path: Path, table: Table, has_header: bool) -> list[float]:
+def _parallel_gold(path: Path, chunks: Chunks) -> Iterator[float]:
     lines = split_lines(read_text(path))
     # Without a header the files run line for line, so blank rows of texts have a gold line too.
-    wanted = list(range(1, len(table.rows) + 1)) if has_header else [line for line, _ in table.rows]
+    wanted = range(1, chunks.size + 1) if chunks.has_header else [line for chunk in chunks for line, _ in chunk.rows]
     if len(lines) < wanted[-1] or any(line.strip() for line in lines[wanted[-1] :]):
         raise InputError(
-            f"{path} has {len(lines)} lines for the {wanted[-1]} of {table.name}. "
+            f"{path} has {len(lines)} lines for the {wanted[-1]} of {chunks.head.name}. "
             "Give one line a pair, blank where there is no score."
         )
-    return [gold_score(lines[line - 1], f"{path}, line {line}") for line in wanted]
+    return (gold_score(lines[line - 1], f"{path}, line {line}") for line in wanted)
 
 
 def check_overflow(table: Table, gold: int | None) -> None:

@@ -28,9 +28,10 @@ def read_runs(folder: Path) -> list[Run]:
     return runs
 
 
-def sketch(texts: Iterable[str]) -> list[int]:
-    """The smallest hashes of a file's texts, by which it is recognised under another name."""
-    return heapq.nsmallest(_SKETCH_SIZE, {zlib.crc32(text.encode()) for text in texts})
+def sketch(texts: Iterable[str], earlier: Iterable[int] = ()) -> list[int]:
+    """The smallest hashes of a file's texts, by which it is recognised under another name. `earlier` is the
+    sketch of the texts before these."""
+    return heapq.nsmallest(_SKETCH_SIZE, {zlib.crc32(text.encode()) for text in texts}.union(earlier))
 
 
 def _renamed(earlier: Run, current: Run) -> dict[str, str]:

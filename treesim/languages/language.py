@@ -25,6 +25,7 @@ Forms = Sequence[str]  # a text's words, in lower case
 class SpacyModel(NamedTuple):
     name: str
     version: str
+    sha256: str = ""  # of its makers' wheel
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The cross-encoder that a setting names."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from treesim.config.resources import Resource
@@ -17,7 +18,7 @@ def fetch_judge(settings: Settings, setting: str, may_download: bool = True) -> 
     model = fetch_model(f"{setting} model", name, revision, advice=advice, may_download=may_download)
     if model.location:
         label_places(model)
-    return model
+    return replace(model, in_integers=settings.int8 and setting == "nli")
 
 
 def require_verdicts(settings: Settings, job: str) -> str:

@@ -15,7 +15,6 @@ from treesim.hashing import digest
 from treesim.messages import notify
 from treesim.neural.prepared import GRAPH
 from treesim.optional import require
-from treesim.profiles import runs_in_integers
 from treesim.storage.manifest import is_whole, sealed_folder
 
 _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.neural.torch_encoder", "treesim.neural.torch_classifier"
@@ -23,12 +22,8 @@ _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.neural.torch_encoder", "treesim.n
 
 def _folder_for(model: Resource) -> Path:
     versions = [STAGE_VERSIONS["FetchModel"], installed_version("onnxruntime")]  # which optimised the graph
-    key = digest([versions, model.identity, folder_hash(Path(model.location)), _is_rounded(model)])
+    key = digest([versions, model.identity, folder_hash(Path(model.location)), model.in_integers])
     return environment.cache() / "encoders" / key
-
-
-def _is_rounded(model: Resource) -> bool:
-    return runs_in_integers(model.identity.rpartition("@")[0])
 
 
 def export_while(meanwhile: Callable[[], object], models: Sequence[Resource]) -> None:
@@ -43,7 +38,7 @@ def export_while(meanwhile: Callable[[], object], models: Sequence[Resource]) ->
 def exported(model: Resource) -> Path:
     target = _folder_for(model)
     if not is_whole(target):
-        notify(f"Preparing {model.identity}. This happens once, and takes some seconds.")
+        notify(f"Preparing {model.as_run}. This happens once, and takes some seconds.")
         with sealed_folder(target, {model.kind: model.identity}) as (folder, _):
             _prepare(model, folder)
     return target
@@ -56,7 +51,7 @@ def _prepare(model: Resource, folder: Path) -> None:
 
     try:
         if has_own_graph(model):
-            build_graph(model, folder, _is_rounded(model))
+            build_graph(model, folder)
         else:
             _export_with_torch(model, folder)
     except (SafetensorError, ValueError, KeyError) as error:

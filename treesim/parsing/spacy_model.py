@@ -45,7 +45,8 @@ def find_spacy(configured: Path | None, language: Language) -> Resource | None:
 
 def fetch_spacy(target: Path, language: Language) -> None:
     release = f"{model_of(language).name}-{model_of(language).version}"
-    wheel = RemoteFile(f"models/{release}-py3-none-any.whl", f"{_RELEASES}/{release}/{release}-py3-none-any.whl")
+    name = f"{release}-py3-none-any.whl"
+    wheel = RemoteFile(f"models/{name}", f"{_RELEASES}/{release}/{name}", model_of(language).sha256)
     with scratch_beside(target) as scratch:
         try:
             download(wheel, scratch / "model.whl")

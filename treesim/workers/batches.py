@@ -41,4 +41,4 @@ def cached_batches(
                 yield list(zip(batch, values))
                 bar.update(len(batch))
 
-    return dict(zip(keys, cache.through(f"{stage.lower()} {STAGE_VERSIONS[stage]} {model.identity}", keys, compute)))
+    return dict(zip(keys, cache.through(f"{stage.lower()} {STAGE_VERSIONS[stage]} {model.as_run}", keys, compute)))

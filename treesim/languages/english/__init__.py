@@ -19,7 +19,9 @@ from treesim.languages.language import Language, SpacyModel
 ENGLISH = Language(
     code="en",
     name="English",
-    spacy_model=SpacyModel("en_core_web_sm", "3.8.0"),
+    spacy_model=SpacyModel(
+        "en_core_web_sm", "3.8.0", "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85"
+    ),
     probe_sentences=("The dog chased the cat.", "Stocks fell sharply in Tokyo on Monday, and nobody knew why.", "Yes"),
     has_word_frequencies=True,
     respelling=RESPELLING,

@@ -22,13 +22,13 @@ def has_own_graph(model: Resource) -> bool:
     return (checkpoint.folder / TOKENIZER).is_file() and _architecture(model).is_supported(checkpoint)
 
 
-def build_graph(model: Resource, folder: Path, in_integers: bool = False) -> None:
+def build_graph(model: Resource, folder: Path) -> None:
     checkpoint = Checkpoint(Path(model.location))
     window = _window(checkpoint, model.kind)
     shutil.copyfile(checkpoint.folder / TOKENIZER, folder / TOKENIZER)
     (folder / FACTS).write_text(json.dumps({"window": window, "unknown": _unknown_token(checkpoint)}))
     with (folder / WEIGHTS).open("wb") as weights_file:
-        graph = (RoundedGraph if in_integers else Graph)(checkpoint, weights_file)
+        graph = (RoundedGraph if model.in_integers else Graph)(checkpoint, weights_file)
         outputs = _architecture(model).build(graph, window)
     (folder / GRAPH).write_bytes(graph.serialised(outputs))
 
