@@ -11,6 +11,8 @@ NAMES = (
     "search",
     "reruns",
     "raw_text",
+    "slim",
+    "int8",
     "first_use",
     "operators",
     "scaling",
@@ -25,6 +27,7 @@ NAMES = (
     "larger_model",
     "verify",
     "languages",
+    "server",
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -97,7 +97,7 @@ def run(
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
                 peak = max(peak, sum(member.memory_info().rss for member in [parent, *parent.children(recursive=True)]))
-            time.sleep(0.2)
+            time.sleep(0.05)
         if process.wait() not in statuses:
             log.seek(0)
             sys.exit(log.read())

@@ -13,14 +13,14 @@ from treesim.vectors.sources import fetch_vectors
 
 _PAIRS = 2000
 _READ = "import json, sys; a, b = json.load(open(sys.argv[1]))\n"
-_OURS = _READ + "import treesim; getattr(treesim.load(sys.argv[2]), sys.argv[3])(a, b)"
+_OURS = _READ + "import treesim; getattr(treesim.load(sys.argv[2], int8='int8' in sys.argv), sys.argv[3])(a, b)"
 # It too encodes each distinct text only once.
 _ENCODER = f"""{_READ}import sentence_transformers
 sentence_transformers.SentenceTransformer(sys.argv[2], device="cpu").encode(list(dict.fromkeys(a + b)))"""
-_NLI = f"""{_READ}import sentence_transformers
+NLI_SCRIPT = f"""{_READ}import sentence_transformers
 pairs = sorted([*zip(a, b), *zip(b, a)], key=lambda pair: len(pair[0]) + len(pair[1]))
 sentence_transformers.CrossEncoder(sys.argv[2], device="cpu").predict(pairs)"""
-_ONE_PAIR = ["Cancel my order before it ships."], ["Cancel my order after it ships."]
+ONE_PAIR = ["Cancel my order before it ships."], ["Cancel my order after it ships."]
 
 
 def main() -> None:
@@ -31,7 +31,7 @@ def main() -> None:
         many.write_text(
             json.dumps([(dev + test)[:_PAIRS] for dev, test in zip(pairs_of("stsb-dev"), pairs_of("stsb-test"))])
         )
-        one.write_text(json.dumps(_ONE_PAIR))
+        one.write_text(json.dumps(ONE_PAIR))
 
         def process(*command: str) -> None:
             extra = {"TREESIM_SENTENCE_CACHE": f"{home}/{next(caches)}", "HF_HUB_OFFLINE": "1"}
@@ -40,18 +40,21 @@ def main() -> None:
         def script(code: str, texts: Path, *arguments: str) -> None:
             process(sys.executable, "-c", code, str(texts), *arguments)
 
-        run([TREESIM, "check", "One.", "Two."], home, statuses=(0, 1))  # fetches, exports and compiles
+        for flags in ([], ["--set", "int8=true"]):
+            run([TREESIM, "download", *flags], home)
         t = medians(
             3,
             encoder=lambda: script(_ENCODER, many, encoder),
             default=lambda: script(_OURS, many, "default", "score"),
             fast=lambda: script(_OURS, many, "fast", "score"),
-            nli=lambda: script(_NLI, many, nli),
+            nli=lambda: script(NLI_SCRIPT, many, nli),
             check=lambda: script(_OURS, many, "default", "check"),
-            nli_once=lambda: script(_NLI, one, nli),
-            check_once=lambda: process(TREESIM, "check", _ONE_PAIR[0][0], _ONE_PAIR[1][0]),
+            int8=lambda: script(_OURS, many, "default", "check", "int8"),
+            nli_once=lambda: script(NLI_SCRIPT, one, nli),
+            check_once=lambda: process(TREESIM, "check", ONE_PAIR[0][0], ONE_PAIR[1][0]),
         )
-    report(f"default on {_PAIRS:,} pairs / sentence-transformers", t["default"], t["encoder"], "<= 0.75")
+    report(f"default on {_PAIRS:,} pairs / sentence-transformers", t["default"], t["encoder"], "<= 0.70")
     report("fast on the same / sentence-transformers", t["fast"], t["encoder"], "")
-    report("check on the same / its NLI model both ways there", t["check"], t["nli"], "<= 0.40")
-    report("one treesim check / a one-pair script with that model", t["check_once"], t["nli_once"], "<= 0.50")
+    report("check on the same / its NLI model both ways there", t["check"], t["nli"], "<= 0.35")
+    report("check with int8 / the same", t["int8"], t["nli"], "")
+    report("one treesim check / a one-pair script with that model", t["check_once"], t["nli_once"], "")

@@ -159,7 +159,7 @@ def test_a_long_text_is_never_cut(model):
     assert (verdict.label, verdict.differences[0].message) == ("different", "open became shut")
     encode = load_network(fetch_judge(model.settings, "nli")).tokenizer.encode
     pieces = list(passages("a " * 900, "b " * 899 + "zebra", ENGLISH, encode, 512, False))
-    assert max(map(len, pieces)) <= 512 and "▁zebra" in pieces[-1].tokens
+    assert max(map(len, pieces)) <= 512 and encode("zebra").ids[1] in pieces[-1].ids
 
 
 def test_without_the_model_there_is_no_verdict(command):

@@ -8,6 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 import treesim
 from treesim.config.resources import Resource
@@ -15,8 +18,9 @@ from treesim.errors import UnavailableError
 from treesim.meaning.models import fetch_judge
 from treesim.neural.graphs.preparation import has_own_graph
 from treesim.neural.network import load_network
+from treesim.neural.pieces import PieceTokenizer
 
-ONLY_IN_THE_WHOLE = ("torch", "transformers", "sentence_transformers", "stanza", "gensim", "luigi", "pandas")
+ONLY_IN_THE_WHOLE = ("torch", "transformers", "sentence_transformers", "stanza", "gensim", "luigi", "pandas", "scipy")
 
 
 def batches(window):
@@ -59,6 +63,22 @@ def test_int8_and_exact_results_are_cached_apart(model):
     exact, rounded = (model.check(*pair), treesim.load(int8=True).check(*pair))
     assert rounded.label == exact.label and 0 < abs(rounded.probability - exact.probability) < 0.1
     assert treesim.load("multilingual").settings.int8 and not treesim.load("multilingual", int8=False).settings.int8
+
+
+@pytest.fixture(scope="module")
+def both_tokenizers(model):
+    judge = fetch_judge(model.settings, "nli")
+    return load_network(judge).tokenizer, Tokenizer.from_file(f"{judge.location}/tokenizer.json")
+
+
+ODD_TEXTS = st.lists(st.text() | st.sampled_from(["[SEP]", " [MASK]", "unbelievably", " ", "三天", "🙂🙂", "1000000"]))
+
+
+@given(a=ODD_TEXTS.map("".join), b=ODD_TEXTS.map("".join))
+def test_words_are_cut_into_the_pieces_of_the_models_own_tokenizer(both_tokenizers, a, b):
+    ours, theirs = (tokenizer.encode(a, b) for tokenizer in both_tokenizers)
+    assert isinstance(both_tokenizers[0], PieceTokenizer)
+    assert (ours.ids, ours.type_ids) == (theirs.ids, theirs.type_ids)
 
 
 def test_another_layout_is_left_to_the_export(encoder, tmp_path):

@@ -48,7 +48,7 @@ from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
 from treesim.workers.pool import Workers
 
-_EXACT_EIGENVALUES = 500
+_EXACT_EIGENVALUES, _KRYLOV_STEPS = 500, 60
 _TEXTS_SAMPLED = 200  # of a corpus, for warnings, on each search
 
 
@@ -461,14 +461,13 @@ def _check_pairing(method: str, a: Sequence[Text], b: Sequence[Text]) -> None:
 
 def _warn_not_psd(matrix: Floats) -> None:
     """A few dozen products with a vector find a negative eigenvalue; proving that there is none takes cubic time."""
-    from scipy.sparse.linalg import lobpcg
-
     if len(matrix) <= _EXACT_EIGENVALUES:
         smallest, at_most = np.linalg.eigvalsh(matrix)[0], ""
     else:
-        with warnings.catch_warnings(action="ignore"):  # that it has not converged
-            start = np.random.default_rng(0).standard_normal((len(matrix), 1))
-            smallest, at_most = lobpcg(matrix, start, largest=False, maxiter=60)[0][0], " or less"
+        basis = np.random.default_rng(0).standard_normal((len(matrix), 1))
+        for _ in range(_KRYLOV_STEPS):
+            basis = np.linalg.qr(np.column_stack([basis, matrix @ basis[:, -1]])).Q
+        smallest, at_most = np.linalg.eigvalsh(basis.T @ matrix @ basis)[0], " or less"
     if smallest < -1e-6:
         warnings.warn(
             f"This Gram matrix is not positive semi-definite: its smallest eigenvalue is {smallest:.3g}{at_most}. "

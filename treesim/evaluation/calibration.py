@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -31,10 +32,9 @@ class Calibration:
 
 
 def _wilson(hits: int, total: int, confidence: float = 0.95) -> tuple[float, float]:
-    from scipy.stats import binomtest
-
-    low, high = binomtest(hits, total).proportion_ci(confidence, "wilson")
-    return float(low), float(high)
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    centre, margin = hits + z**2 / 2, z * math.sqrt(hits * (total - hits) / total + z**2 / 4)
+    return max(0.0, (centre - margin) / (total + z**2)), min(1.0, (centre + margin) / (total + z**2))
 
 
 def threshold_for(probability: Floats, truth: Floats, precision: float) -> float | None:

@@ -1,6 +1,7 @@
 """What a kernel is. Each is one module and one entry of `treesim.registry.KERNELS`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pkgutil import resolve_name
 from typing import NamedTuple, Protocol
 
@@ -40,11 +41,11 @@ class Kernel(Protocol):
 
     def summaries(self, corpus: Corpus) -> Vectors:
         """One unit vector a text, by which search finds candidates: the weighted sum of its leaves."""
-        from scipy.sparse import csr_array
-
-        forest = corpus.forest
-        cells = (forest.weight.astype(np.float32), forest.row, forest.leaf_start)
-        return unit_rows(csr_array(cells, (forest.size, len(corpus.vectors))) @ corpus.vectors)
+        forest, weights = corpus.forest, corpus.forest.weight.astype(np.float32)
+        sums = np.empty((forest.size, corpus.vectors.shape[1]), np.float32)
+        for text, (start, end) in enumerate(pairwise(forest.leaf_start.tolist())):
+            sums[text] = weights[start:end] @ corpus.vectors[forest.row[start:end]]
+        return unit_rows(sums)
 
     def definite(self, settings: Settings) -> Settings:
         """The nearest settings under which a Gram matrix is positive semi-definite."""

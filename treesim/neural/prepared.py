@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from treesim.neural.pieces import PIECES, PieceTokenizer
+
 GRAPH, WEIGHTS, TOKENIZER, FACTS = "model.onnx", "weights.bin", "tokenizer.json", "facts.json"
 LONGEST_WINDOW = 512  # tokens
 
@@ -12,9 +14,11 @@ LONGEST_WINDOW = 512  # tokens
 def tokenizer_and_facts(folder: Path) -> tuple[Any, dict[str, Any]]:
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer: Any = Tokenizer.from_file(str(folder / TOKENIZER))
     tokenizer.no_truncation()
     tokenizer.no_padding()
+    if (folder / PIECES).exists():
+        tokenizer = PieceTokenizer(tokenizer, folder)
     return tokenizer, json.loads((folder / FACTS).read_bytes())
 
 

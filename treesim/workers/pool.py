@@ -40,6 +40,9 @@ class Workers:
         if not self.cluster and (len(calls) <= 1 or self.count == 1):
             yield from (function(*call) for call in calls)
             return
+        if threads and not self.cluster:  # joblib looks for results every 10 ms, which would double a short call
+            yield from overlapped(lambda call: function(*call), calls, self.count, ahead=len(calls))
+            return
         from joblib import Parallel, delayed
 
         from treesim.workers import cluster
@@ -47,8 +50,6 @@ class Workers:
         tasks = [delayed(function)(*call) for call in calls]
         if self.cluster:
             yield from Parallel(-1, backend=cluster.Backend(self.cluster), batch_size=1)(tasks)
-        elif threads:
-            yield from Parallel(self.count, backend="threading", return_as="generator")(tasks)
         else:
             _USED_PROCESSES.add(os.getpid())
             options = {"initializer": _exit_with_parent, "initargs": (os.getpid(),)}
@@ -90,13 +91,13 @@ class Workers:
         return overlapped(named, enumerate(shards), at_once) if self.cluster else map(function, shards)
 
 
-def overlapped(function: Callable[[S], T], items: Iterable[S], threads: int = 1) -> Iterator[T]:
-    """Like `map`, but `function` runs in threads while the next item is being produced."""
+def overlapped(function: Callable[[S], T], items: Iterable[S], threads: int = 1, ahead: int = 0) -> Iterator[T]:
+    """Like `map`, but `function` runs in threads while the next item is produced. `ahead` more may wait for one."""
     pool, running = ThreadPoolExecutor(threads), deque[Future[T]]()
     try:
         for item in items:
             running.append(pool.submit(function, item))
-            if len(running) > threads:
+            if len(running) > threads + ahead:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -10,6 +10,7 @@ from treesim.neural.graphs import bert, deberta
 from treesim.neural.graphs.builder import Graph
 from treesim.neural.graphs.checkpoint import Checkpoint
 from treesim.neural.graphs.rounding import RoundedGraph
+from treesim.neural.pieces import set_vocabulary_apart
 from treesim.neural.prepared import FACTS, GRAPH, LONGEST_WINDOW, TOKENIZER, WEIGHTS
 
 
@@ -26,6 +27,8 @@ def build_graph(model: Resource, folder: Path) -> None:
     checkpoint = Checkpoint(Path(model.location))
     window = _window(checkpoint, model.kind)
     shutil.copyfile(checkpoint.folder / TOKENIZER, folder / TOKENIZER)
+    if model.kind != "encoder":  # which needs each piece's offsets
+        set_vocabulary_apart(folder / TOKENIZER)
     (folder / FACTS).write_text(json.dumps({"window": window, "unknown": _unknown_token(checkpoint)}))
     with (folder / WEIGHTS).open("wb") as weights_file:
         graph = (RoundedGraph if model.in_integers else Graph)(checkpoint, weights_file)
