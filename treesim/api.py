@@ -12,7 +12,7 @@ from treesim.analysis.saved import SAVED_NAME, definition_of, to_save
 from treesim.analysis.toolkit import Toolkit
 from treesim.documents.document import Document
 from treesim.documents.reading import read_document
-from treesim.errors import InputError
+from treesim.errors import FileNameWarning, InputError
 from treesim.evaluation.calibration import Calibration, calibrate, threshold_for
 from treesim.jobs.arguments import (
     Texts,
@@ -44,6 +44,7 @@ from treesim.results.support import Support
 from treesim.results.verdict import Verdict
 from treesim.settings import Settings
 from treesim.storage.manifest import write_versioned
+from treesim.storage.sentence_cache import SentenceCache
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
 from treesim.workers.pool import Workers
@@ -87,7 +88,7 @@ class Model:
         *,
         jobs: int = 0,
         cluster: str = "",
-        cache: bool = True,
+        cache: bool | SentenceCache = True,
     ) -> None:
         self.tools = Toolkit(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
         self.corpora = Corpora(self.tools)
@@ -223,7 +224,8 @@ class Model:
             if not isinstance(version, str | Path):
                 raise InputError(f"{name} must be a text or a Path, not {type(version).__name__}.")
         if name_files(old, new):
-            warnings.warn("Comparing the names of two files. To compare the files, give each as a Path.", stacklevel=2)
+            advice = "Comparing the names of two files. To compare the files, give each as a Path."
+            warnings.warn(advice, FileNameWarning, stacklevel=2)
         a, b = (
             read_document(version.expanduser(), self.tools.language)
             if isinstance(version, Path)

@@ -25,6 +25,10 @@ class UnreliableScoreWarning(UserWarning):
     """Some texts are of a kind that the model does not handle."""
 
 
+class FileNameWarning(UserWarning):
+    """Texts were given that are the names of files."""
+
+
 def unknown(what: str, value: object, choices: Iterable[str]) -> InputError:
     valid = list(choices)
     close = difflib.get_close_matches(str(value), valid, n=1)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_BAR_OPTIONS: dict[str, Any] = {"delay": 1, "leave": False, "disable": None}
 _LOGGER = logging.getLogger("treesim")
 
 
@@ -33,8 +34,13 @@ def show_notices() -> None:
     _LOGGER.addHandler(_HANDLER)
 
 
+def hide_progress() -> None:
+    """For a server, whose threads would draw over each other."""
+    _BAR_OPTIONS["disable"] = True
+
+
 def progress(label: str, total: int | None, unit: str = "text", items: Iterable[Any] | None = None) -> Any:
     """A progress bar that shows only in a terminal, and only once the work proves slow."""
     from tqdm import tqdm
 
-    return tqdm(items, desc=label, total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False, disable=None)
+    return tqdm(items, desc=label, total=total, unit=unit, unit_scale=unit == "B", **_BAR_OPTIONS)

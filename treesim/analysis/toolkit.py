@@ -30,13 +30,14 @@ class Toolkit:
         workers: Workers,
         statistics: Statistics | None = None,
         tag_vectors: TagVectors | None = None,
-        cache: bool = True,
+        cache: bool | SentenceCache = True,
     ) -> None:
         self.settings, self.workers, self.language = settings, workers, language_named(settings.language)
         home = environment.home()
         workspace = home if environment.parser_record(home).exists() else None
         path = environment.sentence_cache(workspace) if cache else None
-        self.cache = SentenceCache(path, environment.cache_limit(), private=workspace is None)
+        on_disk = SentenceCache(path, environment.cache_limit(), private=workspace is None)
+        self.cache = cache if isinstance(cache, SentenceCache) else on_disk
         self.reader = Reader(settings, environment.parser_record(workspace), self.cache, workers)
         self.trees = TreeBuilder(settings, statistics, tag_vectors, self.reader, self.cache, workers)
         self.ready_for: set[str] = set()  # the judges whose first use is over

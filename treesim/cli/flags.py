@@ -22,7 +22,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, Any]:
     )
     parser.add_argument("--version", action="version", version=f"treesim {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_commands in (_verdict_commands, _similarity_commands, _collection_commands, _index_commands):
+    for add_commands in (_verdict_commands, _similarity_commands, _collection_commands, _index_commands, _serve):
         add_commands(commands)
     _model_command(commands, "download", "fetch and prepare the models, for a container or an offline machine")
     return parser, commands
@@ -151,9 +151,31 @@ def _index_commands(commands: Any) -> None:
     search = verb("search", "list the entries most similar to a query")
     search.add_argument("-k", type=int, default=10, help="how many (default: 10)")
     search.add_argument("--min-score", type=float, default=0, metavar="SCORE")
-    for command in (search, verb("lookup", "give the entry that means the same as a query, or exit with 1")):
-        command.add_argument("query", metavar="QUERY")
+    search.add_argument("query", metavar="QUERY")
+    lookup = verb("lookup", "give the entry that means the same as a query, or exit with 1")
+    lookup.add_argument("query", metavar="QUERY", nargs="?")
+    lookup.add_argument("--queries", type=expanduser, metavar="FILE", help="look up each line or row of a file instead")
+    _text_column_flags(lookup)
+    _table_flags(lookup)
+    for command in (search, lookup):
         command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _serve(commands: Any) -> None:
+    serve = _model_command(commands, "serve", "answer over HTTP, for other programs and in a browser")
+    serve.set_defaults(model=None)
+    serve.add_argument("--host", default="127.0.0.1", help="another than this machine's own needs TREESIM_API_KEY")
+    serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
+    serve.add_argument("--index", type=expanduser, metavar="FOLDER", help="an index to serve; it is made if need be")
+    serve.add_argument("--cache", action="store_true", help="keep the analyses of texts on disk, as commands do")
+    access = serve.add_argument_group("access")
+    access.add_argument("--without-key", action="store_true", help="let other machines call without a key")
+    access.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
+    access.add_argument("--allow-origin", action="append", default=[], metavar="URL", help="a site that may call")
+    limits = serve.add_argument_group("limits")
+    limits.add_argument("--max-body-mb", type=float, default=10, metavar="MB", help="of a request (default: 10)")
+    limits.add_argument("--max-batch", type=int, default=256, metavar="N", help="items of a list (default: 256)")
+    limits.add_argument("--max-queue", type=int, default=128, metavar="N", help="waiting requests (default: 128)")
 
 
 def _page_flags(command: argparse.ArgumentParser, content: str) -> None:
@@ -175,6 +197,10 @@ def _corpus_flags(command: argparse.ArgumentParser, name: str) -> None:
     command.add_argument(
         "file", type=expanduser, metavar=name, help="a file with one text a line, or a table with a column of texts"
     )
+    _text_column_flags(command)
+
+
+def _text_column_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--column", dest="text_a", metavar="COLUMN", help="column of the texts: a name, or a number from 1"
     )

@@ -67,6 +67,11 @@ def device() -> str:
     return os.environ.get("TREESIM_DEVICE", "")
 
 
+def api_key() -> str:
+    """What the server's clients must send."""
+    return os.environ.get("TREESIM_API_KEY", "").strip()
+
+
 def timeout() -> float:
     """Seconds that a server may stay silent."""
     return _positive("TREESIM_TIMEOUT", 15)

@@ -22,7 +22,7 @@ def read_xlsx(path: Path, options: ReadOptions) -> Table:
 
     sheets: dict[str, list[Row]] = {}
     try:
-        check_zip(path)
+        check_zip(path.read_bytes(), str(path))
         width = _last_filled_column(path)
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)

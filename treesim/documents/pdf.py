@@ -1,19 +1,19 @@
 """PDF: the pages' running text, and after it the running headers, form fields, annotations and pictures."""
 
+import io
 import logging
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from treesim.documents.building import PLAIN, TICKED, UNTICKED, Builder, short_digest
 from treesim.documents.document import LINK, VALUE, Document
 from treesim.errors import InputError
 from treesim.languages.language import Language
-from treesim.messages import notify
 
 _EDGE_LINES = 3  # a header or a footer has at most so many
 _STAMP_WORDS = 25  # a page with a picture and no more words than these may be a scan
@@ -37,20 +37,21 @@ class _Page(NamedTuple):
     may_be_scanned: bool
 
 
-def read_pdf(path: Path, language: Language) -> Document:
+def read_pdf(content: bytes, name: str, language: Language) -> Document:
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     try:
-        reader = pypdf.PdfReader(path)
+        reader = pypdf.PdfReader(io.BytesIO(content))
         pages = [_read_page(page) for page in reader.pages]
         of_file = list(_file_extras(reader))
     except Exception as error:  # a damaged or locked file surfaces as almost any type
-        raise InputError(f"{path} is not a readable PDF ({error}). Remove its password, or export it again.") from error
+        raise InputError(f"{name} is not a readable PDF ({error}). Remove its password, or export it again.") from error
     if not any(page.lines or any(extra.text for extra in page.extras) for page in pages):
-        raise InputError(f"{path} has no text, so it is probably scanned. Run OCR on it first, as with `ocrmypdf`.")
+        raise InputError(f"{name} has no text, so it is probably scanned. Run OCR on it first, as with `ocrmypdf`.")
     if scanned := [str(number) for number, page in enumerate(pages, 1) if page.may_be_scanned]:
-        notify(f"warning: {path} has little or no text on page {', '.join(scanned)}. A scan is compared as a picture.")
+        caution = f"{name} has little or no text on page {', '.join(scanned)}. A scan is compared as a picture."
+        warnings.warn(caution, stacklevel=2)
     builder, bodies = Builder(language, "page"), [page.lines for page in pages]
     running = _take_running_lines(bodies, language)
     _add_bodies(builder, bodies, language)

@@ -8,7 +8,7 @@ from typing import Any
 from treesim.datasets.grounded_answers import record_text
 from treesim.datasets.table import is_blank
 from treesim.documents.reading import read_document
-from treesim.errors import InputError
+from treesim.errors import FileNameWarning, InputError
 from treesim.jobs.arguments import listed, name_files
 from treesim.jobs.verify import Answer
 from treesim.languages.language import Language
@@ -38,7 +38,8 @@ def answers_to_verify(answer: Any, sources: Any, questions: Any, language: Langu
         which = "The source is empty" if is_one else f"{empty} of {len(answers)} answers have an empty source"
         warnings.warn(f"{which}, so no claim can be supported.", EmptySourceWarning, stacklevel=3)
     if answers and answers[0].sources and name_files(*answers[0].sources):
-        warnings.warn("The sources are the names of files. To read the files, give each as a Path.", stacklevel=3)
+        advice = "The sources are the names of files. To read the files, give each as a Path."
+        warnings.warn(advice, FileNameWarning, stacklevel=3)
     return answers
 
 

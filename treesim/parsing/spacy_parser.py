@@ -1,5 +1,6 @@
 """The spaCy back end, with constituents projected from its dependencies."""
 
+import threading
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,6 +11,9 @@ from treesim.languages.language import Language
 from treesim.parsing.parse import Parse
 from treesim.parsing.projection import project
 from treesim.parsing.universal import content_heads, names_headed_last, shared_relations
+
+_MOST_STRINGS = 1_000_000
+_PARSING = threading.Lock()
 
 
 @cache
@@ -49,9 +53,11 @@ def _blas() -> Any:
 
 
 def parse_batch(location: str, texts: Sequence[str], language: Language) -> list[Parse]:
-    nlp = pipeline(location)
-    with _blas().limit(limits=1):  # a job is one core
-        return [from_doc(doc, language) for doc in nlp.pipe(texts, batch_size=len(texts))]
+    with _PARSING:
+        if len(pipeline(location).vocab.strings) > _MOST_STRINGS:
+            pipeline.cache_clear()  # spaCy keeps every word that it has seen, and a server never stops seeing new ones
+        with _blas().limit(limits=1):  # a job is one core
+            return [from_doc(doc, language) for doc in pipeline(location).pipe(texts, batch_size=len(texts))]
 
 
 def from_doc(doc: Any, language: Language) -> Parse:

@@ -36,10 +36,12 @@ class Grade:
         """Of a failure. Their `a` is in the reference, and their `b` in the answer."""
         return [] if self.passed else self.find_differences()
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, reasons: bool = True) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("passed", "probability", "reference", "answer")}
         facts |= {"note": self.note} if self.note else {}
-        return {"format_version": 1, **facts, "differences": [difference.to_dict() for difference in self.differences]}
+        if reasons:
+            facts["differences"] = [difference.to_dict() for difference in self.differences]
+        return {"format_version": 1, **facts}
 
     def __str__(self) -> str:
         headline = f"{'pass' if self.passed else 'fail'} (probability {self.probability:.2f})"

@@ -81,11 +81,13 @@ class Verdict:
         """Weightiest first."""
         return [] if self.label == SAME else self.find_differences()
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, reasons: bool = True) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("label", "probability", "relation", "a", "b")}
         if self.languages != _IN_ENGLISH:
             facts |= {"languages": list(self.languages), "note": self.note}
-        return {"format_version": 1, **facts, "differences": [difference.to_dict() for difference in self.differences]}
+        if reasons:
+            facts["differences"] = [difference.to_dict() for difference in self.differences]
+        return {"format_version": 1, **facts}
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False, indent=1)

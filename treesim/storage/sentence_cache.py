@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+import threading
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +17,8 @@ T = TypeVar("T")
 _KEYS_PER_QUERY = 500
 _PATIENCE_SECONDS = 30
 _BYTES_PER_ROW = 100
+_RECENT_VALUES, _LARGEST_RECENT_VALUE = 512, 1 << 16
+_SHARING = threading.Lock()  # of a cache between threads
 
 
 class SentenceCache:
@@ -24,11 +27,7 @@ class SentenceCache:
 
     def __init__(self, path: Path | None, limit: int = 0, private: bool = False) -> None:
         self.path, self.limit, self.private = path, limit, private
-        self._counts: list[int] = []  # appended to, as shards may share this cache from several threads
-
-    @property
-    def computed(self) -> int:
-        return sum(self._counts)
+        self.computed = 0
 
     def through(
         self,
@@ -39,14 +38,18 @@ class SentenceCache:
         """The value of each item. `compute` gets the positions of the distinct missing items and yields
         batches of (position, value); each batch is committed as it arrives, so a killed run resumes."""
         keys = [hashlib.blake2b(f"{namespace}\0{item}".encode(), digest_size=16).digest() for item in items]
-        found = self._attempt(lambda database: self._read(database, keys)) or {}
+        found = self._find(keys)
         missing = list({key: index for index, key in enumerate(keys) if key not in found}.values())
-        self._counts.append(len(missing))
+        with _SHARING:
+            self.computed += len(missing)
         for batch in compute(missing) if missing else ():
             values = {keys[index]: value for index, value in batch}
             found.update(values)
             self._store(values)
         return [found[key] for key in keys]
+
+    def _find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        return self._attempt(lambda database: self._read(database, keys)) or {}
 
     def _read(self, database: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found = dict(_select(database, keys))
@@ -92,6 +95,24 @@ class SentenceCache:
                     notify(f"Cannot use the sentence cache {self.path} ({error}); going on without it.")
                     self.path = None
         return None
+
+
+class RecentSentences(SentenceCache):
+    """The latest values, in memory only: for a job that needs one text at several steps."""
+
+    def __init__(self) -> None:
+        super().__init__(None)
+        self._values: dict[bytes, bytes] = {}
+
+    def _find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        with _SHARING:
+            return {key: self._values[key] for key in keys if key in self._values}
+
+    def _store(self, values: dict[bytes, bytes]) -> None:
+        with _SHARING:
+            self._values |= {key: value for key, value in values.items() if len(value) <= _LARGEST_RECENT_VALUE}
+            for key in list(self._values)[:-_RECENT_VALUES]:
+                del self._values[key]
 
 
 def _make_private(path: Path) -> None:

@@ -5,7 +5,6 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from treesim.documents.building import PLAIN, TICKED, UNTICKED, Builder, Look
 from treesim.documents.document import EQUATION, FIELD, NOTE, NOTE_SIGN, RAISED, SYMBOL, VALUE, Document
@@ -18,7 +17,7 @@ from treesim.documents.word.symbols import equation_text, in_font
 from treesim.errors import InputError
 from treesim.languages.language import Language
 from treesim.storage.decoding import decode
-from treesim.storage.unpacking import check_zip
+from treesim.storage.unpacking import DAMAGED_ZIP, check_zip
 
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": ""}
 WRAPPERS = frozenset("sdt sdtContent customXml smartTag dir bdo AlternateContent Choice Fallback".split())
@@ -33,16 +32,15 @@ _SHOWN_FIELDS = ("", "REF", "NOTEREF", "TOC", "SEQ", "STYLEREF", "FORMCHECKBOX",
 _MOST_INCLUDED = 3  # files within files
 
 
-def read_word(path: Path, language: Language) -> Document:
+def read_word(content: bytes, name: str, language: Language) -> Document:
     builder = Builder(language, "paragraph")
     try:
-        check_zip(path)
-        content = path.read_bytes()
+        check_zip(content, name)
         WordReader(WordFile(content), builder).read()
-    except (ValueError, KeyError, SyntaxError, AttributeError, RecursionError, zipfile.BadZipFile) as error:
+    except (ValueError, KeyError, SyntaxError, AttributeError, *DAMAGED_ZIP) as error:
         if isinstance(error, InputError):
             raise
-        raise InputError(f"{path} is not a readable docx file ({error}). Save it again as .docx.") from error
+        raise InputError(f"{name} is not a readable docx file ({error}). Save it again as .docx.") from error
     return builder.document()._replace(word_file=content)
 
 

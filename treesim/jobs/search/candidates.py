@@ -2,11 +2,14 @@
 
 The file holds the entries up to some key and never changes. Later ones are compared exactly, until there are enough to
 be worth a new file; removed ones are passed over. So a change costs only itself, and the file can always be made anew.
+
+Its graph has one node for each distinct summary. Copies would link only to each other, and cut the graph apart.
 """
 
 from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +22,16 @@ from treesim.vectors.embedding import unit_rows
 
 LONGEST_TAIL = 1000
 _MOST_REMOVED = 0.3
-_GRAPH = "graph.usearch"
+_PREFIX, _GRAPH, _MEMBERS = "vectors-2", "graph.usearch", "members.npy"
+_NO_MEMBERS = np.empty((2, 0), np.int64)
+
+
+class _Summaries(NamedTuple):
+    """Of some entries."""
+
+    keys: Integers
+    nodes: Integers  # a digest of each one's code
+    codes: Codes
 
 
 class Candidates:
@@ -27,62 +39,83 @@ class Candidates:
         self._folder, self._store = folder, store
         self._opened: Path | None = None
         self._graph: Any = None
+        self._members: Integers = _NO_MEMBERS  # two rows: nodes in ascending order, and the keys of their entries
         self._holds_up_to = 0
+        self._tail: tuple[object, _Summaries] | None = None
 
-    def nearest(self, summary: Codes, count: int) -> list[Entry]:
-        """Within a transaction."""
+    def nearest(self, summary: Codes, count: int, copies: int) -> list[Entry]:
+        """About `count` distinct texts, each up to `copies` times. Within a transaction."""
         self.refresh()
-        keys, codes = self._after(self._holds_up_to)
-        cosines = unit_rows(codes) @ unit_rows(summary[None])[0] if len(keys) else np.empty(0)
+        tail = self._current_tail()
+        cosines = unit_rows(tail.codes) @ unit_rows(summary[None])[0] if len(tail.keys) else np.empty(0)
         asked = count
         while True:
-            more_keys, more_cosines = nearest_in(self._graph or (), summary[None], asked)[0]
-            every, order = np.concatenate([keys, more_keys]), np.argsort(-np.concatenate([cosines, more_cosines]))
-            entries = self._store.entries(every[order[:asked]].tolist())
-            if len(entries) >= 0.7 * count or asked >= len(keys) + len(self._graph or ()):
+            more_nodes, more_cosines = nearest_in(self._graph or (), summary[None], asked)[0]
+            order = np.argsort(-np.concatenate([cosines, more_cosines]))
+            nodes = list(dict.fromkeys(np.concatenate([tail.nodes, more_nodes])[order].tolist()))[:asked]
+            keys = [*tail.keys[np.isin(tail.nodes, nodes)].tolist(), *self._keys_in_file(nodes)]
+            entries = self._store.entries(keys, copies)
+            if len({entry.text for entry in entries}) >= 0.7 * count or asked >= len(cosines) + len(self._graph or ()):
                 return entries
             asked *= 2  # most were removed
+
+    def _keys_in_file(self, nodes: list[int]) -> list[int]:
+        known, keys = self._members
+        bounds = zip(known.searchsorted(nodes).tolist(), known.searchsorted(nodes, "right").tolist())
+        return [key for start, end in bounds for key in keys[start:end].tolist()]
+
+    def _current_tail(self) -> _Summaries:
+        state = self._store.fact("generation"), self._holds_up_to, self._store.last_key()
+        if not self._tail or self._tail[0] != state:
+            self._tail = state, self._after(self._holds_up_to)
+        return self._tail[1]
 
     def refresh(self) -> None:
         """Take up the newest whole file, and write a newer one if it is due. Within a transaction."""
         generation, last = self._store.fact("generation"), self._store.last_key()
         self._open_newest(generation, last)
-        if last - self._holds_up_to > LONGEST_TAIL:
+        if last - self._holds_up_to > LONGEST_TAIL and not self._store.is_read_only:
             with suppress(OSError):  # without it, search is only slower
-                self._write(self._folder / f"vectors-{generation}-{last:012}")
+                self._write(self._folder / f"{_PREFIX}-{generation}-{last:012}")
                 self._open_newest(generation, last)
 
     def _open_newest(self, generation: str, last: int) -> None:
         from usearch.index import Index
 
-        for folder in sorted(self._folder.glob(f"vectors-{generation}-*"), reverse=True):
+        for folder in sorted(self._folder.glob(f"{_PREFIX}-{generation}-*"), reverse=True):
             if folder == self._opened:
                 return
             # A newer one than this transaction sees has lost entries that were removed since.
             if (up_to := int(folder.name[-12:])) <= last and is_whole(folder):
                 with suppress(RuntimeError, OSError):  # another process has just replaced it
+                    members = np.asarray(np.load(folder / _MEMBERS, mmap_mode="r"))
                     if (graph := Index.restore(str(folder / _GRAPH), view=True, enable_key_lookups=False)) is not None:
-                        self._opened, self._graph, self._holds_up_to = folder, graph, up_to
+                        self._opened, self._graph, self._members, self._holds_up_to = folder, graph, members, up_to
                         return
         if not (self._opened and generation in self._opened.name):
-            self._opened, self._graph, self._holds_up_to = None, None, 0
+            self._opened, self._graph, self._members, self._holds_up_to = None, None, _NO_MEMBERS, 0
 
     def _write(self, target: Path) -> None:
-        keys, codes = self._after(self._holds_up_to)
-        if self._graph and self._store.fact("count") > (1 - _MOST_REMOVED) * (len(self._graph) + len(keys)):
+        new, members = self._after(self._holds_up_to), self._members
+        if self._graph and self._store.fact("count") > (1 - _MOST_REMOVED) * (members.shape[1] + len(new.keys)):
             graph = new_graph(self._graph.ndim)
             graph.load(self._graph.save())
         else:
-            keys, codes = self._after(0)
-            graph = new_graph(codes.shape[1])
-        add_to(graph, keys, codes)
+            new, members = self._after(0), _NO_MEMBERS
+            graph = new_graph(new.codes.shape[1])
+        firsts = np.sort(np.unique(new.nodes, return_index=True)[1])
+        unseen = firsts[~np.isin(new.nodes[firsts], members[0])]
+        add_to(graph, new.nodes[unseen], new.codes[unseen])
+        members = np.concatenate([members, [new.nodes, new.keys]], axis=1)
         with sealed_folder(target, {}) as (scratch, _):
             (scratch / _GRAPH).write_bytes(graph.save())
+            np.save(scratch / _MEMBERS, np.ascontiguousarray(members[:, members[0].argsort()]))
         for folder in self._folder.glob("vectors-*"):
             if folder.name[:-12] != target.name[:-12] or folder.name < target.name:
                 remove(folder)
 
-    def _after(self, key: int) -> tuple[Integers, Codes]:
+    def _after(self, key: int) -> _Summaries:
         rows = self._store.summaries(key)
-        codes = np.frombuffer(b"".join(summary for _, summary in rows), np.int8)
-        return np.array([key for key, _ in rows], np.int64), codes.reshape(len(rows), -1 if rows else 1)
+        nodes = [int.from_bytes(blake2b(summary, digest_size=7).digest()) for _, summary in rows]
+        codes = np.frombuffer(b"".join(summary for _, summary in rows), np.int8).reshape(len(rows), -1 if rows else 1)
+        return _Summaries(np.array([key for key, _ in rows], np.int64), np.array(nodes, np.int64), codes)

@@ -1,11 +1,9 @@
 """A stored index: ranked search, and lookups that answer only when the meaning is the same."""
 
 import json
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 
@@ -14,39 +12,30 @@ from treesim.analysis.toolkit import Toolkit
 from treesim.config import preset_names
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.errors import InputError
-from treesim.jobs.arguments import Texts, given_texts, warn_about
-from treesim.jobs.check import check_pairs
-from treesim.jobs.score import score_pairs, scorer
+from treesim.jobs.arguments import Texts, given_texts, ready_texts, warn_about
 from treesim.jobs.search.candidates import Candidates
+from treesim.jobs.search.finding import Finder, IndexHit
 from treesim.jobs.search.neighbours import coded
-from treesim.jobs.search.packing import pack, unpack
-from treesim.jobs.search.ranking import rerank
-from treesim.jobs.search.store import FILE_NAME, FORMAT_VERSION, Entry, Id, Store
+from treesim.jobs.search.packing import pack
+from treesim.jobs.search.store import FILE_NAME, FORMAT_VERSION, Id, Store
 from treesim.kernels.corpus import Corpus
 from treesim.kernels.protocol import kernel_of
 from treesim.meaning.models import require_verdicts
 from treesim.messages import notify, progress
-from treesim.parsing.parse import Parse, Text, checked, plain
+from treesim.parsing.parse import Text, checked, plain
 from treesim.parsing.reading import Reading
 from treesim.storage.atomic import sweep
+from treesim.storage.sentence_cache import RecentSentences
 from treesim.workers.pool import Workers
 
 if TYPE_CHECKING:
     from treesim.api import Model
 
-_CANDIDATES, _CANDIDATES_PER_HIT, _RESCORED_BESIDES = 400, 20, 5
-_CHECKED, _WORTH_CHECKING = 3, 0.5
+__all__ = ["Index", "IndexHit"]
 
 
-@dataclass(frozen=True)
-class IndexHit:
-    id: Id
-    text: str
-    payload: Any
-    score: float
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+class AddedIds(list[Id]):
+    replaced = 0  # how many of them the index had already
 
 
 class Index:
@@ -75,6 +64,7 @@ class Index:
             self.close()
             raise
         self._candidates = Candidates(self.folder, self._store)
+        self._finder = Finder(self._tools, self._store, self._candidates)
 
     def __enter__(self) -> Self:
         return self
@@ -94,7 +84,7 @@ class Index:
         with self._store.transaction():
             return int(self._store.fact("count"))
 
-    def add(self, texts: Texts, ids: Id | Iterable[Id] | None = None, payloads: Any = None) -> list[Id]:
+    def add(self, texts: Texts, ids: Id | Iterable[Id] | None = None, payloads: Any = None) -> AddedIds:
         """Add entries, or replace those with the same ids: all or none.
 
         Args:
@@ -103,12 +93,13 @@ class Index:
             payloads: for each, anything that JSON holds.
 
         Returns:
-            The ids.
+            The ids, in a list whose `replaced` says how many of them the index had already.
 
         Example:
             >>> index.add(["How do I reset my password?", "Where is my order?"], ["reset", "order"], payloads=[1, 2])
             ['reset', 'order']
         """
+        self._store.require_writable()
         given = [plain(text) for text in given_texts(texts, "texts")]
         if isinstance(texts, Text) and payloads is not None and not (isinstance(payloads, list) and len(payloads) == 1):
             payloads = [payloads]
@@ -122,11 +113,13 @@ class Index:
         warn_about(given, self._tools.settings)
         derived = list(self._derive(given))
         with self._store.transaction(writes=True):
-            names = self._store.unused_ids(len(given)) if names is None else names
-            self._store.add([(*row, *derivation) for row, derivation in zip(zip(names, given, stored), derived)])
+            added = AddedIds(self._store.unused_ids(len(given)) if names is None else names)
+            added.replaced = self._store.add([(*row, *more) for row, more in zip(zip(added, given, stored), derived)])
+        if added.replaced:
+            self._store.wipe_log()
         with self._store.transaction():
             self._candidates.refresh()
-        return names
+        return added
 
     def remove(self, ids: Id | Iterable[Id]) -> int:
         """Remove entries.
@@ -141,8 +134,12 @@ class Index:
             >>> index.remove(["order", "unknown"]), len(index)
             (1, 1)
         """
+        self._store.require_writable()
         with self._store.transaction(writes=True):
-            return self._store.remove(_ids(ids))
+            removed = self._store.remove(_ids(ids))
+        if removed:
+            self._store.wipe_log()
+        return removed
 
     def search(self, query: str, k: int = 10, min_score: float = 0) -> list[IndexHit]:
         """The most similar entries, with the scores that the model's `score` gives.
@@ -161,58 +158,42 @@ class Index:
         """
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
-        return self._ranked(query, k, min_score, max(_CANDIDATES, _CANDIDATES_PER_HIT * k))
-
-    def _ranked(self, query: str, k: int, min_score: float, count: int) -> list[IndexHit]:
-        """The best `k` of `count` candidates."""
         if not (asked := checked(query, "query")):
             return []
-        tools, settings = self._tools, self._tools.settings
-        warn_about([asked], settings)
-        (reading,) = tools.reader.read([asked])
-        question = Corpus.of(*tools.trees.build([reading]))
-        with self._store.transaction():
-            entries = self._candidates.nearest(coded(kernel_of(settings).summaries(question))[0], count)
-        if not entries:
-            return []
-        parses, corpus = self._analyses(entries)
-        # What is stored of an entry is enough to order the candidates; the best are then scored exactly.
-        is_rankable = settings.kernel_entry.has_penalties or not (settings.judge or settings.kernel_entry.fixed)
-        rough = settings.changed(entailment=0) if is_rankable else settings.changed(kernel="average")
-        block = np.zeros(len(entries), np.int64), np.arange(len(entries))
-        ((_, ranking),) = rerank(question, corpus, [block], scorer(tools, rough, [reading.parse], parses))
-        best = sorted(place for place, _ in ranking[: k + max(_RESCORED_BESIDES, 0 if is_rankable else 5 * k)])
-        scores = score_pairs(tools, [reading.parse] * len(best), [parses[place] for place in best])
-        ranked = sorted(zip(scores.tolist(), (entries[place] for place in best)), key=lambda hit: -hit[0])[:k]
-        return [IndexHit(e.id, e.text, json.loads(e.payload), value) for value, e in ranked if value >= min_score]
+        warn_about([asked], self._tools.settings)
+        return self._finder.search(asked, k, min_score)
 
-    def lookup(self, query: str) -> IndexHit | None:
+    @overload
+    def lookup(self, query: str) -> IndexHit | None: ...  # type: ignore[overload-overlap]
+    @overload
+    def lookup(self, query: Iterable[str]) -> list[IndexHit | None]: ...
+    def lookup(self, query: Texts) -> IndexHit | list[IndexHit | None] | None:
         """The entry that `check` calls the same.
 
         Args:
-            query: what to look for.
+            query: what to look for, or a list of such texts.
 
         Returns:
-            A hit, or `None`.
+            A hit, or `None`; for a list, one of these for each text.
 
         Example:
             >>> index.lookup("How can I reset my password?").payload
             1
         """
         require_verdicts(self._tools.settings, "check")
-        # An entry that means the same is among the very nearest, so few candidates will do.
-        hits = self._ranked(query, _CHECKED, _WORTH_CHECKING, _CANDIDATES_PER_HIT * _CHECKED)
-        verdicts = check_pairs(self._tools, [query] * len(hits), [hit.text for hit in hits])
-        same = [(verdict.probability, hit) for verdict, hit in zip(verdicts, hits) if verdict]
-        return max(same, key=lambda found: found[0])[1] if same else None
+        is_one = isinstance(query, Text) or not isinstance(query, Iterable)
+        asked = [checked(query, "query")] if is_one else ready_texts(query, "query")
+        warn_about(asked, self._tools.settings)
+        hits = self._finder.lookup(asked)
+        return hits[0] if is_one else hits
 
     def _tools_for(self, model: "str | Path | Model") -> Toolkit:
-        """An index keeps its own analyses, so it puts nothing in the sentence cache."""
+        """An index keeps its own analyses, so it puts nothing in the sentence cache on disk."""
         if isinstance(model, str | Path):
             settings, statistics, tags = definition_of(model, {})
         else:
             settings, statistics, tags = model.settings, model.tools.trees.statistics, model.tools.trees.tag_vectors
-        return Toolkit(settings, self._workers, statistics, tags, cache=False)
+        return Toolkit(settings, self._workers, statistics, tags, RecentSentences())
 
     def _adopt(self, wanted: Toolkit | None, model: object) -> Toolkit:
         """The toolkit of the recorded model, which is recorded now if the index is new."""
@@ -229,7 +210,7 @@ class Index:
         if facts["format_version"] > FORMAT_VERSION:
             raise InputError(f"{self.folder} has format version {facts['format_version']}. Upgrade treesim to open it.")
         settings, statistics, tags = restored(facts["model"], str(self.folder))
-        recorded = Toolkit(settings, self._workers, statistics, tags, cache=False)
+        recorded = Toolkit(settings, self._workers, statistics, tags, RecentSentences())
         # A preset that a later release has tuned again is still the same model.
         if wanted is None or (preset and preset == facts["preset"]):
             return recorded
@@ -245,6 +226,8 @@ class Index:
         with self._store.transaction():
             if self._store.fact("analysis") == key:
                 return
+        if self._store.is_read_only:
+            self._store.go_on_in_memory()
         with self._store.transaction(writes=True):
             if self._store.fact("analysis") != key:
                 if entries := self._store.texts():
@@ -263,16 +246,6 @@ class Index:
             forest, embedding = self._tools.trees.build(list(map(Reading, parses)))
             summaries = coded(kernel_of(self._tools.settings).summaries(Corpus.of(forest, embedding)))
             yield from ((summaries[row].tobytes(), pack(parse, embedding, row)) for row, parse in enumerate(parses))
-
-    def _analyses(self, entries: Sequence[Entry]) -> tuple[list[Parse], Corpus]:
-        try:
-            parses, embedding = unpack([entry.analysis or b"" for entry in entries])
-        except zlib.error:
-            notify(f"Part of {self.folder} is damaged; analysing those entries again.")
-            parses, embedding = self._tools.reader.parse([checked(entry.text, "a text") for entry in entries]), None
-            with self._store.transaction(writes=True):
-                self._store.record(analysis="")  # so that all are, when it is next opened
-        return parses, Corpus.of(*self._tools.trees.build(list(map(Reading, parses)), embedding))
 
 
 def _scoring(tools: Toolkit) -> tuple[object, ...]:

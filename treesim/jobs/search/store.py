@@ -1,13 +1,16 @@
 """An index's SQLite file: the entries, which are the user's, and what is derived from each."""
 
 import json
+import os
 import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from tenacity import retry, retry_if_exception, stop_after_delay, wait_random
 
 from treesim.errors import InputError
 
@@ -15,6 +18,7 @@ FORMAT_VERSION = 1
 FILE_NAME = "entries.sqlite"
 Id = str | int
 _PATIENCE_SECONDS = 600
+_PRAGMAS = ("page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 # Keys are never used again, so a vector file that holds a key holds that very entry.
 _TABLES = (
     "facts (name TEXT PRIMARY KEY, value TEXT)",
@@ -36,19 +40,25 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        self.is_read_only = self.path.exists() and not os.access(folder, os.W_OK)
         with self._explained():
-            self._database = sqlite3.connect(
-                self.path, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            for pragma in (
-                "page_size = 16384",
-                "journal_mode = WAL",
-                "synchronous = FULL",
-                "foreign_keys = ON",
-                "secure_delete = ON",
-            ):
-                self._database.execute(f"PRAGMA {pragma}")
+            self._database = _for_reading(self.path) if self.is_read_only else _for_writing(self.path)
         self._turn = threading.RLock()
+
+    def require_writable(self) -> None:
+        if self.is_read_only:
+            raise InputError(f"{self.path.parent} is read-only. To change the index, copy it or allow writing.")
+
+    def go_on_in_memory(self) -> None:
+        """For a read-only index whose analyses must be made again."""
+        with self._explained(), closing(self._database) as stored:
+            self._database = _connect(":memory:")
+            stored.backup(self._database)
+
+    def wipe_log(self) -> None:
+        """After a removal: until it is emptied, the log holds the pages as they were."""
+        with self._turn, self._explained():
+            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def close(self) -> None:
         self._database.close()
@@ -99,13 +109,14 @@ class Store:
         self.record(next_id=number)
         return ids
 
-    def add(self, rows: Sequence[tuple[Id, str, str, bytes, bytes]]) -> None:
-        """Each row is an id, a text, a payload, a summary and an analysis."""
-        self.remove([row[0] for row in rows])
+    def add(self, rows: Sequence[tuple[Id, str, str, bytes, bytes]]) -> int:
+        """Each row is an id, a text, a payload, a summary and an analysis. Returns how many replaced an entry."""
+        replaced = self.remove([row[0] for row in rows])
         for *entry, summary, analysis in rows:
             key = self._database.execute("INSERT INTO entries (id, text, payload) VALUES (?, ?, ?)", entry).lastrowid
             self.derive(key or 0, summary, analysis)
         self.record(count=self.fact("count") + len(rows))
+        return replaced
 
     def derive(self, key: int, summary: bytes, analysis: bytes) -> None:
         self._database.execute("REPLACE INTO derived VALUES (?, ?, ?)", [key, summary, analysis])
@@ -124,10 +135,37 @@ class Store:
     def summaries(self, after: int) -> list[tuple[int, bytes]]:
         return self._database.execute("SELECT key, summary FROM derived WHERE key > ?", [after]).fetchall()
 
-    def entries(self, keys: Sequence[int]) -> list[Entry]:
-        """Those that still exist, oldest first."""
+    def entries(self, keys: Sequence[int], copies: int) -> list[Entry]:
+        """Those that still exist, oldest first, and at most `copies` of one text."""
         query = (
-            "SELECT key, id, text, payload, analysis FROM entries LEFT JOIN derived USING (key) "
-            "WHERE key IN (SELECT value FROM json_each(?)) ORDER BY key"
+            "WITH chosen AS (SELECT key, row_number() OVER (PARTITION BY text ORDER BY key) AS copy FROM entries "
+            "WHERE key IN (SELECT value FROM json_each(?))) "
+            "SELECT key, id, text, payload, analysis FROM chosen JOIN entries USING (key) "
+            "LEFT JOIN derived USING (key) WHERE copy <= ? ORDER BY key"
         )
-        return list(map(Entry._make, self._database.execute(query, [json.dumps(keys)])))
+        return list(map(Entry._make, self._database.execute(query, [json.dumps(keys), copies])))
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    return sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+
+
+def _for_reading(path: Path) -> sqlite3.Connection:
+    """SQLite cannot make its log there, and has to be told that it needs none. One that exists must be read."""
+    has_log = path.with_name(f"{path.name}-wal").exists()
+    return _connect(f"{path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}")
+
+
+def _is_busy(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+# When two processes turn the log on at once, SQLite does not wait, but refuses one.
+@retry(retry=retry_if_exception(_is_busy), stop=stop_after_delay(60), wait=wait_random(0.01, 0.05), reraise=True)
+def _for_writing(path: Path) -> sqlite3.Connection:
+    with ExitStack() as on_failure:
+        database = on_failure.enter_context(closing(_connect(path.resolve().as_uri())))
+        for pragma in _PRAGMAS:
+            database.execute(f"PRAGMA {pragma}")
+        on_failure.pop_all()
+    return database

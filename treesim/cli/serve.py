@@ -1,0 +1,94 @@
+"""`treesim serve`."""
+
+import gc
+import ipaddress
+import signal
+import socket
+import sys
+from argparse import Namespace
+from contextlib import ExitStack
+
+import uvicorn
+
+from treesim.api import Model
+from treesim.cli.index import open_index
+from treesim.cli.shared import load_model
+from treesim.cli.warming import SAMPLE, warm_up
+from treesim.config import environment
+from treesim.errors import InputError
+from treesim.messages import hide_progress, notify
+from treesim.server.app import build_app
+from treesim.server.lanes import keep_warnings_for_replies
+from treesim.server.policy import Access, Limits
+from treesim.server.service import LONG_THREADS, Service
+from treesim.storage.sentence_cache import RecentSentences
+
+_MOST_SHORT_THREADS = 4  # more would wait for each other's Python code
+# A short request gives up the GIL hundreds of times, and waits this long for a busy thread to hand it back.
+_SWITCH_SECONDS = 0.0002
+_KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep an idle connection
+
+
+def run(args: Namespace) -> None:
+    if not (args.max_body_mb > 0 and args.max_batch > 0 and args.max_queue > 0):
+        raise InputError("--max-body-mb, --max-batch and --max-queue must be above 0.")
+    limits = Limits(int(args.max_body_mb * 1e6), args.max_batch, args.max_queue)
+    hosts = frozenset(name.lower() for name in [args.host, *args.allow_host])
+    access = Access(environment.api_key(), hosts, frozenset(origin.rstrip("/") for origin in args.allow_origin))
+    hide_progress()
+    with ExitStack() as stack:
+        listener = stack.enter_context(_bound_socket(args.host, args.port, bool(access.key) or args.without_key))
+        index = stack.enter_context(open_index(args, args.index)) if args.index else None
+        models = _warm_models(args)
+        if index is not None:
+            index.search(SAMPLE[0])
+        app = build_app(Service(models, index, limits), access)
+        _settle_down()
+        listener.listen()
+        host, port = listener.getsockname()[:2]
+        notify(f"Listening on http://{f'[{host}]' if ':' in host else host}:{port}")
+        options = uvicorn.Config(
+            app, log_level="warning", lifespan="off", ws="none", timeout_keep_alive=_KEEP_ALIVE_SECONDS
+        )
+        server = uvicorn.Server(options)
+        # uvicorn finishes the running requests, and then passes the signal on to this handler.
+        signal.signal(signal.SIGTERM, server.handle_exit)
+        server.run([listener])
+
+
+def _bound_socket(host: str, port: int, may_be_public: bool) -> socket.socket:
+    """It does not listen yet. A wrong address should fail now, and not once the models are loaded."""
+    if not 0 <= port < 1 << 16:
+        raise InputError(f"--port must be from 0 to 65535, not {port}.")
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        if not (may_be_public or ipaddress.ip_address(address[0]).is_loopback):
+            raise InputError(
+                f"On {host}, other machines could call this server. Set TREESIM_API_KEY to a secret that they must "
+                "send, or give --without-key."
+            )
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except OSError as error:
+        cause = f"Cannot listen on {host}, port {port} ({error.strerror})."
+        raise InputError(f"{cause} Choose another --host or --port.") from error
+    return listener
+
+
+def _warm_models(args: Namespace) -> list[Model]:
+    """One for each thread. They share their networks and parsers, and one cache."""
+    args.model, args.no_cache = args.model or "default", not args.cache or args.no_cache
+    loaded = load_model(args).tools
+    definition = loaded.settings, loaded.trees.corpus_statistics(), loaded.trees.tag_vectors
+    cache = RecentSentences() if args.no_cache else loaded.cache
+    count = LONG_THREADS + min(loaded.workers.count, _MOST_SHORT_THREADS)
+    warm_up(Model(*definition, jobs=args.jobs, cluster=args.cluster, cache=False))
+    return [Model(*definition, jobs=args.jobs, cluster=args.cluster, cache=cache) for _ in range(count)]
+
+
+def _settle_down() -> None:
+    keep_warnings_for_replies()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.collect()
+    gc.freeze()  # so that later collections pass over the models

@@ -1,0 +1,22 @@
+"""A model's first use, which fetches and loads its parts and compiles its kernels."""
+
+import warnings
+
+from treesim.api import Model
+from treesim.parsing.models import fetch_parser
+from treesim.parsing.parse_texts import parse_texts
+from treesim.registry import DETECTED, LANGUAGES
+
+SAMPLE = "The dog chased 2 cats for 5 minutes.", "Three cats were chased by a dog for an hour."
+_FOREIGN = "Der Hund jagte zwei Katzen durch den Garten."  # to load what detects languages
+
+
+def warm_up(model: Model) -> None:
+    """The model must have no cache, or an earlier result would stand in for its parts."""
+    tools = model.tools
+    for code in LANGUAGES if model.settings.language == DETECTED else ():
+        parse_texts(SAMPLE, fetch_parser(tools.reader.parser.kind, code), tools.cache, tools.workers)
+    with warnings.catch_warnings(action="ignore"):
+        model.score(SAMPLE, [SAMPLE[1], _FOREIGN])
+    if model.settings.kernel_entry.has_penalties:
+        model.check(*SAMPLE).to_dict()

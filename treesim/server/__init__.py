@@ -1,0 +1,1 @@
+"""`treesim serve`: every job over HTTP."""

@@ -1,0 +1,66 @@
+"""The application: its routes, behind the guards."""
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import HTMLResponse
+
+from treesim import __version__
+from treesim.results.pages import render
+from treesim.server import shapes
+from treesim.server.guards import BodyLimit, Doorkeeper
+from treesim.server.policy import Access
+from treesim.server.replies import WARNINGS_HEADER, refusal
+from treesim.server.routes import router
+from treesim.server.service import Service
+
+# The result's frame inherits this, and its styles and scripts are inline.
+_PAGE_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
+    "form-action 'none'; frame-ancestors 'none'"
+)
+_FAULTS_SHOWN = 4
+
+
+def build_app(service: Service, access: Access) -> FastAPI:
+    limits = service.limits
+    description = (
+        f"A body may have {limits.body_bytes:,} bytes and a list {limits.batch:,} items, and {limits.queue:,} requests "
+        f"may wait. Warnings are also in the header {WARNINGS_HEADER}, as a JSON list."
+    )
+    # FastAPI's own pages of documentation load their scripts from elsewhere.
+    app = FastAPI(title="treesim", version=__version__, description=description, docs_url=None, redoc_url=None)
+    app.state.service = service
+    app.include_router(router)
+    page = render("server.html", needs_key=bool(access.key))
+
+    @app.get("/", include_in_schema=False)
+    async def front_page() -> Response:
+        return HTMLResponse(page, headers={"Content-Security-Policy": _PAGE_POLICY})
+
+    @app.get("/health", openapi_extra={"security": []})
+    async def health() -> shapes.Health:
+        """The server does not listen until its models are warm."""
+        return shapes.Health(status="ok", version=__version__)
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_body(_: Request, error: RequestValidationError) -> Response:
+        faults = [f"{'.'.join(map(str, fault['loc']))[:100]}: {fault['msg']}" for fault in error.errors()]
+        return refusal(422, f"{'; '.join(faults[:_FAULTS_SHOWN])}. /openapi.json describes each body.")
+
+    # The last to be added is the first to see a request.
+    app.add_middleware(BodyLimit, most_bytes=limits.body_bytes)
+    app.add_middleware(Doorkeeper, access=access)
+    if access.origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=sorted(access.origins),
+            allow_methods=["GET", "POST"],
+            allow_headers=["Authorization"],
+            expose_headers=[WARNINGS_HEADER, "Retry-After"],
+        )
+    if access.key:
+        schema = app.openapi()  # which the application keeps
+        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"key": []}]
+    return app

@@ -1,0 +1,108 @@
+"""What a request may hold. Its names are those of the Python arguments; none of them takes a file, model or setting."""
+
+from base64 import b64decode
+from typing import Annotated, Any
+
+import orjson
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
+
+from treesim.errors import InputError
+
+Texts = str | list[str]
+Id = str | int
+Reference = str | int | float
+Source = str | dict[str, Any] | list[Any]
+Reasons = Annotated[bool, Field(description="Also work out `differences`, which takes longer than the verdict.")]
+MOST_HITS = 100
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_sound_json(cls, given: Any) -> Any:
+        """Python's parser lets through half characters, NaN and endless nesting, which fail only when stored."""
+        if not isinstance(given, dict):
+            raise ValueError("send a JSON object, with the header `Content-Type: application/json`")
+        try:
+            return orjson.loads(orjson.dumps(given))
+        except TypeError as error:
+            raise ValueError(str(error)) from error
+
+    @property
+    def size(self) -> int:
+        """The items of its longest list."""
+        return max((len(value) for _, value in self if isinstance(value, list)), default=1)
+
+
+class Pair(Body):
+    a: str
+    b: str
+
+
+class Check(Body):
+    a: Texts
+    b: Texts
+    reasons: Reasons = False
+
+
+class Score(Body):
+    texts_a: Texts
+    texts_b: Texts
+
+
+class Grade(Body):
+    answers: Texts
+    references: Reference | list[Reference | list[Reference]]
+    questions: Texts | None = None
+    reasons: Reasons = False
+
+
+class OneAnswer(Body):
+    answer: str
+    sources: Source
+    question: str | None = None
+
+
+class Verify(Body):
+    answer: Texts = Field(validation_alias=AliasChoices("answer", "answers"))
+    sources: Source = Field(description="A passage or record, or a list of them; for a list of answers, one item each.")
+    question: Texts | None = Field(None, validation_alias=AliasChoices("question", "questions"))
+
+
+class Upload(Body):
+    """A document in any format that `treesim diff` reads."""
+
+    name: str = Field(max_length=255, description="A label, whose ending tells Markdown and HTML from plain text.")
+    base64: str = Field(description="Its bytes.")
+
+    def content(self) -> bytes:
+        try:
+            return b64decode("".join(self.base64.split()), validate=True)
+        except ValueError as error:
+            raise InputError(f"The content of {self.name} is not Base64 ({error}).") from error
+
+
+class Diff(Body):
+    old: str | Upload
+    new: str | Upload
+
+
+class Lookup(Body):
+    query: Texts = Field(validation_alias=AliasChoices("query", "queries"))
+
+
+class Search(Lookup):
+    k: int = Field(10, ge=1, le=MOST_HITS)
+    min_score: float = 0
+
+
+class Add(Body):
+    texts: Texts
+    ids: Id | list[Id] | None = None
+    payloads: Any = None
+
+
+class Remove(Body):
+    ids: Id | list[Id]
