@@ -4,12 +4,12 @@ INSTALLED := .venv/installed
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-full lint bench docs install
+.PHONY: run test test-full lint bench docs install browser
 
 run: $(INSTALLED)
 	$(BIN)/luigi --module pipeline EvaluateAll $(ARGS)
 
-test: $(INSTALLED)
+test: browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 test-full: $(INSTALLED)
@@ -32,6 +32,12 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports --no-cache
 
 install: $(INSTALLED)
+
+# For the tests of pages: the system's Chromium, or else Playwright's. Without one they are skipped, and in CI they fail.
+browser: $(INSTALLED)
+	-@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium >/dev/null; } \
+		|| $(BIN)/playwright install --no-shell chromium
 
 $(INSTALLED): pyproject.toml slim/requirements.txt requirements-full.txt constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14) and "treesim needs Python 3.11 to 3.13: make PYTHON=python3.11")'

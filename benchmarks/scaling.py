@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import LUIGI, Usage, pairs_of, report, run
-from treesim_tasks.planning.workspace import size
+from treesim.storage.atomic import size
 
 _OPENINGS = "Today Meanwhile Still Again Yesterday Apparently Sometimes Later Now Indeed".split()
 

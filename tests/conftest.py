@@ -9,10 +9,11 @@ from itertools import product
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import tiny_stanza
 import treesim
-from support import BIN, Workspace
+from support import BIN, Workspace, chromium
 from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
@@ -149,6 +150,13 @@ def stanza_models(built_once):
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def page():
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=chromium(), args=flags).new_page()
 
 
 class _QuietFiles(SimpleHTTPRequestHandler):

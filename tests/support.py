@@ -9,10 +9,13 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
+from playwright.sync_api import sync_playwright
 
 from treesim.config.presets import load_settings
 from treesim.config.resources import Resource
@@ -121,8 +124,23 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def lacking(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
+@cache
 def chromium():
-    return shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not on PATH")
+    if found := shutil.which("chromium") or shutil.which("chromium-browser"):
+        return found
+    # In a thread, as Playwright runs only once in each.
+    with ThreadPoolExecutor() as threads:
+        found = threads.submit(_chromium_of_playwright).result()
+    return found if Path(found).exists() else lacking("there is no Chromium: run `make browser`")
+
+
+def _chromium_of_playwright():
+    with sync_playwright() as playwright:
+        return playwright.chromium.executable_path
 
 
 def rendered(page, profile):

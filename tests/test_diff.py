@@ -12,10 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from playwright.sync_api import sync_playwright
 
 import treesim
-from support import chromium, sentence_pairs
+from support import sentence_pairs
 from treesim.documents.reading import read_document
 from treesim.documents.splitting import split_document
 from treesim.errors import InputError
@@ -255,13 +254,6 @@ def test_markdown_html_and_docx_read_as_they_look(tmp_path):
         table.cell(*divmod(place, 2)).text = text
     document.save(tmp_path / "a.docx")
     assert [key for key, _ in read(tmp_path / "a.docx")] == SEEN
-
-
-@pytest.fixture(scope="module")
-def page():
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        yield playwright.chromium.launch(executable_path=chromium(), args=flags).new_page()
 
 
 def test_a_pdf_gives_pages_and_a_scan_a_message(page, tmp_path):

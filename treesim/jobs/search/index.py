@@ -166,7 +166,7 @@ class Index:
     @overload
     def lookup(self, query: str) -> IndexHit | None: ...  # type: ignore[overload-overlap]
     @overload
-    def lookup(self, query: Iterable[str]) -> list[IndexHit | None]: ...
+    def lookup(self, query: Iterable[Text]) -> list[IndexHit | None]: ...
     def lookup(self, query: Texts) -> IndexHit | list[IndexHit | None] | None:
         """The entry that `check` calls the same.
 
