@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import requests
 from playwright.sync_api import sync_playwright
 
 from treesim.config.presets import load_settings
@@ -150,6 +151,34 @@ def rendered(page, profile):
     root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     command = [chromium(), *flags.split(), *root, f"--user-data-dir={profile}", page.as_uri()]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
+
+
+class Server:
+    """A real `treesim serve` on a free port."""
+
+    def __init__(self, folder, *flags, **variables):
+        self.folder, self.log = folder, folder / "server.log"
+        command = [BIN / "treesim", "serve", "--port", "0", *map(str, flags)]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(command, cwd=folder, env=os.environ | variables, stdout=log, stderr=log)
+
+    def __enter__(self):
+        wait_until(lambda: "Listening" in self.log.read_text() or self.process.poll() is not None, 300)
+        assert self.process.poll() is None, self.log.read_text()
+        self.address = self.log.read_text().split("Listening on ")[1].split()[0]
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def post(self, route, headers=None, **body):
+        return requests.post(self.address + route, json=body, headers=headers, timeout=240)
+
+    def ask(self, job, **body):
+        reply = self.post(f"/v1/{job}", **body)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
 
 
 class Workspace:

@@ -3,22 +3,28 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
 
 import write_api
-from support import BIN, ROOT
+from support import BIN, ROOT, Server, lacking
 from treesim.settings import Settings
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted((DOCS / "guides").glob("*.md"))]
 LARGE_MODELS = {"languages.md": pytest.mark.full}
-# A `text` block right below an `sh` or `python` block is its output. `pycon` blocks are doctests.
-EXAMPLE = re.compile(r"^```(sh|python|pycon)\n((?s:.*?))^```\n(?:\n```text\n((?s:.*?))^```)?", re.MULTILINE)
+# A `text` block right below an `sh`, `python` or `js` block is its output. `pycon` blocks are doctests.
+EXAMPLE = re.compile(r"^```(sh|python|js|pycon)\n((?s:.*?))^```\n(?:\n```text\n((?s:.*?))^```)?", re.MULTILINE)
 DECIMAL = re.compile(r"(\d+\.\d+)")
 # For these commands, 1 is an answer and not an error.
 SHELL = 'treesim() { command treesim "$@" || [[ $? = 1 && $1 =~ ^(check|diff|grade|verify|index)$ ]]; }\n'
+INTERPRETERS = {
+    "sh": ["bash", "-euo", "pipefail", "-c"],
+    "python": [BIN / "python", "-c"],
+    "js": ["node", "--input-type=module", "--eval"],
+}
 
 
 def reads_the_same(shown, printed):
@@ -35,12 +41,25 @@ class Checker(doctest.OutputChecker):
         return reads_the_same(want, got)
 
 
+@pytest.fixture
+def text(page, tmp_path, model):
+    """The page. If its examples call a server, they get one."""
+    text = page.read_text()
+    if page.name != "serve.md":
+        yield text
+        return
+    if not (shutil.which("node") and shutil.which("curl")):
+        lacking("the guide's examples need node and curl")
+    with Server(tmp_path, "--index", "faq") as server:
+        yield text.replace("http://127.0.0.1:8000", server.address)
+
+
 @pytest.mark.parametrize("page", [pytest.param(p, id=p.name, marks=LARGE_MODELS.get(p.name, ())) for p in PAGES])
-def test_the_examples_run_and_print_what_is_shown(page, tmp_path, model, monkeypatch):
+def test_the_examples_run_and_print_what_is_shown(page, text, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("TREESIM_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    examples, names = EXAMPLE.findall(page.read_text()), {}
+    examples, names = EXAMPLE.findall(text), {}
     assert examples
     for language, code, shown in examples:
         if language == "pycon":
@@ -48,7 +67,7 @@ def test_the_examples_run_and_print_what_is_shown(page, tmp_path, model, monkeyp
             assert not doctest.DocTestRunner(Checker(), verbose=False).run(session, clear_globs=False).failed
             names = session.globs
             continue
-        command = ["bash", "-euo", "pipefail", "-c", SHELL + code] if language == "sh" else [BIN / "python", "-c", code]
+        command = [*INTERPRETERS[language], SHELL + code if language == "sh" else code]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
         assert not shown or reads_the_same(shown, done.stdout), f"{code}\n{done.stdout}"

@@ -6,6 +6,8 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing, suppress
 from functools import partial
@@ -168,3 +170,19 @@ def test_a_hostile_disk_leaves_earlier_results_intact(obstacle, undisturbed, tmp
     assert_as_if_undisturbed(workspace, undisturbed)
     workspace.luigi(*RUN)
     assert not workspace.run["executed"]
+
+
+FORKING = """
+import os, sys, treesim
+model = treesim.load(cache=False)
+model.check("A dog barks.", "A cat purrs.")
+if not (child := os.fork()):
+    print(model.check("Pay in 30 days.", "Pay in 60 days.").label)
+    sys.exit()
+sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+"""
+
+
+def test_a_forked_child_uses_the_model_and_exits_cleanly(model):
+    done = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, text=True, timeout=240)
+    assert (done.returncode, done.stdout) == (0, "different\n"), done.stderr

@@ -1,12 +1,15 @@
 """The stored index."""
 
 import json
+import os
 import random
 import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +19,7 @@ import treesim
 from support import ROOT, sentence_pairs
 from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import InputError
+from treesim.jobs.search.store import FILE_NAME, Store
 
 FAQ = {
     "on": "How do I enable two-factor authentication?",
@@ -153,3 +157,65 @@ def test_the_commands(model, command):
     assert command("index", "search", "faq", "password").splitlines()[1].startswith("b\t")
     assert "no entry with the id 1" in command("index", "remove", "faq", "1", status=2)
     assert "holds no index" in command("index", "search", "gone", "x", status=2) and not Path("gone").exists()
+
+
+def test_a_file_of_queries_gets_a_row_each(model, command):
+    Path("faq.csv").write_text("id,question,answer\nreset,How do I reset my password?,Use the link.\n")
+    Path("asked.txt").write_text("How can I reset my password?\n\nHow do I reset my router?\n")
+    command("index", "add", "faq", "faq.csv")
+    rows = command("index", "lookup", "faq", "--queries", "asked.txt", status=1, stream="out").splitlines()
+    assert [row.split("\t")[:3:2] for row in rows] == [["line", "id"], ["1", "reset"], ["3", ""]]
+    assert "one query, or else" in command("index", "lookup", "faq", "Hi", "--queries", "asked.txt", status=2)
+
+
+def test_an_index_in_a_read_only_folder_is_read_and_not_written(tmp_path, monkeypatch):
+    folder = shutil.copytree(ROOT / "tests" / "stored" / "index-v1", tmp_path / "index")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    folder.chmod(0o555)
+    access = os.access  # which lets root write anywhere
+    monkeypatch.setattr(os, "access", lambda path, *mode, **how: path != folder and access(path, *mode, **how))
+    with treesim.Index(folder) as index:
+        assert index.search("Where is my parcel?", k=1)[0].id == "order"
+        with pytest.raises(InputError, match="read-only"):
+            index.add("More.")
+        assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_simultaneous_first_opens_all_succeed(tmp_path):
+    def open_together(folder, start):
+        start.wait()
+        Store(folder).close()
+
+    with ThreadPoolExecutor(8) as threads:
+        for round in range(60):
+            (folder := tmp_path / str(round)).mkdir()
+            list(threads.map(open_together, [folder] * 8, [threading.Barrier(8)] * 8))
+            assert (folder / FILE_NAME).stat().st_size
+
+
+@pytest.mark.parametrize("change", [lambda index: index.remove("code"), lambda index: index.add("Gone.", "code")])
+def test_a_removed_text_is_in_no_file(change, tmp_path):
+    def is_on_disk():
+        return any(b"swordfish" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+    with treesim.Index(tmp_path, "fast") as index:
+        index.add(["The password is swordfish.", "Hello."], ["code", "other"])
+        assert is_on_disk()
+        change(index)
+        assert not is_on_disk()
+
+
+def test_copies_of_one_text_hide_no_other(tmp_path):
+    with treesim.Index(tmp_path, "fast") as index:
+        index.add([TEXTS[0]] * 1500 + TEXTS[1:100])
+        assert all(text in [hit.text for hit in index.search(text, k=3)] for text in TEXTS[1:100:7])
+        assert [hit.text for hit in index.search(TEXTS[0], k=3)] == [TEXTS[0]] * 3
+
+
+def test_another_writer_does_not_change_what_an_add_counts(tmp_path):
+    def add(name):
+        with treesim.Index(tmp_path, "fast") as index:
+            return index.add(TEXTS[:30], ["shared", *(f"{name}{number}" for number in range(29))]).replaced
+
+    with ThreadPoolExecutor(2) as writers:
+        assert sorted(writers.map(add, "ab")) == [0, 1]

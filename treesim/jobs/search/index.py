@@ -264,7 +264,9 @@ def _ids(ids: Id | Iterable[Id]) -> list[Id]:
 
 
 def _payloads(payloads: Any, count: int) -> list[str]:
-    given = [None] * count if payloads is None else [] if isinstance(payloads, str | dict) else list(payloads)
+    if payloads is None:
+        return ["null"] * count
+    given = list(payloads) if isinstance(payloads, Iterable) and not isinstance(payloads, str | dict) else []
     if len(given) != count:
         raise InputError(f"Give a list with one payload for each of the {count} texts.")
     try:
