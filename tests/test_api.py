@@ -14,10 +14,17 @@ from treesim.errors import InputError
 from treesim.trees import assembly_workers as analysis
 
 ODD = ["?!", "the of and", "😀🎉", "zxqvj wkkpt", "NA", "007", "Acme(r) wins (again)", "日本語", "a\x00b\ud800", "'"]
+PRESETS = [
+    pytest.param(name, marks=pytest.mark.full) if name.startswith("multilingual") else name
+    for name in preset_names()
+    if name != "cross-encoder"
+]
 
 
-@pytest.fixture(params=[name for name in preset_names() if name != "cross-encoder"])
+@pytest.fixture(params=PRESETS)
 def preset(request):
+    if request.param.startswith("multilingual"):
+        request.getfixturevalue("multilingual")
     loaded = treesim.load(request.param)
     if loaded.settings.vectors == "contextual":
         request.getfixturevalue("encoder")
