@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted
 LARGE_MODELS = {"languages.md": pytest.mark.full}
 # A `text` block right below an `sh`, `python` or `js` block is its output. `pycon` blocks are doctests.
 EXAMPLE = re.compile(r"^```(sh|python|js|pycon)\n((?s:.*?))^```\n(?:\n```text\n((?s:.*?))^```)?", re.MULTILINE)
-DECIMAL = re.compile(r"(\d+\.\d+) ?")  # in an array, numpy prints a last zero as a space
+DECIMAL = re.compile(r"(\d+\.\d+)(?: (?=[,\]]))?")  # in an array, numpy prints a last zero as a space
 # For these commands, 1 is an answer and not an error.
 SHELL = 'treesim() { command treesim "$@" || [[ $? = 1 && $1 =~ ^(check|diff|grade|verify|index)$ ]]; }\n'
 INTERPRETERS = {
