@@ -5,6 +5,7 @@ import re
 import warnings
 
 import pytest
+import wordfreq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ from support import ROOT
 from treesim.errors import UnreliableScoreWarning
 from treesim.jobs.check import gather_evidence
 from treesim.languages import language_named
+from treesim.languages.common_words import common_frequency
 from treesim.languages.detection import detect
 from treesim.languages.spelling import tidy
 from treesim.meaning.mentions import match_mentions
@@ -56,6 +58,13 @@ def read(detecting):
 )
 def test_the_language_of_a_short_text(text, code):
     assert detect(text) == code
+
+
+@pytest.mark.parametrize(("code", "list_name"), [("en", "en"), ("no", "nb"), ("ja", "ja")])
+def test_common_words_have_the_frequencies_that_wordfreq_gives(code, list_name):
+    listed = wordfreq.get_frequency_dict(list_name, "small")
+    assert {word: common_frequency(word, code) for word in listed} == listed
+    assert not any(common_frequency(f"{word} {word}", code) for word in listed)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from functools import lru_cache
 
 import regex
 
-from treesim.languages.language import frequency_list_of, word_frequencies
+from treesim.languages.common_words import common_frequency
+from treesim.languages.language import frequency_list_of
 from treesim.registry import DEFAULT_LANGUAGE, LANGUAGES, OTHER_LANGUAGES
 
 _READ = 600  # characters
@@ -65,10 +66,10 @@ def _by_script(text: str) -> str:
 
 
 def _by_words(words: list[str], code: str) -> float:
-    listed = word_frequencies(code, "small") if frequency_list_of(code) else None
+    listed = bool(frequency_list_of(code))
     total = 0.0
     for place, word in enumerate(words):
-        frequency = listed.get(word.casefold()) if listed else None
+        frequency = common_frequency(word.casefold(), code) if listed else 0.0
         odds = math.log(frequency) if frequency else _UNLISTED if listed else _WITHOUT_LIST
         is_name = place and word.istitle()
         total += _NAME_WEIGHT * (odds if listed else _UNLISTED) if is_name else odds

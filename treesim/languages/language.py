@@ -126,12 +126,12 @@ class Language:
 
 @lru_cache(maxsize=1 << 16)
 def _frequency(word: str, language_code: str) -> float:
-    from wordfreq import word_frequency
+    from wordfreq import get_frequency_dict, word_frequency
 
     if language_code in (DEFAULT_LANGUAGE, DETECTED):
         return float(word_frequency(word, DEFAULT_LANGUAGE))
     # Looked up whole, as wordfreq needs other packages to cut Chinese, Japanese and Korean into words.
-    return word_frequencies(language_code, "best").get(word.casefold().rstrip("'"), 0.0)
+    return get_frequency_dict(frequency_list_of(language_code), "best").get(word.casefold().rstrip("'"), 0.0)
 
 
 @cache
@@ -141,12 +141,6 @@ def frequency_list_of(language_code: str) -> str:
 
     name = _FREQUENCY_LISTS.get(language_code, language_code)
     return name if name in available_languages("small") else ""
-
-
-def word_frequencies(language_code: str, size: str) -> Mapping[str, float]:
-    from wordfreq import get_frequency_dict
-
-    return get_frequency_dict(frequency_list_of(language_code), size)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
+from treesim.languages.common_words import common_frequency
 from treesim.languages.detection import language_merits
 from treesim.languages.english.stop_words import STOP_WORDS
-from treesim.languages.language import frequency_list_of, word_frequencies
+from treesim.languages.language import frequency_list_of
 
 _WORD = re.compile(r"(?<![\w@/.\\#-])[^\W\d_]{2,}(?![\w@/\\(-]|\.\w)")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
@@ -29,7 +30,7 @@ def is_foreign(text: str) -> bool:
         is_short_or_names = len(words) < _LEAST_WORDS or not any(map(str.islower, words))
         if is_short_or_names or sum(word in STOP_WORDS for word in common) > 0.4 * len(words):
             return False
-        if sum(word_frequencies(_CODE, "small").get(word, 0) >= _EVERYDAY for word in common) >= 0.75 * len(common):
+        if sum(common_frequency(word, _CODE) >= _EVERYDAY for word in common) >= 0.75 * len(common):
             return False
     merits = language_merits(text)
     likeliest = max(merits, key=merits.__getitem__)
@@ -51,5 +52,5 @@ def _is_common_in(language: str, words: list[str]) -> bool:
     if language in ("zh", "ja", "ko"):
         return True
     if not frequency_list_of(language):
-        return sum(word.lower() in word_frequencies(_CODE, "small") for word in words) < 0.3 * len(words) > 1
-    return sum(word.casefold() in word_frequencies(language, "small") for word in words) > 0.5 * len(words)
+        return sum(common_frequency(word.lower(), _CODE) > 0 for word in words) < 0.3 * len(words) > 1
+    return sum(common_frequency(word.casefold(), language) > 0 for word in words) > 0.5 * len(words)
