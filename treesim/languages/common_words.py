@@ -8,8 +8,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
-
 from treesim.languages.language import frequency_list_of
 
 
@@ -27,6 +25,7 @@ def _key(word: str) -> int:
 
 @cache
 def _table(list_name: str) -> tuple[Sequence[int], Sequence[float]]:
+    import numpy as np  # imported here, so that starting up stays quick
     from wordfreq import available_languages, cB_to_freq, read_cBpack
 
     bands = read_cBpack(available_languages("small")[list_name])  # each a centibel rarer than the one before
