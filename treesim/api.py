@@ -35,6 +35,7 @@ from treesim.jobs.search.duplicates import every_duplicate
 from treesim.jobs.search.retrieval import Duplicate, Hit
 from treesim.jobs.verify import Shelf, verify_answers
 from treesim.jobs.verify_arguments import answers_to_verify
+from treesim.kernels.definiteness import warn_if_not_psd
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
 from treesim.parsing.parse import Text, checked, plain
@@ -49,7 +50,6 @@ from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
 from treesim.workers.pool import Workers
 
-_EXACT_EIGENVALUES, _KRYLOV_STEPS = 500, 60
 _TEXTS_SAMPLED = 200  # of a corpus, for warnings, on each search
 
 
@@ -334,7 +334,7 @@ class Model:
         second = first if columns is None else self.corpora.of(columns)
         matrix = retrieval.all_pairs(first, second, scorer(self.tools, settings, rows, columns or rows))
         if other is None and settings != definite:
-            _warn_not_psd(matrix)
+            warn_if_not_psd(matrix)
         return matrix
 
     def search(self, queries: Texts, corpus: Texts, k: int = 10, *, candidates: int | None = None) -> list[list[Hit]]:
@@ -459,20 +459,3 @@ def _check_pairing(method: str, a: Sequence[Text], b: Sequence[Text]) -> None:
         raise InputError(f"{method} pairs texts by position, but got {len(a)} and {len(b)}. {fix}")
     if empty := sum(not plain(x) or not plain(y) for x, y in zip(a, b)):
         warnings.warn(f"{empty} of {len(a)} pairs have an empty text and score 0.", EmptyTextWarning, stacklevel=3)
-
-
-def _warn_not_psd(matrix: Floats) -> None:
-    """A few dozen products with a vector find a negative eigenvalue; proving that there is none takes cubic time."""
-    if len(matrix) <= _EXACT_EIGENVALUES:
-        smallest, at_most = np.linalg.eigvalsh(matrix)[0], ""
-    else:
-        basis = np.random.default_rng(0).standard_normal((len(matrix), 1))
-        for _ in range(_KRYLOV_STEPS):
-            basis = np.linalg.qr(np.column_stack([basis, matrix @ basis[:, -1]])).Q
-        smallest, at_most = np.linalg.eigvalsh(basis.T @ matrix @ basis)[0], " or less"
-    if smallest < -1e-6:
-        warnings.warn(
-            f"This Gram matrix is not positive semi-definite: its smallest eigenvalue is {smallest:.3g}{at_most}. "
-            "Use psd=True (--psd) for a kernel that always is.",
-            stacklevel=3,
-        )
