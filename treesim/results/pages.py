@@ -1,6 +1,7 @@
 """HTML from templates. Everything is escaped, so users' text stays text."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from markupsafe import Markup
 from treesim.results.layout import lay_out
 from treesim.results.marking import pieces
 
+_PLACE_OF_WARNINGS = "<!--warnings-->"  # in page.html
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
 _RUN = re.compile(rf"((?:\d[\d.,]* )?{_RIGHT_TO_LEFT}(?:[ \d.,\u200c-]+{_RIGHT_TO_LEFT})*(?: \d+)?)")
 
@@ -37,3 +39,10 @@ def _templates() -> jinja2.Environment:
 
 def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(**values)
+
+
+def with_warnings(page: str, warnings: Iterable[str]) -> str:
+    """A page with the warnings of its run under its title, leaving out those that it shows already."""
+    items = [Markup("<li>{}</li>").format(warning) for warning in dict.fromkeys(warnings)]
+    missing = "".join(item for item in items if item not in page)
+    return page.replace(_PLACE_OF_WARNINGS, f'<ul class="notes">{missing}</ul>', 1) if missing else page

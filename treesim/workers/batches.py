@@ -8,8 +8,10 @@ from treesim.config.versions import STAGE_VERSIONS
 from treesim.messages import progress
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.pool import Workers
+from treesim.workers.watch import tracked
 
 T = TypeVar("T")
+_STEPS = {"Parse": "Reading the sentences", "Embed": "Weighing the words"}
 
 
 class Schedule(NamedTuple):
@@ -36,8 +38,9 @@ def cached_batches(
         order, size, workers, threads = schedule(missing)
         batches = workers.batches(order, size)
         calls = [(model, [arguments[index] for index in batch]) for batch in batches]
+        results = zip(workers.map(function, calls, threads=threads), batches)
         with progress(stage, len(missing)) as bar:
-            for values, batch in zip(workers.map(function, calls, threads=threads), batches):
+            for values, batch in tracked(results, _STEPS.get(stage, "Comparing the meanings"), len(batches)):
                 yield list(zip(batch, values))
                 bar.update(len(batch))
 

@@ -8,10 +8,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from treesim.errors import WorkerLostError
+from treesim.workers.watch import checkpoint
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -38,7 +40,9 @@ class Workers:
     ) -> Iterator[T]:
         """Yield `function(*call)` for each call, in order. `threads` is for functions that free the GIL."""
         if not self.cluster and (len(calls) <= 1 or self.count == 1):
-            yield from (function(*call) for call in calls)
+            for call in calls:
+                checkpoint()
+                yield function(*call)
             return
         if threads and not self.cluster:  # joblib looks for results every 10 ms, which would double a short call
             yield from overlapped(lambda call: function(*call), calls, self.count, ahead=len(calls))
@@ -94,9 +98,14 @@ class Workers:
 def overlapped(function: Callable[[S], T], items: Iterable[S], threads: int = 1, ahead: int = 0) -> Iterator[T]:
     """Like `map`, but `function` runs in threads while the next item is produced. `ahead` more may wait for one."""
     pool, running = ThreadPoolExecutor(threads), deque[Future[T]]()
+
+    def unless_cancelled(item: S) -> T:
+        checkpoint()
+        return function(item)
+
     try:
         for item in items:
-            running.append(pool.submit(function, item))
+            running.append(pool.submit(copy_context().run, unless_cancelled, item))  # under the caller's watch
             if len(running) > threads + ahead:
                 yield running.popleft().result()
         while running:

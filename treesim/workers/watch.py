@@ -1,0 +1,85 @@
+"""Following and stopping work from another thread. Where nobody watches, the calls in the work do nothing."""
+
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Interruption(BaseException):
+    """No `Exception`, so that it passes the handlers which turn a library's failures into messages."""
+
+
+class Cancelled(Interruption):
+    """Nobody waits for the result any more."""
+
+
+class FetchNeeded(Interruption):
+    """The work has to start again where it may wait for a download."""
+
+
+@dataclass
+class Watch:
+    step: str = ""
+    share: float | None = None  # of the step that is done, if it can be counted
+    is_cancelled: bool = False
+    may_fetch: bool = True
+    is_counting: bool = False  # a loop reports its share, so those inside it do not
+
+
+_current: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watched_by(watch: Watch) -> Iterator[None]:
+    token = _current.set(watch)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def checkpoint() -> None:
+    """Stop here if the work was cancelled. It is cheap enough for an inner loop."""
+    if (watch := _current.get()) and watch.is_cancelled:
+        raise Cancelled
+
+
+def begin(step: str) -> None:
+    """Name what the work does from now on, in words for its user."""
+    checkpoint()
+    if (watch := _current.get()) and not watch.is_counting:
+        watch.step, watch.share = step, None
+
+
+def before_fetch(what: str) -> None:
+    """Call it before a model is fetched or first loaded, and before any lock that is held meanwhile."""
+    if watch := _current.get():
+        if not watch.may_fetch:
+            raise FetchNeeded
+        watch.step, watch.share = f"Fetching {what}, which is needed only once", None
+
+
+def tracked(items: Iterable[T], step: str = "", total: int | None = None) -> Iterator[T]:
+    """The items of a loop that reports its share done, and can stop at each. Without `step`, the last name stays."""
+    if step:
+        begin(step)
+    if total is None and isinstance(items, Sized):
+        total = len(items)
+    watch = _current.get()
+    if not (watch and total) or watch.is_counting:
+        for item in items:
+            checkpoint()
+            yield item
+        return
+    watch.is_counting, watch.share = True, 0.0
+    try:
+        for done, item in enumerate(items, 1):
+            checkpoint()
+            yield item
+            watch.share = min(done / total, 1.0)
+    finally:
+        watch.is_counting = False
