@@ -53,14 +53,14 @@ def test_an_overwritten_file_keeps_its_mode_and_a_link_its_target(command):
     assert Path("pairs.csv").read_text().startswith("text_a,text_b,similarity\nA dog ran.,A cat ran.,0.")
 
 
-def test_the_apis_cache_is_private_and_can_be_off(tmp_path, monkeypatch):
+def test_the_apis_cache_is_private_and_off_unless_asked_for(tmp_path, monkeypatch):
     monkeypatch.setenv("TREESIM_CACHE", str(tmp_path))
-    treesim.load("fast", cache=False).score("A secret.", "Another.")
+    treesim.load("fast").score("A secret.", "Another.")
     with monkeypatch.context() as patch:
         patch.setenv("TREESIM_SENTENCE_CACHE", "off")
-        treesim.load("fast").score("A secret.", "Another.")
+        treesim.load("fast", cache=True).score("A secret.", "Another.")
     assert not list(tmp_path.rglob("*.sqlite")) and not Path("off").exists()
-    treesim.load("fast").score("A secret.", "Another.")
+    treesim.load("fast", cache=True).score("A secret.", "Another.")
     assert environment.sentence_cache(None).stat().st_mode & 0o777 == 0o600
 
 

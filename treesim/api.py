@@ -54,7 +54,7 @@ _TEXTS_SAMPLED = 200  # of a corpus, for warnings, on each search
 
 
 def load(
-    model: str | Path = "default", *, jobs: int = 0, cluster: str = "", cache: bool = True, **overrides: Any
+    model: str | Path = "default", *, jobs: int = 0, cluster: str = "", cache: bool = False, **overrides: Any
 ) -> "Model":
     """A model. Nothing is fetched until it is first used.
 
@@ -62,7 +62,7 @@ def load(
         model: a preset, a TOML file or a saved model.
         jobs: cores to use; 0 is all.
         cluster: the address of a Dask scheduler.
-        cache: with `False`, nothing about your texts is written to disk.
+        cache: keep the analyses of your texts on disk, for later calls. They hold the texts.
         overrides: any settings; `model.settings` has them all.
 
     Returns:
@@ -88,7 +88,7 @@ class Model:
         *,
         jobs: int = 0,
         cluster: str = "",
-        cache: bool | SentenceCache = True,
+        cache: bool | SentenceCache = False,
     ) -> None:
         self.tools = Toolkit(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
         self.corpora = Corpora(self.tools)

@@ -2,7 +2,8 @@
 
 import difflib
 import errno
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 
 class TreesimError(Exception):
@@ -15,6 +16,33 @@ class InputError(TreesimError, ValueError):
 
 class UnavailableError(TreesimError):
     """A data set or model cannot be had."""
+
+
+class PartialResultsError(UnavailableError):
+    """Some rows need a model that cannot be had. The others were done.
+
+    Attributes:
+        results: what the call would have returned, with `None` (among scores, NaN) for each row that failed.
+        failures: for the position of each such row, why it failed and how to get the model.
+    """
+
+    def __init__(self, results: Any, failures: Mapping[int, str]) -> None:
+        super().__init__(results, failures)
+        self.results, self.failures = results, dict(failures)
+
+    def __str__(self) -> str:
+        return " ".join(dict.fromkeys(self.failures.values()))
+
+
+class NotReadyError(Exception):
+    """Only within `never_waiting`: the call needs a model that is still to be fetched or loaded, and did nothing.
+
+    `prepare()` blocks until that is settled, and may run in any thread. The call can then be made again.
+    """
+
+    def __init__(self, prepare: Callable[[], object]) -> None:
+        super().__init__("A model is still to be fetched or loaded.")
+        self.prepare = prepare
 
 
 class WorkerLostError(TreesimError):

@@ -30,7 +30,7 @@ class Toolkit:
         workers: Workers,
         statistics: Statistics | None = None,
         tag_vectors: TagVectors | None = None,
-        cache: bool | SentenceCache = True,
+        cache: bool | SentenceCache = False,
     ) -> None:
         self.settings, self.workers, self.language = settings, workers, language_named(settings.language)
         home = environment.home()
