@@ -10,7 +10,7 @@ from treesim.errors import InputError
 from treesim.messages import notify, progress
 from treesim.parsing.parse import Text
 from treesim.results.verdict import DIFFERENT, SAME, UNSURE
-from treesim.storage.atomic import write_bytes
+from treesim.storage.outputs import write_document
 
 
 def run(args: Namespace) -> int:
@@ -23,7 +23,7 @@ def run(args: Namespace) -> int:
     warn_about_paths(args)
     verdict = load_model(args).check(str(args.a), str(args.b))
     if args.html:
-        write_bytes(Path(args.html), verdict.to_html().encode(errors="replace"))
+        write_document(Path(args.html), verdict.to_html(), args.force)
     print(verdict.to_json() if args.json else verdict)
     return int(not verdict)
 

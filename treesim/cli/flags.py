@@ -44,7 +44,12 @@ def _verdict_commands(commands: Any) -> None:
     diff.add_argument("old", type=expanduser, metavar="OLD", help="plain text, Markdown, HTML, docx or PDF")
     diff.add_argument("new", type=expanduser, metavar="NEW")
     diff.add_argument("--color", choices=("auto", "always", "never"), default="auto")
-    diff.add_argument("--strict", action="store_true", help="exit 1 on any edit, even a rewording or a move")
+    diff.add_argument(
+        "--strict",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="exit 1 on any edit (the default), or let rewordings and moves pass",
+    )
     diff.add_argument("--docx", type=expanduser, metavar="FILE", help="also write a Word file with tracked changes")
     diff.add_argument("--markdown", type=expanduser, metavar="FILE", help="also write a summary for a pull request")
     _page_flags(diff, "both versions side by side")
@@ -167,7 +172,6 @@ def _serve(commands: Any) -> None:
     serve.add_argument("--host", default="127.0.0.1", help="another than this machine's own needs TREESIM_API_KEY")
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
     serve.add_argument("--index", type=expanduser, metavar="FOLDER", help="an index to serve; it is made if need be")
-    serve.add_argument("--cache", action="store_true", help="keep the analyses of texts on disk, as commands do")
     access = serve.add_argument_group("access")
     access.add_argument("--without-key", action="store_true", help="let other machines call without a key")
     access.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
@@ -233,7 +237,15 @@ def _model_command(commands: Any, name: str, purpose: str, module: str = "") -> 
     )
     group.add_argument("--jobs", type=int, default=0, help="cores to use (default: all)")
     group.add_argument("--cluster", default="", metavar="ADDRESS", help="a Dask scheduler to work on")
-    group.add_argument("--no-cache", action="store_true", help="write nothing about the texts to the cache")
+    disk = command.add_argument_group("disk")
+    disk.add_argument(
+        "--cache",
+        action=argparse.BooleanOptionalAction,
+        default=False,
+        help="keep the texts and their analyses on disk, so that later runs are quicker (default: keep nothing)",
+    )
+    disk.add_argument("--force", action="store_true", help="let an output replace a read-only or edited file")
+    command.set_defaults(no_cache=False)
     return command
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from treesim.api import EmptyTextWarning, Model
 from treesim.cli.flags import READING_FLAGS, given
 from treesim.cli.shared import protect_inputs, read_options, write_rows
+from treesim.cli.unfinished import unfinished_folder
 from treesim.config.identities import content_hash
 from treesim.config.versions import STAGE_VERSIONS
 from treesim.datasets.cells import report_too_long, texts_within_limits
@@ -21,7 +22,7 @@ from treesim.hashing import digest
 from treesim.messages import notify, progress
 from treesim.parsing.parse import Text, plain
 from treesim.rule_table import rules_digest
-from treesim.storage.atomic import remove, write_bytes
+from treesim.storage.atomic import write_bytes
 
 Results = list[list[Any]]
 
@@ -97,21 +98,17 @@ def add_columns(
                 bar.update(len(chunk.rows))
 
     write_rows(args, [*kept, *names], rows())
-    if finished:
-        remove(finished.parent)
     return counts
 
 
 def _finished_folder(args: Namespace, model: Model, *layout: object) -> Path | None:
     """Beside the output. Its name holds all that the results depend on."""
-    if not args.output:
+    if not (root := unfinished_folder(args)):
         return None
     flags = given(args, [*READING_FLAGS, "answer", "reference", "source", "question"])
     request = [layout, flags, model.settings.as_dict()]
     key = digest([content_hash(Path(args.file)), request, model.tools.key(), STAGE_VERSIONS, rules_digest()])
-    output = Path(args.output)
-    root = output.with_name(f".{output.name}.unfinished")
     root.mkdir(0o700, parents=True, exist_ok=True)
     if (root / key).exists():
-        notify(f"Going on from where the last run for {output} stopped.")
+        notify(f"Going on from where the last run for {args.output} stopped.")
     return root / key

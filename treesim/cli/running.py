@@ -9,6 +9,7 @@ import traceback
 import warnings
 from collections.abc import Sequence
 
+from treesim.cli.unfinished import discard_unfinished
 from treesim.errors import describe
 from treesim.messages import notify, show_notices
 
@@ -26,18 +27,27 @@ def collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)
 
 
+def show_warning(args: argparse.Namespace, message: str) -> None:
+    """It is kept in `args.warnings` too, as those who read a saved page never saw the terminal."""
+    notify(f"warning: {message}")
+    if any(getattr(args, flag, None) for flag in ("html", "markdown", "docx")) and message not in args.warnings:
+        args.warnings.append(message)
+
+
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     args, extra = parser.parse_known_args(argv)
     if extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}. A text of several words needs quotation marks.")
+    args.warnings = []
     show_notices()
     use_forgiving_stdout()
     collect_garbage_seldom()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("once", UserWarning)
-            warnings.showwarning = lambda message, *_, **__: notify(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: show_warning(args, str(message))
             status = args.action(args) or 0
+        discard_unfinished(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         notify("interrupted.")

@@ -6,11 +6,15 @@ import tomllib
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
 from treesim import api
+from treesim.analysis.saved import definition_of
 from treesim.cli.flags import READING_FLAGS, given
+from treesim.cli.running import show_warning
+from treesim.cli.unfinished import UnfinishedSentences, unfinished_folder
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.columns import named_column
 from treesim.datasets.table import Table, plain_name
@@ -18,11 +22,12 @@ from treesim.datasets.user_files import read_texts
 from treesim.datasets.writing import check_format, write_delimited, write_table
 from treesim.errors import InputError
 from treesim.jobs.arguments import name_files
-from treesim.messages import notify, printable
+from treesim.messages import printable
 from treesim.parsing.parse import Text
+from treesim.storage.outputs import check_document, check_writable
 
 _INPUTS = ("file", "other", "queries", "model", "old", "new", "against")
-_OUTPUTS = ("output", "html", "groups", "docx", "markdown")
+_TABLES, _DOCUMENTS = ("output", "groups"), ("html", "docx", "markdown")
 
 
 def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = "") -> api.Model:
@@ -38,25 +43,37 @@ def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = ""
             overrides[key] = tomllib.loads(f"value = {value}")["value"]
         except (ValueError, RecursionError):
             overrides[key] = value
-    model = api.load(args.model, jobs=args.jobs, cluster=args.cluster, cache=not args.no_cache, **overrides)
+    folder = unfinished_folder(args)
+    cache = UnfinishedSentences(folder) if folder and not args.cache else args.cache
+    model = api.Model(*definition_of(args.model, overrides), jobs=args.jobs, cluster=args.cluster, cache=cache)
     model.tools.owns_process = True
     return model
 
 
 def protect_inputs(args: Namespace, kept_whole: str = "") -> None:
-    """Refuse to write over a file that the command reads, unless the output holds all of that one."""
-    inputs = given(args, (name for name in _INPUTS if name != kept_whole)).values()
-    outputs = list(given(args, _OUTPUTS).values())
-    for index, output in enumerate(map(Path, outputs)):
+    """Refuse an output that cannot be written, or would destroy something. `-o` may be the input named `kept_whole`."""
+    outputs = given(args, [*_TABLES, *_DOCUMENTS])
+    paths = list(map(Path, outputs.values()))
+    for index, (flag, output) in enumerate(zip(outputs, paths)):
+        inputs = _inputs(args, kept_whole if flag == "output" else "")
         if output.is_file() and any(Path(name).is_file() and output.samefile(name) for name in inputs):
             raise InputError(f"{output} is an input, and writing there would lose some of it. Choose another name.")
-        if output.resolve() in [Path(other).resolve() for other in outputs[:index]]:
+        if output.resolve() in [other.resolve() for other in paths[:index]]:
             raise InputError(f"{output} is named for two outputs. Choose another name for one.")
+        (check_document if flag in _DOCUMENTS else check_writable)(output, args.force)
+
+
+def _inputs(args: Namespace, left_out: str) -> list[str]:
+    # Beside a table, --source names columns.
+    sources = [] if getattr(args, "file", None) else map(expanduser, getattr(args, "source", []))
+    return [*given(args, (name for name in _INPUTS if name != left_out)).values(), *sources]
 
 
 def warn_about_paths(args: Namespace) -> None:
     if name_files(args.a, args.b):
-        notify(f"warning: comparing the names {args.a!r} and {args.b!r}. To compare those files, use `treesim diff`.")
+        show_warning(
+            args, f"comparing the names {args.a!r} and {args.b!r}. To compare those files, use `treesim diff`."
+        )
 
 
 class Terminal(io.StringIO):
