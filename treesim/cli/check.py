@@ -1,16 +1,14 @@
 """`treesim check`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from treesim.cli.row_by_row import Results, add_columns, look_over_pairs, read_pair_chunks
-from treesim.cli.shared import load_model, warn_about_paths
+from treesim.cli.shared import load_model, warn_about_paths, write_page
 from treesim.datasets.table import Table
 from treesim.errors import InputError
 from treesim.messages import notify, progress
 from treesim.parsing.parse import Text
 from treesim.results.verdict import DIFFERENT, SAME, UNSURE
-from treesim.storage.outputs import write_document
 
 
 def run(args: Namespace) -> int:
@@ -23,7 +21,7 @@ def run(args: Namespace) -> int:
     warn_about_paths(args)
     verdict = load_model(args).check(str(args.a), str(args.b))
     if args.html:
-        write_document(Path(args.html), verdict.to_html(), args.force)
+        write_page(args, verdict.to_html())
     print(verdict.to_json() if args.json else verdict)
     return int(not verdict)
 

@@ -24,7 +24,10 @@ def build_parser() -> tuple[argparse.ArgumentParser, Any]:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for add_commands in (_verdict_commands, _similarity_commands, _collection_commands, _index_commands, _serve):
         add_commands(commands)
-    _model_command(commands, "download", "fetch and prepare the models, for a container or an offline machine")
+    fetch = _model_command(commands, "download", "fetch and prepare the models, for a container or an offline machine")
+    fetch.add_argument(
+        "--multilingual", action="store_true", help="also the networks and parsers for other languages, about 1 GB"
+    )
     return parser, commands
 
 
@@ -146,12 +149,17 @@ def _index_commands(commands: Any) -> None:
     def verb(name: str, purpose: str) -> argparse.ArgumentParser:
         command = _model_command(verbs, name, purpose, "index")
         command.add_argument("folder", type=expanduser, metavar="FOLDER")
+        command.add_argument("--namespace", default="", metavar="NAME", help="a part of the index, such as a tenant's")
         command.set_defaults(verb=name, model=None, output=None, error_status=2)
         return command
 
     add = verb("add", "add a file's texts, or replace those with the same ids; other columns become the payload")
     _corpus_flags(add, "FILE")
     add.add_argument("--id", metavar="COLUMN", help="column of the ids (default: one called id, or else counted up)")
+    add.add_argument("--ttl", type=float, metavar="SECONDS", help="how long the entries last (default: for ever)")
+    add.add_argument("--max-entries", type=int, metavar="N", help="the most entries that the index keeps from now on")
+    clear = verb("clear", "remove every entry of a namespace")
+    clear.add_argument("--all", action="store_true", help="of every namespace")
     verb("remove", "remove entries").add_argument("ids", metavar="ID", nargs="+")
     search = verb("search", "list the entries most similar to a query")
     search.add_argument("-k", type=int, default=10, help="how many (default: 10)")
@@ -160,6 +168,9 @@ def _index_commands(commands: Any) -> None:
     lookup = verb("lookup", "give the entry that means the same as a query, or exit with 1")
     lookup.add_argument("query", metavar="QUERY", nargs="?")
     lookup.add_argument("--queries", type=expanduser, metavar="FILE", help="look up each line or row of a file instead")
+    lookup.add_argument(
+        "--nearest", action="store_true", help="on a miss, give the nearest entry and why it does not serve"
+    )
     _text_column_flags(lookup)
     _table_flags(lookup)
     for command in (search, lookup):
@@ -178,6 +189,9 @@ def _serve(commands: Any) -> None:
     access.add_argument("--allow-origin", action="append", default=[], metavar="URL", help="a site that may call")
     limits = serve.add_argument_group("limits")
     limits.add_argument("--max-body-mb", type=float, default=10, metavar="MB", help="of a request (default: 10)")
+    limits.add_argument(
+        "--max-arrival", type=float, default=30, metavar="SECONDS", help="that a request may stall (default: 30)"
+    )
     limits.add_argument("--max-batch", type=int, default=256, metavar="N", help="items of a list (default: 256)")
     limits.add_argument("--max-queue", type=int, default=128, metavar="N", help="waiting requests (default: 128)")
 

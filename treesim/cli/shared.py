@@ -24,7 +24,8 @@ from treesim.errors import InputError
 from treesim.jobs.arguments import name_files
 from treesim.messages import printable
 from treesim.parsing.parse import Text
-from treesim.storage.outputs import check_document, check_writable
+from treesim.results.pages import with_warnings
+from treesim.storage.outputs import check_document, check_writable, write_document
 
 _INPUTS = ("file", "other", "queries", "model", "old", "new", "against")
 _TABLES, _DOCUMENTS = ("output", "groups"), ("html", "docx", "markdown")
@@ -71,9 +72,12 @@ def _inputs(args: Namespace, left_out: str) -> list[str]:
 
 def warn_about_paths(args: Namespace) -> None:
     if name_files(args.a, args.b):
-        show_warning(
-            args, f"comparing the names {args.a!r} and {args.b!r}. To compare those files, use `treesim diff`."
-        )
+        advice = "To compare those files, use `treesim diff`."
+        show_warning(args, f"comparing the names {args.a!r} and {args.b!r}. {advice}")
+
+
+def write_page(args: Namespace, page: str) -> None:
+    write_document(Path(args.html), with_warnings(page, args.warnings), args.force)
 
 
 class Terminal(io.StringIO):

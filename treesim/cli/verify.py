@@ -9,7 +9,7 @@ from pathlib import Path
 
 from treesim.api import Model
 from treesim.cli.row_by_row import Results, add_columns, look_over
-from treesim.cli.shared import load_model, read_options
+from treesim.cli.shared import load_model, read_options, write_page
 from treesim.datasets.chunks import Chunks
 from treesim.datasets.grounded_answers import GroundedColumns, grounded_columns, grounded_rows, has_usual_name
 from treesim.datasets.table import Table, plain_name
@@ -20,7 +20,6 @@ from treesim.messages import notify
 from treesim.results.claim import SUPPORTED
 from treesim.results.support import Support
 from treesim.results.support_page import answers_page
-from treesim.storage.outputs import write_document
 
 _ROWS_AT_ONCE = 64  # about half a minute of work
 _MOST_ON_A_PAGE = 200
@@ -53,7 +52,7 @@ def run(args: Namespace) -> int:
     sources = [read_source(Path(name).expanduser(), model.tools.language, args.encoding or "") for name in args.source]
     found = replace(model.verify(str(args.answer), sources, args.question), source_names=args.source)
     if args.html:
-        write_document(Path(args.html), found.to_html(), args.force)
+        write_page(args, found.to_html())
     print(found.to_json() if args.json else found)
     return int(not found)
 
@@ -85,7 +84,7 @@ def _verify_file(args: Namespace) -> int:
         places = [f"{chunks.head.unit.capitalize()} {line}" for _, line, _ in worst]
         order = "The worst come first." if len(worst) == counts.total() else f"These are the worst {len(worst)}."
         page = answers_page(list(zip(places, shown)), f"{Path(args.file).name}: {summary} {order}")
-        write_document(Path(args.html), page, args.force)
+        write_page(args, page)
     notify(summary)
     return int(rate < args.fail_below)
 

@@ -20,7 +20,7 @@ from treesim.workers.pool import Workers
 
 _TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
 _ITEMS_PER_TORCH_CALL = 1024
-_LOADING = threading.Lock()
+_LOADING: dict[Resource, threading.Lock] = {}  # one a model, so that a slow load holds up no other
 
 
 class Network(NamedTuple):
@@ -47,7 +47,7 @@ class Network(NamedTuple):
 
 
 def load_network(model: Resource) -> Network:
-    with _LOADING:
+    with _LOADING.setdefault(model, threading.Lock()):
         return _load(model, environment.device())
 
 

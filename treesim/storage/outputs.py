@@ -1,4 +1,4 @@
-"""Outputs that destroy nothing: a path is checked before the work, and a document replaces only an unedited one of ours.
+"""Outputs that destroy nothing. A path is checked before the work; a document replaces only an unedited one of ours.
 
 Each document ends in a mark with the hash of all that comes before. It is a comment in HTML and Markdown, and the
 archive's comment in a Word file.
