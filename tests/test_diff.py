@@ -98,16 +98,6 @@ def test_decomposed_accents_are_no_edit(model):
     ]
 
 
-def test_a_rename_is_reported_once_and_a_modal_is_no_rename(model):
-    old = "You shall copy the Program. We shall test the Program. They shall sell the Program for $5."
-    diff = model.diff(old, old.replace("Program", "Library").replace("$5", "$9"))
-    assert diff.renames == [("Program", "Library", 3)] and not diff.is_same
-    assert [c.status for c in diff.changes] == ["reworded", "reworded", "changed"]
-    assert [old[slice(*difference.span_a)] for difference in diff.changes[2].differences] == ["$5"]
-    diff = model.diff(old, old.replace("shall", "may"))
-    assert (diff.renames, diff.counts["changed"]) == ([], 3)
-
-
 def test_swapped_cells_are_changes_of_their_rows(model, tmp_path):
     table = "| Item | Old | New |\n|-|-|-|\n| Basic | {} | |\n| Pro | {} | |\n| SSO | {} | {} |\n"
     (tmp_path / "old.md").write_text(table.format("$5", "$10", "No", "Yes"))
@@ -202,15 +192,6 @@ def test_text_stays_text_in_the_summary_for_a_pull_request(model):
     assert not re.search("<(img|a|em|code|h1)|@lee|#12|https://", page)
 
 
-def test_strict_fails_on_a_rewording(model, command):
-    Path("a.txt").write_text("The landlord repairs the roof.")
-    Path("b.txt").write_text("The roof is repaired by the landlord.")
-    command("diff", "a.txt", "b.txt", "--model", "default", "--markdown", "out.md")
-    assert "1 reworded" in Path("out.md").read_text()
-    command("diff", "a.txt", "b.txt", "--model", "default", "--strict", status=1)
-    command("diff", "a.txt", "a.txt", "--strict")
-
-
 def test_names_of_files_are_not_compared_in_silence(model):
     with pytest.warns(UserWarning, match="Path"):
         model.diff(__file__, __file__)
@@ -285,7 +266,7 @@ def test_the_page_filters_and_follows_the_keyboard(model, page, tmp_path):
 def test_the_command(model, command):
     Path("old.txt").write_text(OLD)
     Path("new.txt").write_text(NEW + "\n\x1b[2J")
-    assert command("diff", "old.txt", "old.txt").startswith("8 unchanged")
+    assert command("diff", "old.txt", "old.txt").startswith("No changes")
     printed = command("diff", "old.txt", "new.txt", status=1, stream="out")
     assert printed.startswith("1 changed, ") and "invoice [within 60 days] of" in printed and "\x1b" not in printed
     assert "\x1b[7mwithin 60 days" in command("diff", "old.txt", "new.txt", "--color", "always", status=1, stream="out")

@@ -32,7 +32,7 @@ def shown(path, content):
 @pytest.mark.parametrize("case", cases("documents"), ids=lambda case: f"{case['kind']}-{case['format']}")
 def test_an_edit_that_a_person_would_see_is_flagged(model, command, case):
     old, new = (write(Path(f"{side}.{case['format']}"), case[side].replace("\\n", "\n")) for side in ("old", "new"))
-    command("diff", old, new, "--model", "default", status=int(case["expected"] == "flagged"))
+    command("diff", old, new, "--model", "default", "--no-strict", status=int(case["expected"] == "flagged"))
 
 
 # Each place in which a format can show a word, at @.
@@ -119,8 +119,8 @@ def test_an_initial_is_no_number_of_a_clause(model):
 
 def test_scripts_that_differ_give_a_caution(command):
     old, new = (write(Path(f"{fee}.html"), f"<p>Pay.</p><script>fee = {fee}</script>") for fee in (5, 9))
-    assert "scripts or style sheets differ" in command("diff", old, new)
-    command("diff", old, new, "--strict", status=1)
+    assert "scripts or style sheets differ" in command("diff", old, new, "--no-strict")
+    command("diff", old, new, status=1)
 
 
 def test_a_text_box_is_read_once_and_a_note_follows_its_paragraph(tmp_path):

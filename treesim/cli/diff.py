@@ -3,13 +3,14 @@
 import os
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from treesim.cli.shared import load_model
+from treesim.cli.shared import load_model, write_page
 from treesim.documents.reading import read_document
 from treesim.jobs.diff.comparing import compare_documents
 from treesim.messages import progress
-from treesim.storage.atomic import write_bytes
+from treesim.storage.outputs import write_document
 
 
 def run(args: Namespace) -> int:
@@ -20,12 +21,13 @@ def run(args: Namespace) -> int:
         "Reasons", None, "change", [change for change in diff.changes if change.status == "changed"]
     ):
         _ = change.differences  # found now, under a progress bar
+    diff = replace(diff, warnings=list(args.warnings))
     if args.html:
-        write_bytes(Path(args.html), diff.to_html().encode(errors="replace"))
+        write_page(args, diff.to_html())
     if args.markdown:
-        write_bytes(Path(args.markdown), diff.to_markdown().encode(errors="replace"))
+        write_document(Path(args.markdown), diff.to_markdown(), args.force)
     if args.docx:
-        diff.to_docx(args.docx)
+        diff.to_docx(args.docx, force=args.force)
     in_colour = args.color == "always" or (
         args.color == "auto" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     )

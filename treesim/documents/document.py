@@ -36,6 +36,7 @@ class Document(NamedTuple):
     marks: Sequence[Mark] = ()  # in order of their starts; none crosses a blank line
     unread: str = ""  # a digest of a page's scripts and style sheets
     word_file: bytes = b""  # the docx that it was read from, whose formatting a redline keeps
+    comments: int = 0  # how many that file has
 
     @classmethod
     def of_text(cls, text: str) -> "Document":

@@ -26,6 +26,11 @@ class DocumentWording:
     page_number: str = r"\d+(?: ?/ ?\d+)?"
 
     binding_words: Words = frozenset()  # which show that a sentence obliges, permits or forbids
+    negating_prefixes: Words = frozenset()
+
+    # Definitions.
+    before_definition: str = NEVER  # what stands between a term and its meaning
+    before_term: str = NEVER  # what gives a name to the thing before it
 
     # Cross-references.
     further_reference: str = NEVER  # what stands between the numbers of "Sections 4 and 5"

@@ -36,12 +36,14 @@ def read_word(content: bytes, name: str, language: Language) -> Document:
     builder = Builder(language, "paragraph")
     try:
         check_zip(content, name)
-        WordReader(WordFile(content), builder).read()
+        file = WordFile(content)
+        WordReader(file, builder).read()
     except (ValueError, KeyError, SyntaxError, AttributeError, *DAMAGED_ZIP) as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{name} is not a readable docx file ({error}). Save it again as .docx.") from error
-    return builder.document()._replace(word_file=content)
+    comments = file.related("comments")
+    return builder.document()._replace(word_file=content, comments=0 if comments is None else len(comments))
 
 
 @dataclass

@@ -1,16 +1,20 @@
 """One entry of a diff."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from treesim.jobs.diff.excerpts import edits_in_context, opening, trimmed, whole_word_edits
 from treesim.jobs.diff.wording import with_plain_quotes
-from treesim.results.marking import unshared_words
 from treesim.results.verdict import Difference, Span
 
 STATUSES = ("changed", "added", "removed", "reworded", "unchanged")
 RENUMBERED, RESTYLED, RELINKED, RENAMED = "renumbered", "restyled", "relinked", "renamed"
+CELL, ITEM, TERM = "cell", "item", "term"  # kinds of difference that only documents have
+_NUMBER = re.compile(r"^(?:\d{1,3}\.|\d{1,3}(?:\.\d{1,3})+\.?|\(?\w{1,4}\)|[A-Za-z]\.)(?=\s)")
+_OF_STRUCTURE = ("heading", "reference", CELL, ITEM)  # which a quotation of the words does not show
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,9 @@ class Change:
         where_new: the same in the new version.
         note: `renumbered`, `restyled` (quotes or dashes), `relinked` or `renamed`, if that is all that happened.
         heading: the number and title of the section that it stands in.
+        clause: the number of its own clause, such as `4.2(a)`.
+        place: its clause and heading, or else its line, page or paragraph.
+        summary: its edits in a line, as whole words in their context.
         differences: of a `changed` entry, and any changed links, with offsets into the whole versions.
     """
 
@@ -42,6 +49,7 @@ class Change:
     note: str = ""
     find_differences: Callable[[], list[Difference]] = field(default=list, repr=False, compare=False)
     heading: str = ""
+    clause: str = ""
 
     @cached_property
     def differences(self) -> list[Difference]:
@@ -57,9 +65,31 @@ class Change:
     def where(self) -> str:
         return " → ".join(filter(None, [self.where_old, self.where_new]))
 
+    @property
+    def place(self) -> str:
+        number, _, title = self.heading.partition(" ")
+        if self.clause and self.clause.startswith(number):  # 4.2 says that it stands under 4
+            return f"{self.clause} {title}".strip()
+        return ", ".join(filter(None, [self.heading, self.clause])) or self.where_new or self.where_old
+
+    @property
+    def summary(self) -> str:
+        old, new = self.old, self.new
+        if self.clause:  # `place` has the number. Spaces keep the offsets.
+            old, new = (_NUMBER.sub(lambda number: " " * len(number[0]), text) for text in (old, new))
+        if self.status not in ("changed", "reworded"):
+            return opening(new or old)
+        of_structure = [found.message for found in self.differences if found.kind in _OF_STRUCTURE]
+        lines = [*of_structure, *edits_in_context(old, new, *self.marks())] or [
+            found.message for found in self.differences
+        ]
+        return "; ".join(dict.fromkeys(lines)) or opening(new)
+
     def edits(self) -> tuple[list[Span | None], list[Span | None]]:
         """Every word of `old` and of `new` that is not in both."""
-        return unshared_words(*self.compared_texts()) if self.status in ("changed", "reworded") else ([], [])
+        edits = whole_word_edits(*self.compared_texts()) if self.status in ("changed", "reworded") else []
+        ours, theirs = ([trimmed(text, edit[side]) for edit in edits] for side, text in enumerate((self.old, self.new)))
+        return [span for span in ours if span], [span for span in theirs if span]
 
     def compared_texts(self) -> tuple[str, str]:
         """For a word diff, in which the style of quotes shows only if nothing else changed."""
@@ -79,5 +109,7 @@ class Change:
         names = ("status", "moved", "old", "new", "span_old", "span_new", "where_old", "where_new", "note", "heading")
         return {
             **{name: getattr(self, name) for name in names},
+            "clause": self.clause,
+            "summary": self.summary,
             "differences": [difference.to_dict() for difference in self.differences],
         }

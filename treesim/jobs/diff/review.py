@@ -1,25 +1,15 @@
-"""A diff in the order that a reviewer needs: what matters most first, and what is only form once."""
+"""What a reviewer is told once: passages that came or went together, links, and what is only form."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from treesim.documents.outline import Clause
 from treesim.jobs.diff.entries import RELINKED, RENAMED, RENUMBERED, RESTYLED, Change
-from treesim.jobs.diff.versions import Versions
+from treesim.jobs.diff.matching.versions import Versions
 from treesim.results.verdict import Difference
 
-OBLIGATIONS, QUANTITIES, REFERENCES = "Obligations and rights", "Quantities and dates", "Cross-references and headings"
-TERMS, REMOVED, ADDED = "Terms of obligations and rights", "Removed", "Added"
-OTHER, REWORDED, MOVED = "Other changes", "Reworded", "Moved"
-_TOPIC_OF_KIND = {
-    **dict.fromkeys(("modality", "negation", "condition"), OBLIGATIONS),
-    **dict.fromkeys(("quantity", "date"), QUANTITIES),
-    **dict.fromkeys(("reference", "heading"), REFERENCES),
-}
-_ORDER = (OBLIGATIONS, QUANTITIES, REFERENCES, TERMS, REMOVED, ADDED, OTHER, REWORDED, MOVED)
 _NOTES = {
     RENUMBERED: "in their numbers, or in references that follow their clauses",
     RESTYLED: "in their quotes or dashes",
@@ -28,34 +18,10 @@ _NOTES = {
 }
 
 
-class Topic(NamedTuple):
-    name: str
-    entries: list[int]  # places in the diff's changes
-
-    @property
-    def is_of_meaning(self) -> bool:
-        return self.name not in (REWORDED, MOVED)
-
-
 class Link(NamedTuple):
     old: str  # the address; empty for a link that is new
     new: str
     times: int
-
-
-def _topic(change: Change, binding_words: Set[str]) -> str:
-    if change.status == "changed":
-        binds = not binding_words.isdisjoint(re.findall(r"\w+", f"{change.old} {change.new}".lower()))
-        topics = [_TOPIC_OF_KIND.get(difference.kind, OTHER) for difference in change.differences]
-        return min([*topics, TERMS] if binds else [t for t in topics if t != OBLIGATIONS] + [OTHER], key=_ORDER.index)
-    if change.status in ("added", "removed") or (change.status == "reworded" and not change.note):
-        return change.status.capitalize()
-    return MOVED if change.moved else ""
-
-
-def topics_of(changes: Sequence[Change], binding_words: Set[str]) -> list[Topic]:
-    names = [_topic(change, binding_words) for change in changes]
-    return [Topic(name, [i for i, found in enumerate(names) if found == name]) for name in _ORDER if name in names]
 
 
 def passages(changes: Sequence[Change], entries: Sequence[int]) -> list[list[int]]:

@@ -34,6 +34,9 @@ DOCUMENT_WORDING = DocumentWording(
         """shall must may will cannot should agree agrees undertake undertakes warrant warrants waive waives liable
         liability responsible entitled required obliged obligation obligations prohibited forbidden allowed permitted"""
     ),
+    negating_prefixes=_words("non non- un in im il ir dis"),
+    before_definition=r"(?:shall )?(?:means?|refers? to|denotes?|ha(?:s|ve) the meanings?|(?:is|are) defined)\b",
+    before_term=r"(?:called|referred to as|known as|hereinafter|hereafter)(?: the| an?)?",
     further_reference=r",? (?:and|or|and/or|to|through) |, | ?[-–—] ?",
     of_another_document=r" of (?!th(?:is|ese)\b|the (?:Agreement|Contract|Lease|Terms|Policy)\b)",
 )

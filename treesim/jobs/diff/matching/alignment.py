@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
-from treesim.jobs.diff.likeness import Likeness
+from treesim.jobs.diff.matching.likeness import Likeness
 from treesim.words import word_count
 
 # These were chosen on argrewrite-dev.

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from treesim.jobs.diff.redline.tokens import Token
+from treesim.jobs.diff.writers.redline.tokens import Token
 from treesim.results.marking import token_edits
 
 _Item = TypeVar("_Item")

@@ -10,7 +10,7 @@ from treesim.documents.word.file import Element, name_of, new_element, w
 from treesim.documents.word.objects import digest_of
 from treesim.documents.word.reader import PAGE_FIELDS
 from treesim.documents.word.symbols import equation_text, in_font
-from treesim.jobs.diff.redline.drafts import Draft
+from treesim.jobs.diff.writers.redline.drafts import Draft
 from treesim.results.marking import TOKEN
 
 NOTE_REFERENCES = ("footnoteReference", "endnoteReference")

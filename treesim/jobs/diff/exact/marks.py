@@ -10,7 +10,7 @@ from treesim.documents import document as kinds
 from treesim.documents.document import Mark
 from treesim.documents.outline import Clause
 from treesim.documents.splitting import as_seen
-from treesim.jobs.diff.versions import Side, Versions
+from treesim.jobs.diff.matching.versions import Side, Versions
 from treesim.jobs.diff.wording import Replacement
 from treesim.results.verdict import Difference
 

@@ -1,27 +1,30 @@
-"""The redline: the new version with tracked changes, a comment on each change of meaning, and a summary at its top."""
+"""The redline: the new version with tracked changes, a comment on each change, and a summary at its top."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from treesim.documents.word.file import Element, WordFile, new_element, value_of, w
 from treesim.jobs.diff.entries import Change
-from treesim.jobs.diff.redline.drafts import Draft, writable
-from treesim.jobs.diff.redline.tracking import AUTHOR, DELETED, INSERTED, Tracker
+from treesim.jobs.diff.matching.versions import Versions
 from treesim.jobs.diff.review import passages
-from treesim.jobs.diff.versions import Versions
+from treesim.jobs.diff.revision import Revision
+from treesim.jobs.diff.writers.redline.drafts import Draft, writable
+from treesim.jobs.diff.writers.redline.tracking import AUTHOR, DELETED, INSERTED, Tracker
 
-if TYPE_CHECKING:
-    from treesim.jobs.diff.changes import Diff
-
-_MOST_PLACES = 6  # named for a topic in the summary
+_MOST_LISTED = 10  # of a topic, in the summary
 
 
-def redline(diff: "Diff", versions: Versions) -> bytes:
+def redline(diff: Revision, versions: Versions, comments: bool) -> bytes:
     old = Draft(versions.old.outline, diff.changes, False, versions.language)
     new = Draft(versions.new.outline, diff.changes, True, versions.language)
     tracker = Tracker(old, new)
     tracker.track()
+    if comments:
+        _add_comments(diff, new, tracker)
+    return new.file.to_bytes()
+
+
+def _add_comments(diff: Revision, new: Draft, tracker: Tracker) -> None:
     body = new.file.body
     remarks, unplaced = [], []
     remarked = [entry for entry, change in enumerate(diff.changes) if any(_remark(change))]
@@ -38,26 +41,28 @@ def redline(diff: "Diff", versions: Versions) -> bytes:
         remarks.insert(0, (start, start, [*_summary(diff), *_elsewhere(unplaced)]))
     for remark in remarks:
         _add_comment(new.file, *remark)
-    return new.file.to_bytes()
 
 
 def _remark(change: Change) -> Iterator[str]:
     if change.status in ("added", "removed"):
         yield f"{change.status.capitalize()}: only the {'new' if change.new else 'old'} version has this."
+    if change.status == "reworded" and not change.note:
+        yield "Reworded: it seems to mean the same."
     if change.moved:
         yield f"Moved here from {change.where_old} of the old version."
     yield from dict.fromkeys(f"{found.kind.capitalize()}: {found.message}" for found in change.differences)
 
 
-def _summary(diff: "Diff") -> Iterator[str]:
+def _summary(diff: Revision) -> Iterator[str]:
     yield f"{diff.names[0]} → {diff.names[1]}: {diff.headline}."
     yield from diff.cautions
+    yield from diff.warnings
     for topic in diff.topics:
-        changes = (diff.changes[entry] for entry in topic.entries)
-        places = list(dict.fromkeys(change.heading or change.where_new or change.where_old for change in changes))
-        more = f"; and {len(places) - _MOST_PLACES} more" * (len(places) > _MOST_PLACES)
-        named = f": {'; '.join(places[:_MOST_PLACES])}{more}" * topic.is_of_meaning
-        yield f"{topic.name} ({len(topic.entries)}){named}"
+        yield f"{topic.name} ({len(topic.entries)})"
+        firsts = [passage[0] for _, passage in diff.passages(topic)]
+        yield from (f"• {change.place}: {change.summary}" for change in firsts[:_MOST_LISTED])
+        if len(firsts) > _MOST_LISTED:
+            yield f"• and {len(firsts) - _MOST_LISTED} more, each with a comment at its place"
     if diff.links:
         yield f"Links ({len(diff.links)})"
     yield from diff.form_notes

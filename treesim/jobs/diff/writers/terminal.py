@@ -1,21 +1,18 @@
 """A diff as lines of text."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from treesim.jobs.diff.entries import Change
+from treesim.jobs.diff.revision import Revision
 from treesim.messages import printable
 from treesim.results.marking import marked
 from treesim.results.verdict import reasons
-
-if TYPE_CHECKING:
-    from treesim.jobs.diff.changes import Diff
 
 _COLOURS = {"changed": "33", "added": "32", "removed": "31", "reworded": "2", "unchanged": "2"}
 _MARKS = {True: {0xE000: "\x1b[7m", 0xE001: "\x1b[27m"}, False: {0xE000: "[", 0xE001: "]"}}
 
 
-def terminal_lines(diff: "Diff", colour: bool) -> Iterator[str]:
+def terminal_lines(diff: Revision, colour: bool) -> Iterator[str]:
     def painted(text: str, code: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if colour else text
 
@@ -25,7 +22,8 @@ def terminal_lines(diff: "Diff", colour: bool) -> Iterator[str]:
         yield "\n" + painted(f"== {topic.name} ({len(topic.entries)})", "1")
         for _, passage in diff.passages(topic):
             first = passage[0]
-            title = printable(f"{first.label}: {first.where}" + f" ({first.heading})" * bool(first.heading))
+            has_name = bool(first.clause or first.heading)
+            title = printable(f"{first.label}: {first.where}" + f" ({first.place})" * has_name)
             yield "\n" + painted(title, f"1;{_COLOURS[first.status]}")
             for change in passage:
                 yield from _entry_lines(change, painted, colour)
@@ -41,7 +39,8 @@ def terminal_lines(diff: "Diff", colour: bool) -> Iterator[str]:
 def _entry_lines(change: Change, painted: Callable[[str, str], str], colour: bool) -> Iterator[str]:
     is_alike = change.status == "unchanged" or change.note
     sides = [(" ", change.new, "2")] if is_alike else [("-", change.old, "31"), ("+", change.new, "32")]
-    for (sign, text, code), spans in zip(sides, ([], []) if is_alike else change.marks()):
+    for (sign, text, code), marks, edits in zip(sides, change.marks(), change.edits()):
+        spans = [] if is_alike else [*marks, *edits]
         # Private-use characters hold the marks' places while the text is made safe.
         line = printable(" ".join(marked(text, spans, "\ue000", "\ue001").split())).translate(_MARKS[colour])
         if text:

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from treesim.documents.outline import Clause, Outline
-from treesim.jobs.diff.likeness import Likeness
+from treesim.jobs.diff.matching.likeness import Likeness
 
 _ALIKE_FROM = 0.6
 _TITLE_WEIGHT = 0.3

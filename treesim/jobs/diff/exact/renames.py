@@ -1,4 +1,4 @@
-"""Terms that were renamed throughout a document."""
+"""Nouns and names that were replaced throughout. That is harmless only for a term that the document defines."""
 
 import re
 from collections import Counter
@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from treesim.languages.language import Language
 from treesim.languages.spelling import Respelt, rewritten
 from treesim.parsing.parse import Parse
+from treesim.workers.watch import tracked
 
 _TOKEN = re.compile(r"\w+|\S")
 _LEAST_TIMES, _LONGEST_TERM = 3, 3
@@ -20,13 +22,13 @@ class Rename(NamedTuple):
     times: int
 
 
-def find_renames(
+def replaced_throughout(
     pairs: Sequence[tuple[str, str]], old_text: str, new_text: str, parse: Callable[[list[str]], list[Parse]]
 ) -> list[Rename]:
     """Only nouns: "shall" that became "may" throughout changes every sentence that has it."""
     examples: dict[tuple[str, str], tuple[str, str]] = {}
     counts = Counter[tuple[str, str]]()
-    for pair in pairs:
+    for pair in tracked(pairs):
         for change in _replacements(*pair):
             examples.setdefault(change, pair)
             counts[change] += 1
@@ -45,6 +47,28 @@ def find_renames(
         ):
             renames.setdefault(old, Rename(old, new, times))
     return list(renames.values())
+
+
+def is_of_defined_term(rename: Rename, pairs: Sequence[tuple[str, str]], old_text: str, language: Language) -> bool:
+    """One sentence defines the old term and then the new, which did not stand for anything else before."""
+    ours, theirs = _definition(rename.old, language), _definition(rename.new, language)
+    definitions = [a for a, b in pairs if ours.search(a) and theirs.search(b)]
+    if not definitions or theirs.search(old_text):
+        return False
+    # In `Acme Ltd ("Acme")` the term is also the party's name, and another name is another party.
+    return not _uses([rename.old]).search(ours.sub("", definitions[0]))
+
+
+def _definition(term: str, language: Language) -> re.Pattern[str]:
+    wording, words = language.documents, _uses([term]).pattern
+    quoted = rf"""["“„«'‘] ?(?:\w+ ){{0,2}}{words}(?: \w+){{0,2}}[,.]? ?["”“»'’]"""
+    forms = (
+        rf"\([^()]{{0,60}}{quoted}[^()]{{0,60}}\)",
+        rf"(?:{quoted}[^.;]{{0,30}}?|{words}) {wording.before_definition}",
+        rf"{wording.before_term} (?:{quoted}|{words})",
+        rf"^(?:\w+ )?{quoted}",  # as an entry of a list of definitions opens
+    )
+    return re.compile("|".join(forms).replace(" ", r"\s"), re.MULTILINE)
 
 
 def _replacements(a: str, b: str) -> Iterable[tuple[str, str]]:

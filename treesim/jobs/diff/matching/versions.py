@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from treesim.documents.document import Document, Mark
 from treesim.documents.outline import Clause, Outline, outline_of
-from treesim.jobs.diff.alignment import Match, Unit, align
-from treesim.jobs.diff.sections import pair_sections
+from treesim.jobs.diff.matching.alignment import Match, Unit, align
+from treesim.jobs.diff.matching.sections import pair_sections
 from treesim.jobs.diff.wording import plainly_set
 from treesim.languages.language import Language
 from treesim.results.verdict import Span

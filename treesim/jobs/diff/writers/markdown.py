@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from treesim.jobs.diff.entries import Change
+from treesim.jobs.diff.excerpts import whole_word_edits
+from treesim.jobs.diff.revision import Revision
 from treesim.messages import printable
-from treesim.results.marking import word_edits
-
-if TYPE_CHECKING:
-    from treesim.jobs.diff.changes import Diff
 
 _SPECIAL = re.compile(r"[\\`*_\[\]|~$#]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -28,13 +25,13 @@ def _line(markdown: str) -> str:
     return _OPENS_BLOCK.sub(r"\1\\\2", markdown.strip())
 
 
-def markdown_summary(diff: "Diff") -> str:
+def markdown_summary(diff: Revision) -> str:
     blocks = [f"## {_escaped(diff.names[0])} → {_escaped(diff.names[1])}", f"**{diff.headline}**"]
-    blocks += map(_escaped, diff.cautions)
+    blocks += map(_escaped, [*diff.cautions, *diff.warnings])
     for topic in diff.topics:
         title = f"{topic.name} ({len(topic.entries)})"
         items = "\n".join(line for _, passage in diff.passages(topic) for line in _item(passage))
-        blocks += [f"### {title}", items] if topic.is_of_meaning else _folded(title, items)
+        blocks += [f"### {title}", items]
     if diff.links:
         rows = (
             f"| {_escaped(old) or '(none)'} | {_escaped(new) or '(none)'} | {times} |" for old, new, times in diff.links
@@ -49,7 +46,7 @@ def _folded(title: str, content: str) -> list[str]:
 
 def _item(passage: Sequence[Change]) -> Iterator[str]:
     change = passage[0]
-    heading = f"<b>{_escaped(change.heading)}</b>, " if change.heading else ""
+    heading = f"<b>{_escaped(change.place)}</b>, " if change.clause or change.heading else ""
     yield f"- {heading}{change.where}{', moved' * change.moved}"
     texts = (_redlined(one) if one.old and one.new else _escaped(one.old or one.new) for one in passage)
     yield f"  > {_line(' '.join(texts))}"
@@ -59,7 +56,7 @@ def _item(passage: Sequence[Change]) -> Iterator[str]:
 
 def _redlined(change: Change) -> str:
     pieces, done = [], 0
-    for (old_start, old_end), (start, end) in word_edits(*change.compared_texts()):
+    for (old_start, old_end), (start, end) in whole_word_edits(*change.compared_texts()):
         removed, added = change.old[old_start:old_end], change.new[start:end]
         pieces.append(_shortened(change.new[done:start]))
         pieces.append(f"<del>{_escaped(removed)}</del>" * bool(removed) + f"<ins>{_escaped(added)}</ins>" * bool(added))

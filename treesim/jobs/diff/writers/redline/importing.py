@@ -11,7 +11,7 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 
 from treesim.documents.word.file import RELATIONSHIP, Element, name_of, new_element, value_of, w
-from treesim.jobs.diff.redline.drafts import Draft
+from treesim.jobs.diff.writers.redline.drafts import Draft
 
 _STYLE_NAMES = tuple(map(w, ("pStyle", "rStyle", "tblStyle", "basedOn")))
 # These would refer to what the new file lacks, or has under the same number.

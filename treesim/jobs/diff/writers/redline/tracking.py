@@ -8,10 +8,10 @@ from itertools import count, groupby, zip_longest
 from typing import NamedTuple
 
 from treesim.documents.word.file import Element, name_of, new_element, w
-from treesim.jobs.diff.redline.drafts import Draft
-from treesim.jobs.diff.redline.importing import Importer
-from treesim.jobs.diff.redline.steps import steps_between, stretches
-from treesim.jobs.diff.redline.tokens import NOTE_REFERENCES, Piece, Token, children_named, tokens_of
+from treesim.jobs.diff.writers.redline.drafts import Draft
+from treesim.jobs.diff.writers.redline.importing import Importer
+from treesim.jobs.diff.writers.redline.steps import steps_between, stretches
+from treesim.jobs.diff.writers.redline.tokens import NOTE_REFERENCES, Piece, Token, children_named, tokens_of
 
 AUTHOR = "treesim"
 KEPT, INSERTED, DELETED = "", "ins", "del"

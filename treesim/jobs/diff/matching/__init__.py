@@ -1,0 +1,1 @@
+"""What corresponds in two versions: their words, cuts, sections and sentences."""
