@@ -8,6 +8,7 @@ from typing import Any
 
 from pipeline import parameters
 from pipeline.goal import FileGoal, RunRecord
+from treesim.config.multilingual import multilingual_settings
 from treesim.config.presets import to_toml
 from treesim.datasets import catalogue
 from treesim.errors import InputError
@@ -47,6 +48,12 @@ class Tune(FileGoal):
                 raise InputError(f"{dataset.name} has no gold scores to tune on. Name their column with --gold.")
         overlap = overlap_with_tests(planner, datasets)
         trial = planner.trial(label, settings, datasets, job)
+        if trial.foreign and len(trial.foreign) < len(datasets):
+            raise InputError(
+                f"{trial.foreign[0].name} is not English, and other data sets are, so they have different networks. "
+                "Tune on each kind by itself, or on all with --model multilingual."
+            )
+        settings = multilingual_settings(settings) if trial.foreign else settings
         trials = (trial, *planner.sweep(label, settings, points, datasets), *planner.baselines([trial]))
         return Plan(f"treesim tuning: {label}", trials, (label,), (overlap,))
 

@@ -30,4 +30,6 @@ class AskingStage(ScoringStage):
         from treesim.meaning.entailment import Judge
 
         assert self.recipe.judge
-        return Judge(self.recipe.judge, self.recipe.settings.language, self.site.sentence_cache(), self.site.workers)
+        return Judge(
+            self.recipe.judge, self.recipe.settings.language_code, self.site.sentence_cache(), self.site.workers
+        )

@@ -33,7 +33,7 @@ class Entail(ModelStage):
         from treesim.meaning.entailment import Judge
 
         cache, workers = self.site.sentence_cache(), self.site.workers
-        judge = Judge(self.model.model, self.recipe.settings.language, cache, workers)
+        judge = Judge(self.model.model, self.recipe.settings.language_code, cache, workers)
 
         def entail_shard(shard: int) -> None:
             texts = workers.call(_texts, self.parsed.serialised(shard), self.parsed.pairs(shard), self.recipe.settings)

@@ -71,7 +71,9 @@ class ReadPairs(DatasetStage):
 
         from treesim.evaluation.metrics import default_metric
 
-        facts.update(shards=0, longest=0, language="", sketch=[], answers=False, sources=False, empty=0)
+        facts.update(
+            shards=0, longest=0, language="", rows=0, foreign=0, sketch=[], answers=False, sources=False, empty=0
+        )
         remaining, gold, lines = self._read(), array("d"), array("q")
         while pairs := list(islice(remaining, SHARD_PAIRS)):
             _write_shard(folder / f"pairs-{facts['shards']:05}.parquet", pairs)
@@ -92,6 +94,7 @@ class ReadPairs(DatasetStage):
         from treesim.evaluation.history import sketch
         from treesim.jobs.cautions import language_warning, longest
         from treesim.languages import language_named
+        from treesim.languages.routing import is_foreign_row
         from treesim.registry import DEFAULT_LANGUAGE
 
         texts = list(dict.fromkeys(plain(text) for pair in pairs for text in pair[:2]))
@@ -99,6 +102,8 @@ class ReadPairs(DatasetStage):
         facts["longest"] = max(facts["longest"], longest(texts))
         if self.dataset.path:
             facts["language"] = facts["language"] or language_warning(texts, language_named(DEFAULT_LANGUAGE))
+            facts["rows"] += len(pairs)
+            facts["foreign"] += sum(is_foreign_row(_telling_texts(pair)) for pair in pairs)
             facts["sketch"] = sketch(texts, facts["sketch"])
         facts["answers"] |= any(pair.references for pair in pairs)
         facts["sources"] |= any(pair.references and not pair.a for pair in pairs)
@@ -148,6 +153,15 @@ class ReadPairs(DatasetStage):
 
         values: Floats = np.load(self.path / f"{name}.npy")
         return values
+
+
+def _telling_texts(pair: Pair) -> list[str]:
+    """Those that tell a row's language, as in the commands."""
+    from treesim.languages.routing import answer_row, sourced_row
+
+    if not pair.references:
+        return [plain(pair.a), plain(pair.b)]
+    return (answer_row if pair.a else sourced_row)(plain(pair.b), pair.references, pair.question)
 
 
 def _write_shard(path: Path, pairs: Sequence[Pair]) -> None:

@@ -14,6 +14,7 @@ from treesim.config.dataset import Dataset
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.hashing import digest
 from treesim.registry import DEFAULT_LANGUAGE
+from treesim.settings import Settings
 from treesim_configs import shipped
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.evaluate import Evaluate
@@ -38,7 +39,7 @@ class Report(Stage):
 
     def evaluations(self, trial: Trial) -> list[Evaluate]:
         return [
-            Evaluate(site=self.site, dataset=dataset, recipe=trial.recipe, grid=trial.grid, job=trial.job)
+            Evaluate(site=self.site, dataset=dataset, recipe=trial.recipe_for(dataset), grid=trial.grid, job=trial.job)
             for dataset in trial.datasets
         ]
 
@@ -123,7 +124,7 @@ class Report(Stage):
             for task in self.evaluations(trial):
                 facts = task.parsed.source.facts
                 found = remarks(results[label, task.label], label, facts["empty"])
-                foreign = facts["language"] if trial.recipe.settings.language == DEFAULT_LANGUAGE else ""
+                foreign = _language_note(facts, task.recipe.settings)
                 found += [foreign, length_warning(facts["longest"], trial.recipe.settings)] * bool(task.dataset.path)
                 notes += [f"{task.label}: {remark}" for remark in found if remark]
         return list(dict.fromkeys(notes))
@@ -145,7 +146,7 @@ class Report(Stage):
             assert isinstance(task.scored, Score)
             shard = task.scored.shard(number)
             explanation = explain(
-                shard.pairs().chosen(slice(within, within + 1)), task.parsed.parses(number), trial.recipe.settings
+                shard.pairs().chosen(slice(within, within + 1)), task.parsed.parses(number), task.recipe.settings
             )
             explanation = explanation.showing(*task.parsed.source.texts(row))
             yield WorstPair(label, task.label, int(task.parsed.source.column("lines")[row]), gold, explanation)
@@ -164,6 +165,16 @@ class Report(Stage):
         with path.open("w", encoding="utf-8", newline="") as file:
             write_delimited(file, [["line", "text_a", "text_b", "gold", *trials]], ",")
             write_delimited(file, rows, ",")
+
+
+def _language_note(facts: Facts, settings: Settings) -> str:
+    if not settings.routes:
+        return str(facts["language"]) if settings.language_code == DEFAULT_LANGUAGE else ""
+    note = (
+        f"{facts['foreign']:,} of {facts['rows']:,} rows are not English, and were read with the English networks like "
+        "the rest, so their results are unreliable. The model `multilingual` reads all of them."
+    )
+    return note if facts["foreign"] else ""
 
 
 def _file_name(label: str) -> str:

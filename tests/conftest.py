@@ -43,7 +43,7 @@ def isolated(tmp_path_factory, built_once, pytestconfig):
         for code in OTHER_PARSERS:
             with suppress(UnavailableError):  # the fixture `other_parsers` skips
                 (cache / "models" / f"spacy-{code}").symlink_to(fetch_parser("spacy", code).location)
-        presets = ["default", *["multilingual"] * (pytestconfig.option.markexpr == "full")]
+        presets = ["default", "multilingual"]
         for preset, fetch in product(presets, (fetch_vectors, partial(fetch_judge, setting="nli"))):
             with suppress(UnavailableError):  # the fixtures `encoder` and `model` skip, with the reason
                 prepared = exported(fetch(load_settings(preset)))

@@ -70,9 +70,9 @@ def test_common_words_have_the_frequencies_that_wordfreq_gives(code, list_name):
 @pytest.mark.parametrize(
     "text", ["Jeg vil ikke betale for dette.", "Saan ang aking order?", "Gdje je moj paket?", "退款"]
 )
-def test_an_english_preset_warns_and_names_the_other(fast, text):
+def test_a_model_that_is_held_to_english_warns_and_names_the_other(text):
     with pytest.warns(UnreliableScoreWarning, match="multilingual"):
-        fast.score(text, "Where is my parcel?")
+        treesim.load("fast", language="en").score(text, "Where is my parcel?")
 
 
 @pytest.mark.parametrize(

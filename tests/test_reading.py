@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import treesim
 from support import cases, penalties
 from treesim.languages.english import ENGLISH
 from treesim.languages.english.detection import is_foreign
@@ -18,6 +19,8 @@ from treesim.parsing.conllu import read_conllu
 
 @pytest.mark.parametrize("case", cases("reading"), ids=lambda case: f"{case['kind']}: {case['right']}")
 def test_the_known_misreadings(structural, case):
+    if case["kind"] == "language":  # which is otherwise left to the multilingual networks
+        structural = treesim.Model(structural.settings.changed(language="en"))
     with warnings.catch_warnings(record=True, action="always") as said:
         why = structural.explain(case["a"], case["b"])
     found = {penalty.name for penalty in why.penalties}

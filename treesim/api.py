@@ -23,11 +23,13 @@ from treesim.jobs.arguments import (
     ready_texts,
     truths,
     warn_about,
+    warn_about_corpus,
 )
 from treesim.jobs.check import check_pairs
 from treesim.jobs.diff.changes import Diff
 from treesim.jobs.diff.comparing import compare_documents
 from treesim.jobs.grade import grade_answers
+from treesim.jobs.routing import by_language, corpus_tools, picked
 from treesim.jobs.score import explain_pair, score_pairs, scorer
 from treesim.jobs.search import retrieval
 from treesim.jobs.search.deduplication import Deduplication, deduplicate
@@ -38,6 +40,7 @@ from treesim.jobs.verify_arguments import answers_to_verify
 from treesim.kernels.definiteness import warn_if_not_psd
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
+from treesim.languages.routing import sourced_row
 from treesim.parsing.parse import Text, checked, plain
 from treesim.results.explanation import Explanation
 from treesim.results.grade import Grade
@@ -92,7 +95,7 @@ class Model:
     ) -> None:
         self.tools = Toolkit(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
         self.corpora = Corpora(self.tools)
-        self.shelf = Shelf(self.tools.language, self.tools.reader.read)
+        self._shelves: dict[bool, Shelf] = {}  # for this model's own networks, and for the multilingual ones
 
     @property
     def settings(self) -> Settings:
@@ -202,7 +205,13 @@ class Model:
         """
         answers = answers_to_verify(answer, sources, question if questions is None else questions, self.tools.language)
         warn_about([each.text for each in answers], self.settings)
-        found = verify_answers(self.tools, answers, self.shelf)
+
+        def verified(tools: Toolkit, rows: list[int]) -> list[Support]:
+            shelf = self._shelves.setdefault(tools.is_sibling, Shelf(tools.language, tools.reader.read))
+            return verify_answers(tools, picked(answers, rows), shelf)
+
+        texts = [sourced_row(each.text, each.sources, each.question) for each in answers]
+        found = by_language(self.tools, texts, verified, judged=True)
         return found[0] if isinstance(answer, str) else found
 
     def diff(self, old: str | Path, new: str | Path) -> Diff:
@@ -325,14 +334,16 @@ class Model:
             >>> model.gram(["The bank sued.", "The firm paid.", "It rained."]).shape
             (3, 3)
         """
-        definite = kernel_of(self.settings).definite(self.settings)
-        settings = definite if psd else self.settings
         rows, columns = self._read(texts, "texts"), None if other is None else self._read(other, "other")
         if not rows or columns == []:
             return np.zeros((len(rows), len(columns or [])))
-        first = self.corpora.of(rows)
-        second = first if columns is None else self.corpora.of(columns)
-        matrix = retrieval.all_pairs(first, second, scorer(self.tools, settings, rows, columns or rows))
+        tools = corpus_tools(self.tools, [*rows, *(columns or [])])
+        warn_about_corpus([*rows, *(columns or [])], tools.settings)
+        definite, corpora = kernel_of(tools.settings).definite(tools.settings), self.corpora.of_toolkit(tools)
+        settings = definite if psd else tools.settings
+        first = corpora.of(rows)
+        second = first if columns is None else corpora.of(columns)
+        matrix = retrieval.all_pairs(first, second, scorer(tools, settings, rows, columns or rows))
         if other is None and settings != definite:
             warn_if_not_psd(matrix)
         return matrix
@@ -361,18 +372,18 @@ class Model:
         if not asked or not texts:
             return [[] for _ in asked]
         count = max(k, candidates or max(200, 20 * k))
-        self._read(texts[:: 1 + len(texts) // _TEXTS_SAMPLED], "corpus")
-        kept = self.corpora.kept(texts)
-        found = retrieval.nearest(
-            self.corpora.of(asked),
-            kept,
-            self.settings,
-            k,
-            count,
-            scorer(self.tools, self.settings, asked, texts),
-        )
+        sample = self._read(texts[:: 1 + len(texts) // _TEXTS_SAMPLED], "corpus")
         shown = [original if isinstance(original, str) else plain(text) for original, text in zip(given, texts)]
-        return [[Hit(position, shown[position], score) for position, score in hits] for hits in found]
+
+        def searched(tools: Toolkit, rows: list[int]) -> list[list[Hit]]:
+            """A query in another language has the corpus encoded again, by its own encoder."""
+            warn_about_corpus(sample, tools.settings)
+            corpora, chosen = self.corpora.of_toolkit(tools), picked(asked, rows)
+            kept, score = corpora.kept(texts), scorer(tools, tools.settings, chosen, texts)
+            found = retrieval.nearest(corpora.of(chosen), kept, tools.settings, k, count, score)
+            return [[Hit(position, shown[position], value) for position, value in hits] for hits in found]
+
+        return by_language(corpus_tools(self.tools, texts), [[query] for query in asked], searched, judged=False)
 
     def duplicates(self, texts: Texts, threshold: float = 0.9) -> list[Duplicate]:
         """Every pair of near-duplicates.
@@ -424,7 +435,7 @@ class Model:
         texts = ready_texts(corpus, "corpus")
         if not any(map(plain, texts)):
             raise InputError("fit needs at least one text that is not empty.")
-        self.tools.trees.fit(texts)
+        self.tools.trees.fit(texts, self.tools.for_corpus(texts).reader)
         return self
 
     def save(self, path: str | Path) -> None:

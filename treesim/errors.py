@@ -18,7 +18,11 @@ class UnavailableError(TreesimError):
     """A data set or model cannot be had."""
 
 
-class PartialResultsError(UnavailableError):
+class LanguageUnavailableError(UnavailableError):
+    """The models for texts that are not English cannot be had."""
+
+
+class PartialResultsError(LanguageUnavailableError):
     """Some rows need a model that cannot be had. The others were done.
 
     Attributes:

@@ -91,6 +91,8 @@ LANGUAGES = {
     "fr": "treesim.languages.french:FRENCH",
     "zh": "treesim.languages.chinese:CHINESE",
 }
+# As the setting `language`: English, and the networks of the preset `multilingual` for whatever is not.
+ENGLISH_FIRST = "en-first"
 DETECTED = "auto"  # as the setting `language`: each text's own
 # These are told apart, and read without grammar.
 OTHER_LANGUAGES = """af am ar az be bg bn bs ca cs cy da el et eu fa fi ga gl gu ha he hi hr hu hy id is it ja ka kk km

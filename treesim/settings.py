@@ -10,6 +10,7 @@ from treesim.profiles import WEIGHTS as FITTED_WEIGHTS
 from treesim.registry import (
     DEFAULT_LANGUAGE,
     DETECTED,
+    ENGLISH_FIRST,
     KERNELS,
     LANGUAGES,
     OTHER_LANGUAGES,
@@ -42,6 +43,11 @@ def _with_declared_settings(cls: type[T]) -> type[T]:
 
 def _is(name: str, *values: str) -> Any:
     return lambda settings: getattr(settings, name) in values
+
+
+def _has_chosen_language(settings: "Settings") -> bool:
+    usual = (ENGLISH_FIRST,) if settings.kernel_entry.has_penalties else (ENGLISH_FIRST, DEFAULT_LANGUAGE)
+    return settings.language not in usual
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,7 @@ class Settings:
     )
 
     language: str = _setting(
-        DEFAULT_LANGUAGE, "Parse", DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=lambda s: s.language != DEFAULT_LANGUAGE
+        ENGLISH_FIRST, "Parse", ENGLISH_FIRST, DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=_has_chosen_language
     )
     rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
     int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.judge == "nli")
@@ -128,6 +134,16 @@ class Settings:
     def judge(self) -> str:
         """The setting that names the cross-encoder on which the score depends, if it does."""
         return self.kernel_entry.judge(self)
+
+    @property
+    def language_code(self) -> str:
+        """Of the texts that this model reads with its own networks."""
+        return DEFAULT_LANGUAGE if self.language == ENGLISH_FIRST else self.language
+
+    @property
+    def routes(self) -> bool:
+        """Whether texts that are not English go to the multilingual networks. The papers' models have none."""
+        return self.language == ENGLISH_FIRST and self.kernel_entry.has_penalties
 
     @property
     def penalties(self) -> tuple[float, ...]:

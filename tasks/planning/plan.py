@@ -16,6 +16,11 @@ class Trial:
     datasets: tuple[Dataset, ...]
     grid: Grid = ()
     job: str = "score"  # or "check" for its verdicts, "grade", "verify", or one of its baselines
+    multilingual: Recipe | None = None  # for those of the data sets that are not English
+    foreign: tuple[Dataset, ...] = ()
+
+    def recipe_for(self, dataset: Dataset) -> Recipe:
+        return self.multilingual if self.multilingual and dataset in self.foreign else self.recipe
 
 
 @dataclass(frozen=True)

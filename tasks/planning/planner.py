@@ -9,12 +9,14 @@ from typing import Any
 
 from treesim.config import environment
 from treesim.config.dataset import Dataset, ReadOptions
+from treesim.config.multilingual import multilingual_settings
 from treesim.config.presets import anchored, load_settings, preset_names, read_config
 from treesim.config.recipe import Recipe, corpus_path, weighting_identity
 from treesim.config.resources import Resource
 from treesim.datasets import catalogue
 from treesim.errors import TreesimError, UnavailableError, describe
 from treesim.evaluation.experiments import point_label
+from treesim.languages.routing import is_foreign_share
 from treesim.meaning.models import fetch_judge, require_verdicts
 from treesim.messages import notify
 from treesim.neural.hub import revision_of
@@ -109,7 +111,7 @@ class Planner:
 
     def recipe(self, settings: Settings, job: str = "score") -> Recipe:
         corpus, weighting, vectors = corpus_path(settings), weighting_identity(settings), self.vectors(settings)
-        parser = self._parser(settings.parser, settings.language)
+        parser = self._parser(settings.parser, settings.language_code)
         counted = catalogue.user_file(corpus, ReadOptions(), is_corpus=True) if corpus else None
         if vectors.kind == "encoder":
             settings = settings.changed(encoder_revision=revision_of(vectors))
@@ -132,7 +134,25 @@ class Planner:
         return self._parsers[name, language_code]
 
     def trial(self, label: str, settings: Settings, datasets: Sequence[Dataset], job: str = "score") -> Trial:
-        return Trial((label,), self.recipe(settings, job), tuple(datasets), job=job)
+        foreign = tuple(dataset for dataset in datasets if settings.routes and self.is_foreign(dataset))
+        if not foreign:
+            return Trial((label,), self.recipe(settings, job), tuple(datasets), job=job)
+        for dataset in foreign:
+            note = f"{dataset.name}: some of it is not English, so all of it is read with the multilingual networks."
+            if note not in self.notes:
+                self.note(note)
+        multilingual = self.recipe(multilingual_settings(settings), job)
+        own = multilingual if len(foreign) == len(datasets) else self.recipe(settings, job)
+        return Trial((label,), own, tuple(datasets), job=job, multilingual=multilingual, foreign=foreign)
+
+    def is_foreign(self, dataset: Dataset) -> bool:
+        """A data set is a corpus: all of its rows have the same networks, so that their scores can be compared."""
+        if not dataset.path:
+            return bool(catalogue.entry(dataset.name).get("multilingual"))
+        source = ReadPairs(site=self.site, dataset=dataset)
+        if self.obstacle([dataset]) or not source.complete():
+            return False
+        return is_foreign_share(source.facts["foreign"], source.facts["rows"])
 
     def trials(self, models: Mapping[str, Settings], datasets: Sequence[Dataset], check: bool) -> tuple[Trial, ...]:
         """Every model's scores, and its verdicts, grades or support where the data or `check` calls for them."""

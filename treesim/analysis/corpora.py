@@ -22,6 +22,15 @@ class Corpora:
     def __init__(self, tools: Toolkit) -> None:
         self.tools = tools
         self._last: tuple[str, Corpus] | None = None
+        self._other: Corpora | None = None
+
+    def of_toolkit(self, tools: Toolkit) -> "Corpora":
+        """These, or those of the multilingual sibling."""
+        if tools is self.tools:
+            return self
+        if not self._other or self._other.tools is not tools:
+            self._other = Corpora(tools)
+        return self._other
 
     def of(self, texts: Sequence[Text]) -> Corpus:
         return Corpus.of(*self._build_in_parts(texts))

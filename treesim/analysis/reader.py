@@ -20,7 +20,7 @@ class Reader:
 
     @cached_property
     def parser(self) -> Resource:
-        return choose_parser(self._settings.parser, self._parser_record, self._settings.language)
+        return choose_parser(self._settings.parser, self._parser_record, self._settings.language_code)
 
     def parse(self, texts: Sequence[Text]) -> list[Parse]:
         parsed = [text for text in texts if isinstance(text, Parse)]

@@ -10,6 +10,7 @@ from treesim.config import environment
 from treesim.config.presets import anchored, is_saved_model, load_settings, preset_names
 from treesim.errors import InputError
 from treesim.parsing.models import kept_parser
+from treesim.registry import DEFAULT_LANGUAGE, ENGLISH_FIRST
 from treesim.settings import Settings
 from treesim.storage.manifest import read_versioned
 from treesim.weights.schemes import TagVectors
@@ -43,7 +44,10 @@ def definition_of(model: str | Path, overrides: Mapping[str, Any]) -> Definition
 def restored(saved: Mapping[str, Any], name: str) -> Definition:
     try:
         statistics = Statistics(**saved["statistics"]) if saved["statistics"] else None
-        return Definition(Settings().changed(**saved["settings"]), statistics, saved["tag_vectors"])
+        settings = Settings().changed(**saved["settings"])
+        if settings.language == DEFAULT_LANGUAGE and not saved.get("language_is_chosen"):
+            settings = settings.changed(language=ENGLISH_FIRST)  # up to 0.2, English was the default
+        return Definition(settings, statistics, saved["tag_vectors"])
     except (KeyError, TypeError) as error:
         raise InputError(f"{name} is not a saved model. Write one with model.save(path).") from error
 
@@ -53,6 +57,7 @@ def to_save(tools: Toolkit) -> dict[str, Any]:
     return {
         "treesim": __version__,
         "settings": tools.pinned_settings().as_dict(),
+        "language_is_chosen": True,
         "statistics": statistics and statistics.as_dict(),
         "tag_vectors": tools.trees.tag_vectors,
     }

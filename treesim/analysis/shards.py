@@ -15,6 +15,7 @@ from treesim.parsing.parse import Text, distinct
 from treesim.parsing.parse_texts import WORTH_PROCESSES
 from treesim.parsing.reading import Reading
 from treesim.workers.pool import Workers, overlapped
+from treesim.workers.watch import tracked
 
 _FEW_CORES = 3  # one core parses as fast as two encode
 T = TypeVar("T")
@@ -43,8 +44,10 @@ def each_shard(
     starts = range(0, len(a), size)
     if len(starts) > 1 and workers.count > 1 and not workers.cluster:
         # While one shard is parsed, a thread finishes the last.
-        return overlapped(finished, map(read, starts), 1 if size == SHARD_PAIRS else workers.count)
-    return workers.each_shard(lambda start: finished(read(start)), starts, "The texts")
+        results = overlapped(finished, map(read, starts), 1 if size == SHARD_PAIRS else workers.count)
+    else:
+        results = workers.each_shard(lambda start: finished(read(start)), starts, "The texts")
+    return tracked(results, "Comparing the meanings", len(starts)) if len(starts) > 1 else results
 
 
 def _get_ready(tools: Toolkit, sample: Text, judge: str) -> None:

@@ -1,19 +1,23 @@
 """What a job is handed: a model's settings, and a reader, a tree builder and judges that load on first use."""
 
 import warnings
+from collections.abc import Sequence
 
 from treesim.analysis.reader import Reader
 from treesim.analysis.tree_builder import TreeBuilder
 from treesim.config import environment
+from treesim.config.multilingual import multilingual_settings
 from treesim.config.recipe import weighting_identity
 from treesim.config.resources import installed_version
 from treesim.config.versions import versions_through
 from treesim.errors import UnreliableScoreWarning
 from treesim.hashing import digest
 from treesim.languages import language_named
+from treesim.languages.routing import is_foreign_corpus, is_foreign_vocabulary
 from treesim.meaning.entailment import Judge
 from treesim.meaning.models import fetch_judge, require_verdicts
 from treesim.neural.hub import revision_of
+from treesim.parsing.parse import Text, plain
 from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.weights.schemes import TagVectors
@@ -23,6 +27,7 @@ from treesim.workers.pool import Workers
 
 class Toolkit:
     owns_process = False  # true in a command, where nothing else uses joblib's workers
+    is_sibling = False  # true of the one that another hands out for texts that are not English
 
     def __init__(
         self,
@@ -42,12 +47,36 @@ class Toolkit:
         self.trees = TreeBuilder(settings, statistics, tag_vectors, self.reader, self.cache, workers)
         self.ready_for: set[str] = set()  # the judges whose first use is over
         self._judges: dict[str, Judge] = {}
+        self._sibling: tuple[Settings, Statistics | None, Toolkit] | None = None
+
+    @property
+    def multilingual(self) -> "Toolkit":
+        """The toolkit for texts that are not English: this one, unless its settings send them elsewhere."""
+        if not self.settings.routes:
+            return self
+        settings, statistics = self.settings, self.trees.corpus_statistics()
+        # `calibrate` replaces the settings, and `fit` the statistics.
+        if not self._sibling or self._sibling[0] is not settings or self._sibling[1] is not statistics:
+            self._sibling = settings, statistics, self._new_sibling(multilingual_settings(settings), statistics)
+        return self._sibling[2]
+
+    def _new_sibling(self, settings: Settings, statistics: Statistics | None) -> "Toolkit":
+        if statistics and not is_foreign_vocabulary(statistics.probability):
+            # To the counts of an English corpus, every word of another language is equally rare.
+            settings, statistics = settings.changed(statistics="wordfreq"), None
+        sibling = Toolkit(settings, self.workers, statistics, self.trees.tag_vectors, self.cache)
+        sibling.owns_process, sibling.is_sibling = self.owns_process, True
+        return sibling
+
+    def for_corpus(self, texts: Sequence[Text]) -> "Toolkit":
+        """The one toolkit for texts whose vectors will meet. Nothing is fetched."""
+        return self.multilingual if self.settings.routes and is_foreign_corpus(texts, plain) else self
 
     def judge(self, setting: str = "nli") -> Judge:
         """The cross-encoder that a setting names."""
         if setting not in self._judges:
             model = fetch_judge(self.settings, setting)
-            self._judges[setting] = Judge(model, self.settings.language, self.cache, self.workers)
+            self._judges[setting] = Judge(model, self.settings.language_code, self.cache, self.workers)
         return self._judges[setting]
 
     def require_verdicts(self, job: str) -> None:

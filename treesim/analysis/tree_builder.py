@@ -49,8 +49,10 @@ class TreeBuilder:
     def vectors(self) -> Resource:
         return fetch_vectors(self._settings)
 
-    def fit(self, texts: Sequence[Text]) -> None:
-        shards = (self._reader.parse(texts[start : start + SHARD_PAIRS]) for start in range(0, len(texts), SHARD_PAIRS))
+    def fit(self, texts: Sequence[Text], reader: Reader | None = None) -> None:
+        """`reader` cuts the texts into words, if they are not in this model's language."""
+        reader = reader or self._reader
+        shards = (reader.parse(texts[start : start + SHARD_PAIRS]) for start in range(0, len(texts), SHARD_PAIRS))
         self.statistics = count(parse.forms(self._settings.lowercase) for shard in shards for parse in shard)
 
     def corpus_statistics(self) -> Statistics | None:

@@ -11,6 +11,7 @@ from treesim.datasets.cells import column_texts
 from treesim.datasets.table import Table
 from treesim.datasets.user_files import read_corpus
 from treesim.datasets.writing import check_format, write_table
+from treesim.errors import PartialResultsError
 from treesim.jobs.search.deduplication import Deduplication
 from treesim.messages import notify
 from treesim.parsing.parse import Text
@@ -27,7 +28,10 @@ def run(args: Namespace) -> None:
         _, others, other_ids = _read(
             args.against, ReadOptions(args.against_column or "", skip_bad_rows=args.skip_bad_rows)
         )
-    found = model.deduplicate(texts, threshold=args.threshold, against=others)
+    try:
+        found, failure = model.deduplicate(texts, threshold=args.threshold, against=others), None
+    except PartialResultsError as error:
+        found, failure = error.results, error
     kept = [table.rows[position][1] for position in found.kept]
     if table.columns is None and Path(args.output or "").suffix.lower() == ".txt":  # lines in, lines out
         write_bytes(Path(args.output), "".join(f"{line}\n" for (line,) in kept).encode())
@@ -38,6 +42,10 @@ def run(args: Namespace) -> None:
         write_table(Path(args.groups), names, _group_rows(found, texts, ids, other_ids, args.against), args.verbatim)
     repeats = f", {len(found.repeats):,} of them for repeating {args.against}" if args.against else ""
     notify(f"Kept {len(kept):,} of {len(texts):,} rows and dropped {len(texts) - len(kept):,}{repeats}.")
+    if failure:
+        first = table.where(table.rows[min(failure.failures)][0])
+        notify(f"{first}: {len(failure.failures):,} rows could not be compared, and were kept.")
+        raise failure
 
 
 def _read(file: str, options: ReadOptions, id_name: str = "") -> tuple[Table, list[Text], list[Any]]:

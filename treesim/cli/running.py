@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Sequence
 
 from treesim.cli.unfinished import discard_unfinished
-from treesim.errors import PartialResultsError, describe
+from treesim.errors import LanguageUnavailableError, describe
 from treesim.messages import notify, show_notices
 
 
@@ -60,5 +60,5 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
             traceback.print_exc()  # a bug; but 1 would say that texts differ
         else:
             notify(f"error: {message}")
-        return 2 if isinstance(error, PartialResultsError) else int(args.error_status)
+        return 2 if isinstance(error, LanguageUnavailableError) else int(args.error_status)
     return int(status)

@@ -1,8 +1,7 @@
 """A model's first use, which fetches and loads its parts and compiles its kernels."""
 
-import warnings
-
 from treesim.api import Model
+from treesim.languages.routing import is_foreign_row
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.parse_texts import parse_texts
 from treesim.registry import DETECTED, LANGUAGES
@@ -16,7 +15,7 @@ def warm_up(model: Model) -> None:
     tools = model.tools
     for code in LANGUAGES if model.settings.language == DETECTED else ():
         parse_texts(SAMPLE, fetch_parser(tools.reader.parser.kind, code), tools.cache, tools.workers)
-    with warnings.catch_warnings(action="ignore"):
-        model.score(SAMPLE, [SAMPLE[1], _FOREIGN])
+    is_foreign_row([_FOREIGN])
+    model.score(SAMPLE, SAMPLE[::-1])
     if model.settings.kernel_entry.has_penalties:
         model.check(*SAMPLE).to_dict()

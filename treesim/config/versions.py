@@ -6,7 +6,7 @@ All cache keys, in the pipeline and in the API, take their versions from here.
 STAGE_VERSIONS = {
     "Download": 1,
     "FetchModel": 4,
-    "ReadPairs": 4,
+    "ReadPairs": 5,
     "Parse": 3,
     "CorpusStats": 1,
     "Embed": 3,

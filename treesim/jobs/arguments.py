@@ -9,7 +9,7 @@ from typing import Any
 
 from treesim.datasets.columns import number
 from treesim.errors import InputError, UnreliableScoreWarning
-from treesim.jobs.cautions import cautions
+from treesim.jobs.cautions import cautions, minority_warning
 from treesim.languages.spelling import tidy
 from treesim.parsing.parse import Text, checked, plain
 from treesim.settings import Settings
@@ -45,6 +45,12 @@ def name_files(*texts: object) -> bool:
 def warn_about(texts: Sequence[Text], settings: Settings) -> None:
     for caution in cautions(texts, settings):
         warnings.warn(caution, UnreliableScoreWarning, stacklevel=4)
+
+
+def warn_about_corpus(texts: Sequence[Text], settings: Settings) -> None:
+    """`settings` are those of the corpus's one toolkit."""
+    if settings.routes and (caution := minority_warning(texts)):
+        warnings.warn(caution, UnreliableScoreWarning, stacklevel=3)
 
 
 def answers_to_grade(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from treesim.languages import language_named
 from treesim.languages.language import Language
+from treesim.languages.routing import is_foreign_row
 from treesim.parsing.parse import Text, plain
 from treesim.parsing.reading import Reading
 from treesim.settings import Settings
@@ -12,22 +13,25 @@ from treesim.words import word_count
 
 def cautions(texts: Sequence[Text], settings: Settings) -> list[str]:
     distinct = list(dict.fromkeys(map(plain, texts)))
-    return list(
-        filter(
-            None,
-            [
-                language_warning(distinct, language_named(settings.language)),
-                length_warning(longest(distinct), settings),
-            ],
-        )
-    )
+    foreign = "" if settings.routes else language_warning(distinct, language_named(settings.language))
+    return [warning for warning in (foreign, length_warning(longest(distinct), settings)) if warning]
 
 
 def language_warning(texts: Sequence[str], language: Language) -> str:
     if text := next(filter(language.is_foreign, texts), ""):
         return (
             f"{text[:60]!r} is not {language.name}. This model reads {language.name} only, so results for such texts "
-            "are unreliable. Use the model `multilingual`."
+            "are unreliable. Use the model `default` or `multilingual`, and set no language."
+        )
+    return ""
+
+
+def minority_warning(texts: Iterable[Text]) -> str:
+    """For a corpus that has the English encoder."""
+    if text := next((text for text in map(plain, texts) if is_foreign_row([text])), ""):
+        return (
+            f"{text[:60]!r} is not English, and nearly all of its corpus is. A corpus has one encoder, so scores for "
+            "this text are unreliable. The model `multilingual` reads all of it."
         )
     return ""
 

@@ -6,7 +6,8 @@ from functools import partial
 from treesim.analysis.shards import each_shard
 from treesim.analysis.toolkit import Toolkit
 from treesim.jobs.cautions import grammar_note
-from treesim.jobs.score import explain_pair
+from treesim.jobs.routing import by_language, picked
+from treesim.jobs.score import explain_with
 from treesim.kernels.shard import Shard
 from treesim.meaning.comparing import compare
 from treesim.meaning.comparison import AlignedPair
@@ -20,12 +21,20 @@ from treesim.results.verdict import SAME, Difference, Verdict
 
 def check_pairs(tools: Toolkit, a: Sequence[Text], b: Sequence[Text], job: str = "check") -> list[Verdict]:
     """Of texts as the user gave them, to which the differences' offsets refer. `job` chooses rules and profile."""
+
+    def checked_with(toolkit: Toolkit, rows: list[int]) -> list[Verdict]:
+        return _check_with(toolkit, picked(a, rows), picked(b, rows), job)
+
+    return by_language(tools, list(zip(a, b)), checked_with, judged=True)
+
+
+def _check_with(tools: Toolkit, a: Sequence[Text], b: Sequence[Text], job: str) -> list[Verdict]:
     tools.require_verdicts("check")
     profile, verdicts = tools.settings.profile(job), []
     for x, y, evidence in zip(a, b, gather_evidence(tools, a, b, job)):
         decision = decide(evidence, profile)
         reasons = list if decision.label == SAME else partial(differences_of, tools, plain(x), plain(y), evidence, job)
-        explain = partial(explain_pair, tools, checked(x, "a"), checked(y, "b"))
+        explain = partial(explain_with, tools, checked(x, "a"), checked(y, "b"))
         assert evidence.comparison
         texts = evidence.comparison.a, evidence.comparison.b
         languages = texts[0].language.code, texts[1].language.code

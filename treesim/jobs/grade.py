@@ -7,7 +7,9 @@ from treesim.analysis.toolkit import Toolkit
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.jobs.cautions import grammar_note
 from treesim.jobs.check import differences_of, gather_evidence
+from treesim.jobs.routing import by_language, picked
 from treesim.languages import language_named
+from treesim.languages.routing import answer_row
 from treesim.languages.spelling import tidy
 from treesim.meaning.answers.visible import undressed, visible, with_origins
 from treesim.meaning.attempt import Attempt, is_sentence
@@ -64,6 +66,15 @@ def best_attempts(
 
 
 def grade_answers(
+    tools: Toolkit, answers: Sequence[str], references: References, questions: Sequence[str]
+) -> list[Grade]:
+    def graded(toolkit: Toolkit, rows: list[int]) -> list[Grade]:
+        return _grade_with(toolkit, picked(answers, rows), picked(references, rows), picked(questions, rows))
+
+    return by_language(tools, list(map(answer_row, answers, references, questions)), graded, judged=True)
+
+
+def _grade_with(
     tools: Toolkit, answers: Sequence[str], references: References, questions: Sequence[str]
 ) -> list[Grade]:
     tools.require_verdicts("grade")

@@ -4,11 +4,13 @@ from functools import cache
 from pkgutil import resolve_name
 
 from treesim.languages.language import Language
-from treesim.registry import DETECTED, LANGUAGES
+from treesim.registry import DEFAULT_LANGUAGE, DETECTED, ENGLISH_FIRST, LANGUAGES
 
 
 @cache
 def language_named(code: str) -> Language:
+    if code == ENGLISH_FIRST:
+        return language_named(DEFAULT_LANGUAGE)
     if code == DETECTED:
         from treesim.languages.detected import ANY_LANGUAGE
 

@@ -24,4 +24,5 @@ ANY_LANGUAGE = replace(
     abbreviations=frozenset[str]().union(*(language.abbreviations for language in _ALL)),
     documents=replace(ENGLISH.documents, **_WORD_LISTS),  # type: ignore[arg-type]
     is_foreign=lambda text: False,
+    are_foreign=lambda texts: False,
 )

@@ -42,6 +42,7 @@ class Language:
     documents: DocumentWording = field(default_factory=DocumentWording)
     full_forms: Mapping[str, str] = field(default_factory=dict)  # of the parts that parsers cut contractions into
     is_foreign: Callable[[str], bool] = lambda text: False
+    are_foreign: Callable[[Sequence[str]], bool] = lambda texts: False  # those of one row
     unreadable_words: Callable[[str], Words] = lambda text: frozenset()
 
     # Numbers.

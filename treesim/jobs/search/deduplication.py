@@ -13,8 +13,10 @@ import numpy as np
 
 from treesim.analysis.corpora import Corpora
 from treesim.analysis.toolkit import Toolkit
+from treesim.errors import PartialResultsError
 from treesim.jobs.check import check_pairs
-from treesim.jobs.score import scorer
+from treesim.jobs.routing import corpus_tools
+from treesim.jobs.score import in_own_language, scorer
 from treesim.jobs.search.duplicates import check_threshold
 from treesim.jobs.search.neighbours import add_to, coded, nearest_in, new_graph
 from treesim.jobs.search.ranking import Block, rerank
@@ -61,10 +63,21 @@ def deduplicate(
     unique, places = distinct([*against, *texts])
     fixed = max(places[: len(against)], default=-1) + 1
 
+    failures: dict[int, str] = {}
+    tools = corpus_tools(tools, unique, judged=threshold is None)
+
     def by_check(pairs: Sequence[tuple[int, int, float]]) -> list[float | None]:
-        verdicts = check_pairs(tools, [unique[kept] for kept, _, _ in pairs], [unique[row] for _, row, _ in pairs])
+        try:
+            verdicts = check_pairs(tools, [unique[kept] for kept, _, _ in pairs], [unique[row] for _, row, _ in pairs])
+        except PartialResultsError as error:  # a row that cannot be judged stays
+            verdicts = error.results
+            failures.update({pairs[place][1]: why for place, why in error.failures.items()})
         return [verdict.probability if verdict else None for verdict in verdicts]
 
+    def by_score(pairs: Sequence[tuple[int, int, float]]) -> list[float | None]:
+        return [score if score >= floor else None for score in in_own_language(tools, unique, pairs)]
+
+    floor = _WORTH_CHECKING if threshold is None else threshold - 1e-9
     if threshold is None:
         tools.require_verdicts("check")
         settings = tools.settings.changed(entailment=0)
@@ -73,8 +86,7 @@ def deduplicate(
         settings = tools.settings
     dropped: dict[int, tuple[int, float]] = {}
     if len(unique) > max(1, fixed):
-        corpus, floor = Corpora(tools).of(unique), _WORTH_CHECKING if threshold is None else threshold - 1e-9
-        judge: Judge = by_check if threshold is None else lambda pairs: [score for *_, score in pairs]
+        corpus, judge = Corpora(tools).of(unique), by_check if threshold is None else by_score
         dropped = _sweep(
             corpus, kernel_of(settings).summaries(corpus), fixed, floor, scorer(tools, settings, unique, unique), judge
         )
@@ -91,7 +103,11 @@ def deduplicate(
             repeats[position] = first_in_against[kept]
         else:
             groups.setdefault(kept, []).append(position)
-    return Deduplication(list(groups.values()), repeats, probability)
+    found = Deduplication(list(groups.values()), repeats, probability)
+    if failures:
+        rows = enumerate(places[len(against) :])
+        raise PartialResultsError(found, {row: failures[place] for row, place in rows if place in failures})
+    return found
 
 
 def _sweep(

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from treesim.analysis.corpora import Corpora
 from treesim.errors import InputError
-from treesim.jobs.score import scorer
+from treesim.jobs.routing import corpus_tools
+from treesim.jobs.score import in_own_language, scorer
 from treesim.jobs.search.retrieval import Duplicate, near_duplicates
 from treesim.parsing.parse import Text, distinct, plain
 
@@ -31,10 +32,11 @@ def every_duplicate(corpora: Corpora, texts: Sequence[Text], threshold: float) -
         copies[place].append(position)
     found = [Duplicate(k, k, 1.0) for k, text in enumerate(unique) if len(copies[k]) > 1 and plain(text)]
     if len(unique) > 1:
-        settings = corpora.tools.settings
-        found += near_duplicates(
-            corpora.kept(unique), settings, threshold, scorer(corpora.tools, settings, unique, unique)
-        )
+        tools = corpus_tools(corpora.tools, unique)
+        corpus, score = corpora.of_toolkit(tools).kept(unique), scorer(tools, tools.settings, unique, unique)
+        near = near_duplicates(corpus, tools.settings, threshold, score)
+        scores = in_own_language(tools, unique, near)
+        found += [pair._replace(score=value) for pair, value in zip(near, scores) if value >= threshold - 1e-9]
 
     def pairs(first: int, second: int, score: float) -> Iterator[Duplicate]:
         positions = combinations(copies[first], 2) if first == second else product(copies[first], copies[second])

@@ -29,6 +29,7 @@ ENGLISH = Language(
     documents=DOCUMENT_WORDING,
     full_forms=grammar.FULL_FORMS,
     is_foreign=detection.is_foreign,
+    are_foreign=detection.are_foreign,
     unreadable_words=detection.unreadable_words,
     read_quantities=read_quantities,
     framing=framing.framing,
