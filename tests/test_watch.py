@@ -3,7 +3,7 @@
 import pytest
 
 from treesim.workers.pool import Workers
-from treesim.workers.watch import Cancelled, FetchNeeded, Watch, before_fetch, tracked, watched_by
+from treesim.workers.watch import Cancelled, Watch, tracked, watched_by
 
 
 def test_the_outermost_loop_reports():
@@ -26,12 +26,3 @@ def test_cancelled_work_stops_in_every_thread(jobs):
     with watched_by(watch), pytest.raises(Cancelled):
         list(Workers(jobs).map(cancel, [(number,) for number in range(50)], threads=True))
     assert 1 <= len(started) <= jobs
-
-
-def test_a_fetch_is_refused_only_where_the_watch_forbids_it():
-    before_fetch("a model")
-    with watched_by(watch := Watch()):
-        before_fetch("a model")
-    assert "a model" in watch.step
-    with watched_by(Watch(may_fetch=False)), pytest.raises(FetchNeeded):
-        before_fetch("a model")

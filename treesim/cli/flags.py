@@ -188,7 +188,7 @@ def _serve(commands: Any) -> None:
     access.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
     access.add_argument("--allow-origin", action="append", default=[], metavar="URL", help="a site that may call")
     limits = serve.add_argument_group("limits")
-    limits.add_argument("--max-body-mb", type=float, default=10, metavar="MB", help="of a request (default: 10)")
+    limits.add_argument("--max-body-mb", type=float, metavar="MB", help="of a request (default: 10; 100 with files)")
     limits.add_argument(
         "--max-arrival", type=float, default=30, metavar="SECONDS", help="that a request may stall (default: 30)"
     )
@@ -259,7 +259,6 @@ def _model_command(commands: Any, name: str, purpose: str, module: str = "") -> 
         help="keep the texts and their analyses on disk, so that later runs are quicker (default: keep nothing)",
     )
     disk.add_argument("--force", action="store_true", help="let an output replace a read-only or edited file")
-    command.set_defaults(no_cache=False)
     return command
 
 

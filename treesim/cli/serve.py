@@ -2,6 +2,8 @@
 
 import gc
 import ipaddress
+import math
+import os
 import signal
 import socket
 import sys
@@ -18,11 +20,13 @@ from treesim.config import environment
 from treesim.errors import InputError
 from treesim.messages import hide_progress, notify
 from treesim.server.app import build_app
-from treesim.server.lanes import keep_warnings_for_replies
+from treesim.server.connections import impatient_connection
+from treesim.server.notices import keep_warnings_for_replies
 from treesim.server.policy import Access, Limits
 from treesim.server.service import LONG_THREADS, Service
 from treesim.storage.sentence_cache import RecentSentences
 
+_BODY_MB, _UPLOAD_MB = 10, 100
 _MOST_SHORT_THREADS = 4  # more would wait for each other's Python code
 # A short request gives up the GIL hundreds of times, and waits this long for a busy thread to hand it back.
 _SWITCH_SECONDS = 0.0002
@@ -30,9 +34,7 @@ _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep an idle connect
 
 
 def run(args: Namespace) -> None:
-    if not (args.max_body_mb > 0 and args.max_batch > 0 and args.max_queue > 0):
-        raise InputError("--max-body-mb, --max-batch and --max-queue must be above 0.")
-    limits = Limits(int(args.max_body_mb * 1e6), args.max_batch, args.max_queue)
+    limits = _limits(args)
     hosts = frozenset(name.lower() for name in [args.host, *args.allow_host])
     access = Access(environment.api_key(), hosts, frozenset(origin.rstrip("/") for origin in args.allow_origin))
     hide_progress()
@@ -42,18 +44,34 @@ def run(args: Namespace) -> None:
         models = _warm_models(args)
         if index is not None:
             index.search(SAMPLE[0])
-        app = build_app(Service(models, index, limits), access)
+        service = Service(models, index, limits)
+        app = build_app(service, access)
         _settle_down()
         listener.listen()
         host, port = listener.getsockname()[:2]
         notify(f"Listening on http://{f'[{host}]' if ':' in host else host}:{port}")
         options = uvicorn.Config(
-            app, log_level="warning", lifespan="off", ws="none", timeout_keep_alive=_KEEP_ALIVE_SECONDS
+            app,
+            http=impatient_connection(args.max_arrival),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         )
         server = uvicorn.Server(options)
         # uvicorn finishes the running requests, and then passes the signal on to this handler.
         signal.signal(signal.SIGTERM, server.handle_exit)
         server.run([listener])
+    if service.is_busy:
+        os._exit(0)  # nobody waits for that work, and an orderly exit would, or would crash in its compiled code
+
+
+def _limits(args: Namespace) -> Limits:
+    megabytes = (_BODY_MB, _UPLOAD_MB) if args.max_body_mb is None else (args.max_body_mb,) * 2
+    if not all(0 < limit < math.inf for limit in (*megabytes, args.max_arrival, args.max_batch, args.max_queue)):
+        raise InputError("--max-body-mb, --max-arrival, --max-batch and --max-queue must be above 0.")
+    body_bytes, upload_bytes = (int(limit * 1e6) for limit in megabytes)
+    return Limits(body_bytes, upload_bytes, args.max_batch, args.max_queue)
 
 
 def _bound_socket(host: str, port: int, may_be_public: bool) -> socket.socket:
@@ -78,10 +96,10 @@ def _bound_socket(host: str, port: int, may_be_public: bool) -> socket.socket:
 
 def _warm_models(args: Namespace) -> list[Model]:
     """One for each thread. They share their networks and parsers, and one cache."""
-    args.model, args.no_cache = args.model or "default", not args.cache or args.no_cache
+    args.model = args.model or "default"
     loaded = load_model(args).tools
     definition = loaded.settings, loaded.trees.corpus_statistics(), loaded.trees.tag_vectors
-    cache = RecentSentences() if args.no_cache else loaded.cache
+    cache = loaded.cache if args.cache else RecentSentences()
     count = LONG_THREADS + min(loaded.workers.count, _MOST_SHORT_THREADS)
     warm_up(Model(*definition, jobs=args.jobs, cluster=args.cluster, cache=False))
     return [Model(*definition, jobs=args.jobs, cluster=args.cluster, cache=cache) for _ in range(count)]

@@ -10,9 +10,10 @@ import jinja2
 from markupsafe import Markup
 
 from treesim.results.layout import lay_out
-from treesim.results.marking import pieces
+from treesim.results.marking import layered, unshared_words
 
 _PLACE_OF_WARNINGS = "<!--warnings-->"  # in page.html
+_SURENESS = ((0.99, "almost certain"), (0.9, "quite sure"), (0.75, "fairly sure"))
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
 _RUN = re.compile(rf"((?:\d[\d.,]* )?{_RIGHT_TO_LEFT}(?:[ \d.,\u200c-]+{_RIGHT_TO_LEFT})*(?: \d+)?)")
 
@@ -21,6 +22,11 @@ def isolated(message: str) -> Markup:
     """Words that run from right to left, set apart, so that they do not reorder the sentence that quotes them."""
     parts = enumerate(_RUN.split(message))
     return Markup().join(Markup("<bdi>{}</bdi>").format(part) if place % 2 else part for place, part in parts)
+
+
+def sureness(probability: float) -> str:
+    """In words, for the probability that a verdict is right."""
+    return next((words for least, words in _SURENESS if probability >= least), "not very sure")
 
 
 @cache
@@ -32,8 +38,8 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(lay_out=lay_out, pieces=pieces)
-    environment.filters["isolated"] = isolated
+    environment.globals.update(lay_out=lay_out, layered=layered, unshared_words=unshared_words)
+    environment.filters.update(isolated=isolated, sureness=sureness)
     return environment
 
 

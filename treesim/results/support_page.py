@@ -8,10 +8,13 @@ from treesim.results.claim import Claim
 from treesim.results.pages import render
 from treesim.results.verdict import Span
 
+_ByClaim = Sequence[tuple[int, Span | None]]
+
 
 class Stretch(NamedTuple):
     text: str
     claims: list[int]  # whose evidence it is
+    best_for: list[int]  # whose closest evidence it is
     marked_by: list[int]  # the claims whose differences fall on it
 
 
@@ -30,24 +33,24 @@ def _answer_parts(answer: str, claims: Sequence[Claim]) -> Iterable[tuple[int | 
     done = 0
     for number, claim in enumerate(claims):
         start, end = max(claim.span[0], done), max(claim.span[1], done)
-        yield None, _cut(answer, (done, start), [], marks)
-        yield number, _cut(answer, (start, end), [], marks)
+        yield None, _cut(answer, (done, start), marks)
+        yield number, _cut(answer, (start, end), marks)
         done = end
-    yield None, _cut(answer, (done, len(answer)), [], marks)
+    yield None, _cut(answer, (done, len(answer)), marks)
 
 
 def _source_parts(text: str, source: int, found: Sequence[Claim]) -> list[Stretch]:
     claims = list(enumerate(found))
     cited = [(n, excerpt.span) for n, claim in claims for excerpt in claim.evidence if excerpt.source == source]
     first = [(n, claim) for n, claim in claims if claim.evidence and claim.evidence[0].source == source]
-    return _cut(text, (0, len(text)), cited, [(n, d.span_a) for n, claim in first for d in claim.differences])
+    best = [(n, claim.evidence[0].span) for n, claim in first]
+    return _cut(text, (0, len(text)), [(n, d.span_a) for n, claim in first for d in claim.differences], cited, best)
 
 
-def _cut(
-    text: str, within: Span, cited: Sequence[tuple[int, Span]], marks: Sequence[tuple[int, Span | None]]
-) -> list[Stretch]:
-    def over(spans: Sequence[tuple[int, Span | None]], place: int) -> list[int]:
+def _cut(text: str, within: Span, marks: _ByClaim, cited: _ByClaim = (), best: _ByClaim = ()) -> list[Stretch]:
+    def over(spans: _ByClaim, place: int) -> list[int]:
         return [number for number, span in spans if span and span[0] <= place < span[1]]
 
     edges = {edge for _, span in [*cited, *marks] for edge in span or () if within[0] < edge < within[1]}
-    return [Stretch(text[a:b], over(cited, a), over(marks, a)) for a, b in pairwise(sorted({*within, *edges}))]
+    stretches = pairwise(sorted({*within, *edges}))
+    return [Stretch(text[a:b], over(cited, a), over(best, a), over(marks, a)) for a, b in stretches]

@@ -6,38 +6,35 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse
 
 from treesim import __version__
-from treesim.results.pages import render
 from treesim.server import shapes
+from treesim.server.front_page import front_page
 from treesim.server.guards import BodyLimit, Doorkeeper
 from treesim.server.policy import Access
 from treesim.server.replies import WARNINGS_HEADER, refusal
 from treesim.server.routes import router
 from treesim.server.service import Service
 
-# The result's frame inherits this, and its styles and scripts are inline.
-_PAGE_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
-    "form-action 'none'; frame-ancestors 'none'"
-)
 _FAULTS_SHOWN = 4
 
 
 def build_app(service: Service, access: Access) -> FastAPI:
     limits = service.limits
     description = (
-        f"A body may have {limits.body_bytes:,} bytes and a list {limits.batch:,} items, and {limits.queue:,} requests "
-        f"may wait. Warnings are also in the header {WARNINGS_HEADER}, as a JSON list."
+        f"A body may have {limits.body_bytes:,} bytes, or {limits.upload_bytes:,} with documents, and a list "
+        f"{limits.batch:,} items. {limits.queue:,} requests may wait. Warnings are also in the header "
+        f"{WARNINGS_HEADER}, as a JSON list."
     )
     # FastAPI's own pages of documentation load their scripts from elsewhere.
     app = FastAPI(title="treesim", version=__version__, description=description, docs_url=None, redoc_url=None)
     app.state.service = service
     app.include_router(router)
-    page = render("server.html", needs_key=bool(access.key))
+    page, policy = front_page(access, limits)
 
-    @app.get("/", include_in_schema=False)
-    async def front_page() -> Response:
-        return HTMLResponse(page, headers={"Content-Security-Policy": _PAGE_POLICY})
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    async def front() -> Response:
+        return HTMLResponse(page, headers={"Content-Security-Policy": policy})
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health", openapi_extra={"security": []})
     async def health() -> shapes.Health:
         """The server does not listen until its models are warm."""
@@ -49,13 +46,13 @@ def build_app(service: Service, access: Access) -> FastAPI:
         return refusal(422, f"{'; '.join(faults[:_FAULTS_SHOWN])}. /openapi.json describes each body.")
 
     # The last to be added is the first to see a request.
-    app.add_middleware(BodyLimit, most_bytes=limits.body_bytes)
+    app.add_middleware(BodyLimit, limits=limits)
     app.add_middleware(Doorkeeper, access=access)
     if access.origins:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=sorted(access.origins),
-            allow_methods=["GET", "POST"],
+            allow_methods=["GET", "HEAD", "POST"],
             allow_headers=["Authorization"],
             expose_headers=[WARNINGS_HEADER, "Retry-After"],
         )

@@ -35,6 +35,11 @@ class Body(BaseModel):
         """The items of its longest list."""
         return max((len(value) for _, value in self if isinstance(value, list)), default=1)
 
+    @property
+    def file_names(self) -> list[str]:
+        values = (item for _, value in self for item in (value if isinstance(value, list) else [value]))
+        return [value.name for value in values if isinstance(value, Upload)]
+
 
 class Pair(Body):
     a: str
@@ -59,12 +64,6 @@ class Grade(Body):
     reasons: Reasons = False
 
 
-class OneAnswer(Body):
-    answer: str
-    sources: Source
-    question: str | None = None
-
-
 class Verify(Body):
     answer: Texts = Field(validation_alias=AliasChoices("answer", "answers"))
     sources: Source = Field(description="A passage or record, or a list of them; for a list of answers, one item each.")
@@ -84,9 +83,25 @@ class Upload(Body):
             raise InputError(f"The content of {self.name} is not Base64 ({error}).") from error
 
 
+class OneAnswer(Body):
+    answer: str
+    sources: Source
+    files: list[Upload] = Field([], description="Further sources.")
+    question: str | None = None
+
+
 class Diff(Body):
     old: str | Upload
     new: str | Upload
+
+    @property
+    def names(self) -> tuple[str, str]:
+        old, new = self.old, self.new
+        return "old" if isinstance(old, str) else old.name, "new" if isinstance(new, str) else new.name
+
+
+class Redline(Diff):
+    comments: bool = Field(True, description="With false, it holds none of treesim's comments.")
 
 
 class Lookup(Body):

@@ -3,12 +3,18 @@
 import ipaddress
 from dataclasses import dataclass, field
 
+_TAKE_FILES = ("/v1/diff", "/v1/redline", "/pages/diff", "/pages/verify")
+
 
 @dataclass(frozen=True)
 class Limits:
     body_bytes: int
+    upload_bytes: int  # of a body that may hold files
     batch: int  # items of one list
     queue: int  # requests that wait, in each lane
+
+    def bytes_for(self, path: str) -> int:
+        return self.upload_bytes if path in _TAKE_FILES else self.body_bytes
 
 
 @dataclass(frozen=True)

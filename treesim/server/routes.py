@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache, partial
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,13 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from treesim.api import Model
-from treesim.documents.document import Document
-from treesim.documents.reading import document_of
-from treesim.jobs.diff.changes import Diff
-from treesim.jobs.diff.comparing import compare_documents
 from treesim.jobs.search.index import Index
 from treesim.server import bodies, shapes
 from treesim.server.lanes import Work
+from treesim.server.replies import WORD_FILE
 from treesim.server.service import Service
+from treesim.server.uploads import compare_versions, verify_with_files
+from treesim.workers.watch import begin
 
 router = APIRouter(responses={status: {"model": shapes.Refusal} for status in (400, 401, 403, 413, 422, 429, 503)})
 
@@ -38,7 +36,12 @@ def _as_json(result: Any, **options: bool) -> Any:
 
 
 def _as_page(result: Any) -> Any:
+    begin("Laying out the result")
     return result.to_html()
+
+
+def _as_numbers(scores: Any) -> list[float | None]:
+    return [None if np.isnan(score) else score for score in np.atleast_1d(scores).tolist()]
 
 
 @router.post("/v1/check", response_model=shapes.Verdict | list[shapes.Verdict])
@@ -52,7 +55,7 @@ async def check(request: Request, body: bodies.Check) -> Response:
 async def score(request: Request, body: bodies.Score) -> Response:
     """The similarity of each text with the one at the same position."""
     texts = body.texts_a, body.texts_b
-    work = Work(Model.score, texts, lambda scores: np.atleast_1d(scores).tolist(), _are_single(*texts))
+    work = Work(Model.score, texts, _as_numbers, _are_single(*texts))
     return await _service(request).reply(request, body, work)
 
 
@@ -79,18 +82,14 @@ async def verify(request: Request, body: bodies.Verify) -> Response:
 @router.post("/v1/diff", response_model=shapes.Changes)
 async def diff(request: Request, body: bodies.Diff) -> Response:
     """What changed in meaning between two versions of a text or a document."""
-    return await _service(request).reply(request, body, Work(_diff, (body.old, body.new), _as_json), is_long=True)
+    return await _service(request).reply(request, body, Work(compare_versions, (body,), _as_json, is_long=True))
 
 
-def _diff(model: Model, old: str | bodies.Upload, new: str | bodies.Upload) -> Diff:
-    def read(version: str | bodies.Upload, role: str) -> tuple[Document, str]:
-        if isinstance(version, str):
-            return Document.of_text(version), role
-        # The readers' notices are logged, so they get no more of the name than its ending.
-        return document_of(version.content(), role + PurePath(version.name).suffix, model.tools.language), version.name
-
-    (before, old_name), (after, new_name) = read(old, "old"), read(new, "new")
-    return compare_documents(model.tools, before, after, (old_name, new_name))
+@router.post("/v1/redline", response_class=Response, responses={200: {"content": {WORD_FILE: {}}}})
+async def redline(request: Request, body: bodies.Redline) -> Response:
+    """The new version as a Word file with tracked changes."""
+    service = _service(request)
+    return await service.reply(request, body, Work(service.recent_diffs.redline, (body,), is_long=True))
 
 
 @router.post("/v1/lookup", response_model=shapes.Hit | list[shapes.Hit | None] | None)
@@ -126,19 +125,22 @@ async def add(request: Request, body: bodies.Add) -> Response:
         ids = index.add(body.texts, body.ids, body.payloads)
         return {"ids": ids, "replaced": ids.replaced}
 
-    return await _with_index(request, body, added, is_long=True)  # it may wait for another writer
+    return await _with_index(request, body, added, is_write=True)
 
 
 @router.post("/v1/index/remove", response_model=shapes.Removed)
 async def remove(request: Request, body: bodies.Remove) -> Response:
     """Remove entries, and say how many of them there were."""
-    return await _with_index(request, body, lambda index: {"removed": index.remove(body.ids)}, is_long=True)
+    return await _with_index(request, body, lambda index: {"removed": index.remove(body.ids)}, is_write=True)
 
 
-async def _with_index(request: Request, body: bodies.Body, job: Callable[[Index], Any], is_long: bool) -> Response:
+async def _with_index(
+    request: Request, body: bodies.Body, job: Callable[[Index], Any], is_long: bool = False, is_write: bool = False
+) -> Response:
     service = _service(request)
-    work = Work(lambda _, index: job(index), (service.index,), lambda content: content)
-    return await service.reply(request, body, work, is_long)
+    is_long = is_long or is_write  # a write may wait for another writer
+    work = Work(lambda _, index: job(index), (service.index,), is_long=is_long, is_write=is_write)
+    return await service.reply(request, body, work)
 
 
 @router.post("/pages/check", response_class=HTMLResponse)
@@ -150,11 +152,13 @@ async def check_page(request: Request, body: bodies.Pair) -> Response:
 @router.post("/pages/verify", response_class=HTMLResponse)
 async def verify_page(request: Request, body: bodies.OneAnswer) -> Response:
     """The page of `treesim verify --html`."""
-    work = Work(Model.verify, (body.answer, body.sources, body.question), _as_page)
+    work = Work(verify_with_files, (body,), _as_page, is_long=bool(body.files))
     return await _service(request).reply(request, body, work)
 
 
 @router.post("/pages/diff", response_class=HTMLResponse)
 async def diff_page(request: Request, body: bodies.Diff) -> Response:
     """The page of `treesim diff --html`."""
-    return await _service(request).reply(request, body, Work(_diff, (body.old, body.new), _as_page), is_long=True)
+    service = _service(request)
+    work = Work(service.recent_diffs.compare_and_keep, (body,), _as_page, is_long=True)
+    return await service.reply(request, body, work)

@@ -1,31 +1,34 @@
 """From a request's body to work in a lane, and back to a reply."""
 
 import asyncio
-import sqlite3
-import traceback
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 
 from fastapi import HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
 
 from treesim.api import Model
-from treesim.errors import InputError, describe
+from treesim.errors import NotReadyError
 from treesim.jobs.search.index import Index
-from treesim.messages import notify
+from treesim.server import replies
 from treesim.server.bodies import Body
-from treesim.server.lanes import Lane, OverloadedError, Work
+from treesim.server.lanes import Lane, Outcome, Work
 from treesim.server.policy import Limits
-from treesim.server.replies import refusal, result_reply
+from treesim.server.uploads import RecentDiffs
+from treesim.workers.watch import Watch, watched_by
 
 LONG_THREADS = 2
 _SHORT_BYTES, _SHORT_ITEMS = 4000, 16
+_SECONDS_BETWEEN_REPORTS = 0.25
+_CLIENT_LEFT = 499  # nobody reads it
 
 
 class Service:
-    """Long requests have a lane of their own, so that short ones never wait behind them."""
+    """Long requests have a lane of their own, and so have downloads, so that short ones never wait behind them."""
 
     def __init__(self, models: Sequence[Model], index: Index | None, limits: Limits) -> None:
-        self._index, self.limits = index, limits
+        self._index, self.limits, self.recent_diffs = index, limits, RecentDiffs()
         self._long, self._short = Lane(models[:LONG_THREADS], limits.queue), Lane(models[LONG_THREADS:], limits.queue)
+        self._fetching = Lane(models[:1], limits.queue, may_fetch=True)
 
     @property
     def index(self) -> Index:
@@ -33,26 +36,63 @@ class Service:
             raise HTTPException(404, "This server has no index. Start it with --index FOLDER.")
         return self._index
 
-    async def reply(self, request: Request, body: Body, work: Work, is_long: bool = False) -> Response:
+    @property
+    def is_busy(self) -> bool:
+        return any(lane.is_busy for lane in (self._long, self._short, self._fetching))
+
+    async def reply(self, request: Request, body: Body, work: Work) -> Response:
         if body.size > self.limits.batch:
             cause = f"A list has {body.size:,} items, and the limit is {self.limits.batch:,}."
-            return refusal(422, f"{cause} Send several requests, or raise --max-batch.")
-        is_long = is_long or body.size > _SHORT_ITEMS or len(await request.body()) > _SHORT_BYTES
+            return replies.refusal(422, f"{cause} Send several requests, or raise --max-batch.")
+        is_large = len(await request.body()) > _SHORT_BYTES
+        work.is_long = work.is_long or is_large or body.size > _SHORT_ITEMS
+        work.is_joinable = work.is_joinable and not is_large  # joined work cannot be stopped for one client
+        if replies.EVENTS in request.headers.get("accept", "") and not work.is_write:
+            # Starlette stops the stream when the client leaves. The header keeps nginx from holding its lines back.
+            headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store"}
+            return StreamingResponse(self._events(work, body), headers=headers, media_type=replies.EVENTS)
+        working = asyncio.create_task(self._outcome(work))
+        departure = asyncio.create_task(request.receive())  # after the body, the only message left
+        if not work.is_write:
+            departure.add_done_callback(lambda _: working.cancel())
+        await asyncio.wait([working])
+        departure.cancel()
+        if working.cancelled():
+            return Response(status_code=_CLIENT_LEFT)
+        if error := working.exception():
+            return replies.failure_reply(error)
+        return replies.result_reply(working.result(), body)
+
+    async def _events(self, work: Work, body: Body) -> AsyncIterator[bytes]:
+        working = asyncio.create_task(self._outcome(work))
         try:
-            outcome = await asyncio.wrap_future((self._long if is_long else self._short).submit(work))
-        except Exception as error:
-            return _failure(error)
-        return result_reply(*outcome)
+            while not (await asyncio.wait([working], timeout=_SECONDS_BETWEEN_REPORTS))[0]:
+                yield replies.progress_event(work.watch)
+        finally:
+            working.cancel()
+        error = working.exception()
+        yield replies.failure_event(error, body) if error else replies.result_event(working.result(), body)
+
+    async def _outcome(self, work: Work) -> Outcome:
+        while True:
+            try:
+                return await _through(self._long if work.is_long else self._short, work)
+            except NotReadyError as error:
+                work.watch.step, work.watch.share = (
+                    "Getting the models for this language, which takes minutes once",
+                    None,
+                )
+                await _through(self._fetching, Work(_prepare, (error.prepare,)))
 
 
-def _failure(error: Exception) -> Response:
-    if isinstance(error, OverloadedError):
-        return refusal(429, str(error), {"Retry-After": "1"})
-    if isinstance(error, InputError) and not isinstance(error.__cause__, sqlite3.Error):
-        return refusal(422, str(error))
-    if cause := describe(error):
-        notify(f"error: {cause}")
-        return refusal(503, cause)
-    # Without its message, which may quote a text.
-    notify(f"A request failed with {type(error).__name__}:\n{''.join(traceback.format_tb(error.__traceback__))}")
-    return refusal(500, "This is a fault in treesim. The server's log says where it happened.")
+async def _through(lane: Lane, work: Work) -> Outcome:
+    try:
+        return await asyncio.wrap_future(lane.submit(work))
+    except asyncio.CancelledError:
+        lane.withdraw(work)
+        raise
+
+
+def _prepare(_: Model, prepare: Callable[[], object]) -> None:
+    with watched_by(Watch()):  # it serves later requests too, so the one that asked cannot stop it
+        prepare()

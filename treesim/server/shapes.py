@@ -14,6 +14,8 @@ class Shape(BaseModel):
 
 class Refusal(Shape):
     detail: str = Field(description="The cause, and what to do about it.")
+    results: list[Any] | None = Field(None, description="If only some rows of a list failed: null for each of those.")
+    failed: list[int] | None = Field(None, description="The positions of those rows.")
 
 
 class Health(Shape):

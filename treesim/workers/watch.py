@@ -9,16 +9,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Interruption(BaseException):
-    """No `Exception`, so that it passes the handlers which turn a library's failures into messages."""
-
-
-class Cancelled(Interruption):
-    """Nobody waits for the result any more."""
-
-
-class FetchNeeded(Interruption):
-    """The work has to start again where it may wait for a download."""
+class Cancelled(BaseException):
+    """Nobody waits for the result. It is no `Exception`, so it passes handlers that turn failures into messages."""
 
 
 @dataclass
@@ -26,7 +18,6 @@ class Watch:
     step: str = ""
     share: float | None = None  # of the step that is done, if it can be counted
     is_cancelled: bool = False
-    may_fetch: bool = True
     is_counting: bool = False  # a loop reports its share, so those inside it do not
 
 
@@ -53,14 +44,6 @@ def begin(step: str) -> None:
     checkpoint()
     if (watch := _current.get()) and not watch.is_counting:
         watch.step, watch.share = step, None
-
-
-def before_fetch(what: str) -> None:
-    """Call it before a model is fetched or first loaded, and before any lock that is held meanwhile."""
-    if watch := _current.get():
-        if not watch.may_fetch:
-            raise FetchNeeded
-        watch.step, watch.share = f"Fetching {what}, which is needed only once", None
 
 
 def tracked(items: Iterable[T], step: str = "", total: int | None = None) -> Iterator[T]:
