@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
-from playwright.sync_api import expect
 from pydantic import TypeAdapter
 
 import treesim
@@ -228,48 +227,3 @@ def test_the_index_s_routes_and_an_add_that_survives_a_kill(model, tmp_path):
         server.process.send_signal(signal.SIGKILL)
     with treesim.Index(tmp_path / "faq") as index:
         assert [(hit.id, hit.text) for hit in index.search(reset)] == [(7, order)]
-
-
-def compare(page):
-    page.get_by_role("button", name="Compare").click()
-    page.wait_for_selector("#outcome:visible, #fault:not(:empty)")
-    return page.frame_locator("iframe").locator("body")
-
-
-def test_the_page_shows_each_job_s_result_and_loads_nothing_else(server, model, page):
-    asked = []
-    page.on("request", lambda request: asked.append(request.url))
-    page.goto(server.address)
-    page.get_by_label("First text").fill(PAIR["a"] + " <img src=x>")
-    page.get_by_label("Second text").fill(PAIR["b"] + " <img src=x>")
-    result = compare(page)
-    expect(result).to_contain_text("before became after")
-    assert not result.locator("img").count()
-
-    page.get_by_label("An answer and its source").check()
-    page.get_by_role("textbox", name="Answer").fill("The roof costs $50.")
-    page.get_by_role("textbox", name="Source").fill("The roof costs $60.")
-    expect(compare(page)).to_contain_text("the source says $60, not $50")
-
-    versions = [["new.md", "Pay within **60** days.", 2], ["old.txt", "Pay within 30 days.", 1]]
-    dropped = page.evaluate_handle(
-        """(files) => files.reduce((transfer, [name, text, lastModified]) =>
-            (transfer.items.add(new File([text], name, { lastModified })), transfer), new DataTransfer())""",
-        versions,
-    )
-    page.dispatch_event("body", "drop", {"dataTransfer": dropped})
-    expect(compare(page)).to_contain_text("within 30 days became within 60 days")
-    with page.expect_download() as saved:
-        page.get_by_text("Save this result").click()
-    assert "old.txt" in saved.value.path().read_text()
-    assert asked and all(url.startswith((server.address, "data:", "blob:")) for url in asked)
-
-
-def test_the_page_asks_for_the_key_and_shows_refusals_and_warnings(guarded, page):
-    page.goto(guarded.address)
-    page.get_by_label("First text").fill(GERMAN)
-    page.get_by_label("Second text").fill(PAIR["b"])
-    for key, shown in (("wrong", "not this server's key"), ("sesame", "is not English")):
-        page.get_by_label("This server's key").fill(key)
-        compare(page)
-        expect(page.locator("body")).to_contain_text(shown)

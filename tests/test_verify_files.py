@@ -99,7 +99,7 @@ def test_the_page_opens_on_the_worst_claim_and_keeps_text_as_text(model, command
     page = rendered(tmp_path / "page.html", tmp_path / "profile")
     assert page.index("Line 2") < page.index("Line 1") and "&lt;script&gt;" in page
     assert '<span class="claim contradicted chosen"' in page
-    assert '<span class="excerpt chosen" data-claims="1">Tea costs </span>' in page
+    assert '<span class="excerpt chosen closest" data-best="1" data-claims="1">Tea costs </span>' in page
 
 
 @pytest.mark.parametrize(
