@@ -260,7 +260,7 @@ def test_the_page_filters_and_follows_the_keyboard(model, page, tmp_path):
         page.keyboard.press(key)
         visited.append(page.locator(".entry:focus").get_attribute("data-status"))
     assert visited == ["changed", "removed", "changed"]
-    assert page.locator(".entry:focus mark").all_inner_texts() == ["within 30 days", "within 60 days"]
+    assert page.locator(".entry:focus mark:not(.edit)").all_inner_texts() == ["within 30 days", "within 60 days"]
 
 
 def test_the_command(model, command):

@@ -17,7 +17,6 @@ from support import Server, cases, sentence_pairs
 from treesim.server.routes import router
 
 PAIR = {"a": "Cancel my order before it ships.", "b": "Cancel my order after it ships."}
-GERMAN = "Der Hund jagt die Katze durch den Garten."
 KEY = {"Authorization": "Bearer sesame"}
 SITE = "https://app.example"
 
@@ -91,12 +90,12 @@ def test_concurrent_requests_get_their_own_results(job, server, model):
 
 
 def test_a_warning_goes_to_the_request_that_caused_it(server):
-    texts = [GERMAN if place % 5 == 4 else row[0] for place, row in enumerate(sentence_pairs(15, seed=1))]
+    texts = ["" if place % 4 == 3 else row[0] for place, row in enumerate(sentence_pairs(8, seed=1))]
     with ThreadPoolExecutor(len(texts)) as clients:
-        replies = list(clients.map(lambda text: server.post("/v1/check", a=text, b=PAIR["b"]), texts))
+        replies = list(clients.map(lambda text: server.post("/v1/verify", answer=PAIR["b"], sources=text), texts))
     for text, reply in zip(texts, replies):
         warnings = reply.json().get("warnings", [])
-        assert ["is not English" in warning for warning in warnings] == [True] * (text == GERMAN)
+        assert ["no claim can be supported" in warning for warning in warnings] == [True] * (not text)
         assert json.loads(reply.headers.get("Treesim-Warnings", "[]")) == warnings
 
 
@@ -205,7 +204,7 @@ def test_a_long_diff_holds_up_no_check_and_sigterm_lets_it_finish_and_no_text_is
     with Server(tmp_path, **disk) as server, ThreadPoolExecutor(1) as client:
         diff = client.submit(server.ask, "diff", **long_versions(seed=3))
         time.sleep(0.3)
-        assert [server.ask("check", a=text, b=GERMAN)["label"] for text in PAIR.values()] == ["different"] * 2
+        assert [server.ask("check", a=text, b="It rained.")["label"] for text in PAIR.values()] == ["different"] * 2
         assert not diff.done()
         server.process.send_signal(signal.SIGTERM)
         assert len(diff.result()["changes"]) >= 120 and server.process.wait(60) == 0

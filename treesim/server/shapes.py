@@ -71,6 +71,8 @@ class Change(Shape):
     where_new: str
     note: str
     heading: str
+    clause: str
+    summary: str
     differences: list[Difference]
 
 
@@ -92,6 +94,7 @@ class Changes(Result):
     format_version: int
     counts: dict[str, int]
     topics: list[Topic]
+    ranking: list[int] = Field(description="Places in `changes`, weightiest first.")
     renames: list[Replacement]
     changes: list[Change]
     links: list[Replacement]
