@@ -1,13 +1,18 @@
 import hashlib
+import ssl
 import threading
-from http.server import BaseHTTPRequestHandler
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from support import free_port, shared
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
-from treesim.download import ATTEMPTS, RemoteFile, download
+from treesim.download import ATTEMPTS, RemoteFile, download, unreachable
 from treesim.errors import UnavailableError
 
 BODY = b"a\tb\n" * 1000
@@ -89,6 +94,40 @@ def test_offline_asks_no_server(server, tmp_path, monkeypatch):
 def test_a_closed_port_is_no_connection(server, tmp_path):
     with pytest.raises(UnavailableError, match="no connection"):
         download(RemoteFile("f.txt", f"http://127.0.0.1:{free_port()}/f"), tmp_path / "f.txt")
+
+
+def write_certificate(path):
+    """For localhost, signed by itself, and with its key."""
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
+    now, day, pem = datetime.now(UTC), timedelta(1), serialization.Encoding.PEM
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(certificate.public_bytes(pem) + private)
+
+
+def test_the_authorities_of_ssl_cert_file_are_trusted(tmp_path, monkeypatch):
+    for name in ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "TREESIM_OFFLINE"):
+        monkeypatch.delenv(name, raising=False)
+    write_certificate(certificate := tmp_path / "proxy.pem")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate)
+    with ThreadingHTTPServer(("127.0.0.1", 0), misbehaving([], None)) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        file = RemoteFile("f.txt", f"https://localhost:{server.server_port}/good", CHECKSUM)
+        with pytest.raises(UnavailableError, match="set SSL_CERT_FILE"):
+            download(file, tmp_path / "f.txt")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
+        assert "absent.pem" in unreachable(file.url)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert unreachable(file.url, must_exist=False) is None
+        download(file, tmp_path / "f.txt")
+        server.shutdown()
+    assert (tmp_path / "f.txt").read_bytes() == BODY
 
 
 @pytest.mark.parametrize("name", catalogue.names())

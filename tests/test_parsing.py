@@ -14,6 +14,7 @@ from tiny_stanza import TREEBANK
 from treesim.config import environment
 from treesim.errors import UnavailableError
 from treesim.hashing import sha256
+from treesim.languages import language_named
 from treesim.languages.english import ENGLISH
 from treesim.languages.language import SpacyModel
 from treesim.parsing import stanza_parser
@@ -21,6 +22,8 @@ from treesim.parsing.brackets import read_trees
 from treesim.parsing.models import fetch_parser, resolve_auto
 from treesim.parsing.parse_texts import parse_texts
 from treesim.parsing.projection import project
+from treesim.parsing.spacy_model import fetch_spacy
+from treesim.registry import LANGUAGES
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.pool import Workers
 
@@ -172,6 +175,26 @@ def test_the_spacy_model_is_fetched_as_a_wheel_or_its_absence_explained(monkeypa
     assert not list(tmp_path.rglob("escaped"))
     shutil.rmtree(tmp_path / "models")
     assert fetch_parser("spacy").location.startswith(str(tmp_path / "cache"))
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_every_spacy_model_has_a_checksum(code):
+    assert len(language_named(code).spacy_model.sha256) == 64
+
+
+def test_a_spacy_model_may_come_as_a_source_archive(monkeypatch, tmp_path):
+    german, release = language_named("de"), "de_core_news_sm-3.8.0"
+    (folder := tmp_path / release / "de_core_news_sm" / release).mkdir(parents=True)
+    for name in ("config.cfg", "meta.json"):
+        (folder / name).write_text(name)
+    archive = shutil.make_archive(tmp_path / "models" / release, "gztar", tmp_path, release)
+    monkeypatch.setenv("TREESIM_MIRROR", str(tmp_path))
+    with pytest.raises(UnavailableError, match="wrong checksum"):
+        fetch_spacy(tmp_path / "fetched", german)
+    pinned = german.spacy_model._replace(sha256=sha256(Path(archive)))
+    monkeypatch.setattr("treesim.parsing.spacy_model.model_of", lambda language: pinned)
+    fetch_spacy(tmp_path / "fetched", german)
+    assert (tmp_path / "fetched" / "meta.json").read_text() == "meta.json"
 
 
 def test_processes_parse_as_one_does(tmp_path):

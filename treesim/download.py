@@ -70,10 +70,20 @@ def unreachable(url: str, must_exist: bool = True) -> str | None:
     if environment.offline():
         return "TREESIM_OFFLINE is set"
     try:
-        status = requests.head(url, timeout=min(environment.timeout(), 5), allow_redirects=True).status_code
-    except requests.RequestException:
-        return f"no connection to {host}"
+        timeout, trusted = min(environment.timeout(), 5), environment.certificates() or True
+        status = requests.head(url, timeout=timeout, allow_redirects=True, verify=trusted).status_code
+    except OSError as error:
+        return _distrust(error) or f"no connection to {host}"
     return f"{host} answers HTTP {status}" if must_exist and status >= 400 else None
+
+
+def _distrust(error: OSError) -> str:
+    """What is wrong with the certificates, if anything."""
+    import requests
+
+    if isinstance(error, requests.exceptions.SSLError):
+        return "its certificate is not trusted; behind a proxy, set SSL_CERT_FILE to the proxy's certificate"
+    return "" if isinstance(error, requests.RequestException) else str(error)
 
 
 def _fetch(source: str, target: Path, label: str) -> None:
@@ -91,10 +101,12 @@ def _fetch(source: str, target: Path, label: str) -> None:
     until, reason = _SILENT_HOSTS.get(host, (0.0, ""))
     if time.monotonic() < until:
         raise _Failure(reason)
-    timeout = environment.timeout()
+    timeout, trusted = environment.timeout(), environment.certificates() or True
     try:
-        response = requests.get(source, stream=True, timeout=(min(timeout, 5), timeout))
-    except requests.RequestException as error:
+        response = requests.get(source, stream=True, timeout=(min(timeout, 5), timeout), verify=trusted)
+    except OSError as error:
+        if reason := _distrust(error):
+            raise _Failure(reason) from error
         reason = "timed out" if isinstance(error, requests.Timeout) else "no connection"
         _SILENT_HOSTS[host] = (time.monotonic() + _RETRY_HOST_AFTER_SECONDS, reason)
         raise _Failure(reason) from error

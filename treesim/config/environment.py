@@ -62,6 +62,17 @@ def offline() -> bool:
     return os.environ.get("TREESIM_OFFLINE", "").lower() not in ("", "0", "false", "no")
 
 
+def certificates() -> str:
+    """The file or folder of the authorities that downloads trust, if the user names one."""
+    names = ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "CURL_CA_BUNDLE", "SSL_CERT_DIR")
+    return next(filter(None, map(os.environ.get, names)), "")
+
+
+def for_downloaders() -> dict[str, str]:
+    """The environment for a program that downloads with requests, which knows no SSL_CERT_FILE."""
+    return {**os.environ, **({"REQUESTS_CA_BUNDLE": certificates()} if certificates() else {})}
+
+
 def device() -> str:
     """The torch device that the user chose, if any."""
     return os.environ.get("TREESIM_DEVICE", "")

@@ -25,7 +25,8 @@ Forms = Sequence[str]  # a text's words, in lower case
 class SpacyModel(NamedTuple):
     name: str
     version: str
-    sha256: str = ""  # of its makers' wheel
+    sha256: str = ""  # of its makers' archive
+    ending: str = "-py3-none-any.whl"  # of that archive's name
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,10 +39,14 @@ def require_verdicts(settings: Settings, job: str) -> str:
 def label_places(model: Resource) -> tuple[int, int | None]:
     """Among the logits, those of entailment (or of the one score) and of contradiction."""
     config = json.loads(Path(model.location, "config.json").read_bytes())
-    places = {name.lower()[:6]: int(place) for place, name in config.get("id2label", {}).items()}
-    if model.kind == "cross_encoder model" and len(places) == 1:
+    labels = config.get("id2label", {})
+    places = {name.lower()[:6]: int(place) for place, name in labels.items()}
+    if model.kind == "cross_encoder model" and len(labels) == 1:
         return 0, None
     if model.kind == "nli model" and "entail" in places:
         return places["entail"], places.get("contra")
     wanted = "a label `entailment`" if model.kind == "nli model" else "one label"
-    raise InputError(f"{model.identity} cannot serve as the {model.kind}, which needs {wanted} in its config.")
+    raise InputError(
+        f"{model.identity} cannot serve as the {model.kind}, which needs {wanted} in its config. "
+        f"Its `id2label` has {', '.join(labels.values()) or 'none'}."
+    )

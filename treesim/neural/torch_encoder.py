@@ -23,7 +23,7 @@ class TorchEncoder(torch.nn.Module):
 
     def forward(self, ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         output = self.model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
-        return output["token_embeddings"], output["sentence_embedding"]
+        return output["token_embeddings"], output["sentence_embedding"][:, : self.model.truncate_dim]
 
     def run(self, ids: NDArray[np.int64]) -> list[NDArray[np.float32]]:
         with torch.inference_mode():

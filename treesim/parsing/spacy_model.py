@@ -44,13 +44,14 @@ def find_spacy(configured: Path | None, language: Language) -> Resource | None:
 
 
 def fetch_spacy(target: Path, language: Language) -> None:
-    release = f"{model_of(language).name}-{model_of(language).version}"
-    name = f"{release}-py3-none-any.whl"
-    wheel = RemoteFile(f"models/{name}", f"{_RELEASES}/{release}/{name}", model_of(language).sha256)
+    pinned = model_of(language)
+    release = f"{pinned.name}-{pinned.version}"
+    name = release + pinned.ending
+    archive = RemoteFile(f"models/{name}", f"{_RELEASES}/{release}/{name}", pinned.sha256)
     with scratch_beside(target) as scratch:
         try:
-            download(wheel, scratch / "model.whl")
-            shutil.unpack_archive(scratch / "model.whl", scratch / "unpacked", "zip")
+            download(archive, scratch / name)
+            shutil.unpack_archive(scratch / name, scratch / "unpacked", "zip" if name.endswith(".whl") else "gztar")
         except (UnavailableError, shutil.ReadError) as error:
             _spacy_from_conda(scratch / "unpacked", language, str(error).partition(" Try again")[0])
         if model := _spacy_folder(scratch / "unpacked"):
@@ -69,8 +70,9 @@ def _spacy_from_conda(prefix: Path, language: Language, earlier_failure: str) ->
     if tool and not environment.offline():
         package = f"spacy-model-{model_of(language).name}={model_of(language).version}"
         command = [tool, "create", "-y", "-q", "--no-deps", "--override-channels", "-c", "conda-forge", "-p"]
+        command += [str(prefix), package]
         with suppress(subprocess.SubprocessError):
-            subprocess.run([*command, str(prefix), package], check=True, capture_output=True, timeout=600)
+            subprocess.run(command, check=True, capture_output=True, timeout=600, env=environment.for_downloaders())
             return
     folder = environment.parser_folder("spacy", language.code)
     is_english = language.code == DEFAULT_LANGUAGE

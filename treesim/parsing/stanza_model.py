@@ -77,7 +77,7 @@ def fetch_stanza(target: Path, language: Language) -> None:
     script = "import stanza, sys; stanza.download(sys.argv[1], model_dir=sys.argv[2], processors=sys.argv[3])"
     with new_folder(target) as folder:
         # Stanza's download has no timeout, so it runs in a process that can be stopped.
-        staging = {**os.environ, "HF_HUB_CACHE": str(folder / "hub")}
+        staging = {**environment.for_downloaders(), "HF_HUB_CACHE": str(folder / "hub")}
         command = [sys.executable, "-c", script, language.code, str(folder), ",".join(STANZA_PROCESSORS)]
         with subprocess.Popen(command, env=staging) as process:
             _stop_when_stalled(process, folder)

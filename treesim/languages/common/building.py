@@ -12,6 +12,13 @@ from treesim.languages.language import Language, SpacyModel
 from treesim.languages.markers import Marker, Parsed
 
 _ASKING = frozenset({"possible", "advised"})
+# Of spaCy's source archives, as conda-forge's recipe pins them.
+_CHECKSUMS = {
+    "de_core_news_sm": "06960052d5346291f94fb1c928bccd4898e46ea0f5953758f30348653ad66045",
+    "es_core_news_md": "79b8cadfdae5ace729bf1fd1220de7ca834bd4a7a905e0520491e51443cbee55",
+    "fr_core_news_md": "0353cfe24a3d0ef8b2ac1b493a5955708e92fe9647b7ddcaee9da09cee8ad6a9",
+    "zh_core_web_sm": "b099841a3f8c0e591ffff295c4aa30b243c3d7cc21446ff5ca2fac52792c34ea",
+}
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,7 @@ def full_language(
     return Language(
         code=code,
         name=name,
-        spacy_model=SpacyModel(model, "3.8.0"),
+        spacy_model=SpacyModel(model, "3.8.0", _CHECKSUMS[model], ".tar.gz"),
         probe_sentences=(),
         has_word_frequencies=True,
         read_quantities=quantities,

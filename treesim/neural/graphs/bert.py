@@ -6,7 +6,8 @@ from treesim.neural.graphs.builder import FUSED, Graph, Value
 from treesim.neural.graphs.checkpoint import Checkpoint
 
 _WORDS = "embeddings.word_embeddings.weight"
-_MEAN, _FIRST = "pooling_mode_mean_tokens", "pooling_mode_cls_token"
+_MEAN, _FIRST = "mean", "cls"
+_SWITCHES = {"pooling_mode_mean_tokens": _MEAN, "pooling_mode_cls_token": _FIRST}  # as older folders have them
 
 
 def is_supported(checkpoint: Checkpoint) -> bool:
@@ -27,8 +28,11 @@ def _modules(checkpoint: Checkpoint) -> list[str]:
 
 
 def _pooling(checkpoint: Checkpoint) -> list[str]:
-    config = checkpoint.read_json("1_Pooling/config.json", {})
-    return [name for name, is_on in config.items() if name.startswith("pooling_mode") and is_on]
+    place = checkpoint.read_json("modules.json")[1]["path"]
+    config = checkpoint.read_json(f"{place}/config.json", {})
+    if modes := config.get("pooling_mode"):
+        return [modes] if isinstance(modes, str) else list(modes)
+    return [_SWITCHES.get(name, name) for name, is_on in config.items() if name.startswith("pooling_mode") and is_on]
 
 
 def build(graph: Graph, _window: int) -> list[Value]:
@@ -57,4 +61,6 @@ def _sentence_vector(graph: Graph, states: Value) -> Value:
     if _pooling(graph.checkpoint) == [_FIRST]:
         states = graph.cut(states, graph.integers(0), graph.integers(1), axis=1)
     pooled = graph.node("ReduceMean", states, axes=[1], keepdims=0)
-    return graph.node("LpNormalization", pooled) if "Normalize" in _modules(graph.checkpoint) else pooled
+    vector = graph.node("LpNormalization", pooled) if "Normalize" in _modules(graph.checkpoint) else pooled
+    size = graph.checkpoint.read_json("config_sentence_transformers.json", {}).get("truncate_dim")
+    return graph.cut(vector, graph.integers(0), graph.integers(size), axis=1) if size else vector

@@ -1,7 +1,6 @@
 """Which models have a graph of ours, and the files that make one ready to run."""
 
 import json
-import shutil
 from pathlib import Path
 from types import ModuleType
 
@@ -9,6 +8,7 @@ from treesim.config.resources import Resource
 from treesim.neural.graphs import bert, deberta
 from treesim.neural.graphs.builder import Graph
 from treesim.neural.graphs.checkpoint import Checkpoint
+from treesim.neural.graphs.normalising import write_tokenizer
 from treesim.neural.graphs.rounding import RoundedGraph
 from treesim.neural.pieces import set_vocabulary_apart
 from treesim.neural.prepared import FACTS, GRAPH, LONGEST_WINDOW, TOKENIZER, WEIGHTS
@@ -26,7 +26,7 @@ def has_own_graph(model: Resource) -> bool:
 def build_graph(model: Resource, folder: Path) -> None:
     checkpoint = Checkpoint(Path(model.location))
     window = _window(checkpoint, model.kind)
-    shutil.copyfile(checkpoint.folder / TOKENIZER, folder / TOKENIZER)
+    write_tokenizer(checkpoint, folder)
     if model.kind != "encoder":  # which needs each piece's offsets
         set_vocabulary_apart(folder / TOKENIZER)
     (folder / FACTS).write_text(json.dumps({"window": window, "unknown": _unknown_token(checkpoint)}))
