@@ -14,6 +14,7 @@ from treesim.datasets import catalogue
 from treesim.errors import InputError
 from treesim.settings import Settings
 from treesim.storage.atomic import write_bytes
+from treesim.storage.outputs import check_writable
 from treesim_configs import shipped
 from treesim_tasks.planning.overlap import overlap_with_tests
 from treesim_tasks.planning.plan import Plan
@@ -32,6 +33,8 @@ class Tune(FileGoal):
 
     def make_plan(self, planner: Planner) -> Plan:
         label, settings = self._model()
+        if self.out:
+            check_writable(Path(self.out).expanduser(), can_force=False)
         datasets = catalogue.select(
             self.request.datasets or ["verdicts-dev" if self.check else "dev"], self.request.options
         )

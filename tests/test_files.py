@@ -115,7 +115,21 @@ def test_data_is_not_mistaken_for_a_header_or_title(read, tmp_path):
 
 
 def test_a_row_of_totals_is_not_evaluated(read):
-    assert math.isnan(read("id,a,b,score\n1,x,y,3\nTotal,,,3\n")[-1][2])
+    assert len(read("id,a,b,score\n1,x,y,3\nTotal,,,3\n")) == 1
+
+
+@pytest.mark.parametrize("row", ["Hello, world,Hello", "It costs 1,000,1000", "Hi,Hello,,Bye"])
+def test_a_row_that_an_unquoted_comma_may_have_cut_is_refused(row, read, tmp_path):
+    with pytest.raises(InputError, match="line 3: more cells than the header has"):
+        read(f"text_a,text_b\nA dog.,A cat.\n{row}\n")
+    (tmp_path / "c.csv").write_text(f"id,text\n1,A dog.\n{row}\n")
+    with pytest.raises(InputError, match="line 3: more cells"):
+        read_texts(tmp_path / "c.csv", ReadOptions())
+
+
+@pytest.mark.parametrize("content", ["text_a,text_b,\nx,y,a note\n", "text_a,text_b,score\nx,y,3,a note\n"])
+def test_a_note_beside_the_table_does_no_harm(content, read):
+    assert [pair[:2] for pair in read(content)] == [("x", "y")]
 
 
 def test_parallel_files(read, tmp_path):

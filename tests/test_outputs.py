@@ -1,10 +1,12 @@
 """Outputs destroy nothing."""
 
 import io
+import json
 import shutil
 from pathlib import Path
 
 import docx
+import pandas as pd
 import pytest
 
 from support import ROOT
@@ -72,6 +74,55 @@ def test_a_table_replaces_any_file_but_a_read_only_one(command):
     assert Path("out.csv").read_text() == "mine"
     command("score", "pairs.csv", "-o", "out.csv", "--force")
     assert "similarity" in Path("out.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "lines"),
+    [
+        ("f.csv", "cp1252", ["id;answer;reference", '007;"-5 °C";-5 °C', "=1+1; Paris ;Lyon", "Total;;"]),
+        ("f.csv", "utf-8-sig", ['"answer","reference",fee', '"Oslo",Oslo,1.50', "@Bern,Rome"]),
+        ("f.tsv", "utf-16", ["answer\treference", '"Emma" it is\tEmma', "Bern\tRome"]),
+    ],
+)
+def test_a_table_that_is_graded_in_place_only_gains_columns(model, command, name, encoding, lines):
+    Path(name).write_bytes("".join(f"{line}\r\n" for line in lines).encode(encoding))
+    command("grade", name, "-o", name, status=1)
+    after = Path(name).read_bytes().decode(encoding).split("\r\n")
+    assert [new[: len(old)] for old, new in zip([*lines, ""], after, strict=True)] == [*lines, ""]
+    delimiter = after[0].partition("verdict")[0][-1]
+    place = after[0].split(delimiter).index("verdict")
+    assert [line.split(delimiter)[place] for line in after[1:3]] == ["pass", "fail"]
+
+
+def test_scoring_in_place_twice_keeps_cells_of_several_lines_and_the_earlier_scores(command):
+    Path("f.csv").write_text('text_a,text_b\n"A dog\n\nran.",A dog ran.\n\nA cat.,A cat.')
+    for _ in range(2):
+        command("score", "f.csv", "-o", "f.csv")
+    assert Path("f.csv").read_text() == (
+        'text_a,text_b,similarity_input,similarity\n"A dog\n\nran.",A dog ran.,1.0,1.0\n\nA cat.,A cat.,1.0,1.0'
+    )
+
+
+def test_records_that_are_scored_in_place_keep_their_fields_and_types(command):
+    records = ['{"text_a":"A cat.","text_b":"A cat.","fee":1.50}', '{"text_b": "\\u00e9", "text_a": "\\u00e9"}']
+    Path("f.jsonl").write_text("\n".join(records))
+    command("score", "f.jsonl", "-o", "f.jsonl")
+    assert Path("f.jsonl").read_text().split("\n") == [f'{record[:-1]}, "similarity": 1.0}}' for record in records]
+    frame = pd.DataFrame(map(json.loads, records)).astype({"fee": "float32", "text_a": "category"})
+    frame.to_parquet("f.parquet")
+    command("score", "f.parquet", "-o", "f.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet("f.parquet"), frame.assign(similarity=1.0))
+
+
+def test_a_warning_goes_into_the_saved_page(model, command):
+    Path("a.csv").write_text("answer,source\nTea is free.,\n")
+    command("verify", "a.csv", "--html", "page.html", status=1)
+    assert "have an empty source" in Path("page.html").read_text()
+
+
+def test_tune_refuses_a_read_only_config_before_the_work(workspace):
+    (workspace.path / "mine.toml").touch(0o444)
+    assert "read-only" in workspace.luigi("Tune", "--model", "acvt", "--out", "mine.toml", succeeds=False)
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,28 @@ def test_rows_without_their_networks_get_an_error_and_the_others_their_results(m
             call(*FEE)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "header", "column"),
+    [
+        ("score", "text_a,text_b", "similarity"),
+        ("check --file", "text_a,text_b", "verdict"),
+        ("grade --fail-below 0", "answer,reference", "verdict"),
+        ("verify --fail-below 0 --html page.html", "answer,source", "verdict"),
+    ],
+)
+def test_a_command_writes_the_other_rows_and_exits_with_2(model, unobtainable, command, arguments, header, column):
+    Path("rows.csv").write_text("\n".join([header, *map(",".join, (DOG, FEE, DOG))]))
+    message = command(*arguments.split(), "rows.csv", "-o", "out.jsonl", status=2)
+    assert "rows.csv, line 3: no result for 1 of the rows" in message and "treesim download --multilingual" in message
+    first, failed, last = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    assert first == last and first[column] not in (None, "error") and not list(Path().glob(".*"))
+    if column == "similarity":
+        assert failed[column] is None
+    else:
+        assert (failed["verdict"], failed["probability"]) == ("error", None) and "download" in failed["reason"]
+    assert "--html" not in arguments or "no result for 1 of the rows" in Path("page.html").read_text()
+
+
 def test_dedupe_keeps_the_rows_that_it_cannot_compare(model, unobtainable, command):
     english = [f"{count} {thing}" for count in range(9) for thing in ("dogs", "ships", "taxes", "songs", "roads")]
     Path("rows.txt").write_text("\n".join([*english, english[0], *SPANISH]))

@@ -46,6 +46,14 @@ def claims_of(fast):
         ("Is the pool heated?", "Yes.", ["The pool is heated."]),
         ("", "Sure! According to the passages, tea is free [1]. Hope this helps!", ["tea is free."]),
         ("", "I'm sorry, but the context does not mention the price.", []),
+        ("", "Hope this helps, refunds take 50 days!", ["refunds take 50 days!"]),
+        ("", "Refunds take 50 days, let me know if that helps.", ["Refunds take 50 days"]),
+        ("", "I cannot help with that and the refund takes 50 days.", ["the refund takes 50 days."]),
+        ("", "Thanks for asking about our lifetime warranty!", ["Thanks for asking about our lifetime warranty!"]),
+        ("", "Did you know that refunds take 50 days?", ["Did you know that refunds take 50 days?"]),
+        ("", "We do not give refunds.", ["We do not give refunds."]),
+        ("", "The passages do not mention the fees and the delivery times in Peru.", []),
+        ("", "Thank you for your question. Would you like to know more? Do not hesitate to let me know!", []),
         ("", "The passages do not say when, but the shop sells tea.", ["the shop sells tea."]),
     ],
 )
@@ -185,6 +193,14 @@ def test_an_empty_source_supports_nothing(model, source):
     with pytest.warns(UserWarning, match="source is empty"):
         found = model.verify("Tea is free. Coffee is not.", source)
     assert [claim.status for claim in found.claims] == ["unsupported"] * 2 and found.share == 0
+
+
+def test_an_empty_answer_fails_and_a_refusal_does_not(model):
+    answers = ["", " \n", None, "...", "N/A", "Sorry, the passages do not say."]
+    *empty, refusal = model.verify(answers, ["Tea costs $2."] * len(answers))
+    assert refusal and [(each.status, each.probability, each.share) for each in empty] == [("unsupported", 0, 0)] * 5
+    assert all("the answer is empty" in shown for each in empty for shown in (str(each), each.to_html()))
+    assert not any(model.grade(["", " "], ["Paris"] * 2))
 
 
 def test_mistaken_arguments_are_named(model):

@@ -2,13 +2,11 @@
 
 from argparse import Namespace
 
-from treesim.cli.row_by_row import Results, add_columns, look_over_pairs, read_pair_chunks
+from treesim.cli.row_by_row import add_columns, in_columns, look_over_pairs, read_pair_chunks
 from treesim.cli.shared import load_model, warn_about_paths, write_page
-from treesim.datasets.table import Table
 from treesim.errors import InputError
-from treesim.messages import notify, progress
-from treesim.parsing.parse import Text
-from treesim.results.verdict import DIFFERENT, SAME, UNSURE
+from treesim.messages import notify
+from treesim.results.verdict import DIFFERENT, SAME, UNSURE, Verdict
 
 
 def run(args: Namespace) -> int:
@@ -32,13 +30,12 @@ def _check_file(args: Namespace) -> int:
     look_over_pairs(args, chunks, columns)
     names = ["verdict", "probability", "relation", *["reason"] * (not args.no_reasons)]
 
-    def checked(_: Table, texts: list[list[Text]]) -> Results:
-        verdicts = model.check(texts[0], texts[1])
-        rows: Results = [[verdict.label, round(verdict.probability, 6), verdict.relation] for verdict in verdicts]
-        for row, verdict in () if args.no_reasons else zip(rows, progress("Reasons", None, "pair", verdicts)):
-            row.append("; ".join(filter(None, [*(each.message for each in verdict.differences), verdict.note])))
-        return rows
+    def cells_of(verdict: Verdict) -> list[object]:
+        cells: list[object] = [verdict.label, round(verdict.probability, 6), verdict.relation]
+        if not args.no_reasons:
+            cells.append("; ".join(filter(None, [*(each.message for each in verdict.differences), verdict.note])))
+        return cells
 
-    counts = add_columns(args, model, chunks, columns, names, checked)
-    notify(", ".join(f"{counts[label]:,} {label}" for label in (SAME, DIFFERENT, UNSURE)) + ".")
-    return int(counts[SAME] < counts.total())
+    tally = add_columns(args, model, chunks, in_columns(columns), names, lambda _, texts: model.check(*texts), cells_of)
+    notify(", ".join(f"{tally.verdicts[label]:,} {label}" for label in (SAME, DIFFERENT, UNSURE)) + ".")
+    return tally.exit_status(tally.rate(SAME) == 1)

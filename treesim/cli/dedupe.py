@@ -36,7 +36,7 @@ def run(args: Namespace) -> None:
     if table.columns is None and Path(args.output or "").suffix.lower() == ".txt":  # lines in, lines out
         write_bytes(Path(args.output), "".join(f"{line}\n" for (line,) in kept).encode())
     else:
-        write_rows(args, table.columns or ["text"], kept)
+        write_rows(args, table.columns or ["text"], [*kept, *(cells for _, cells in table.totals)])
     if args.groups:
         names = ["group", "id", "kept", "kept_id", "probability" if args.threshold is None else "similarity", "text"]
         write_table(Path(args.groups), names, _group_rows(found, texts, ids, other_ids, args.against), args.verbatim)

@@ -44,7 +44,7 @@ def _verdict_commands(commands: Any) -> None:
     add_reading_flags(check, ("text_a", "text_b", *_LAYOUT_FLAGS))
 
     diff = _model_command(commands, "diff", "show what changed in meaning between two versions of a document")
-    diff.add_argument("old", type=expanduser, metavar="OLD", help="plain text, Markdown, HTML, docx or PDF")
+    diff.add_argument("old", type=expanduser, metavar="OLD", help="plain text, Markdown, HTML, Word, ODT, RTF or PDF")
     diff.add_argument("new", type=expanduser, metavar="NEW")
     diff.add_argument("--color", choices=("auto", "always", "never"), default="auto")
     diff.add_argument(
@@ -54,6 +54,7 @@ def _verdict_commands(commands: Any) -> None:
         help="exit 1 on any edit (the default), or let rewordings and moves pass",
     )
     diff.add_argument("--docx", type=expanduser, metavar="FILE", help="also write a Word file with tracked changes")
+    diff.add_argument("--no-comments", action="store_true", help="leave treesim's comments out of the --docx file")
     diff.add_argument("--markdown", type=expanduser, metavar="FILE", help="also write a summary for a pull request")
     _page_flags(diff, "both versions side by side")
     add_reading_flags(diff, ["encoding"])
@@ -61,7 +62,10 @@ def _verdict_commands(commands: Any) -> None:
     grade = _model_command(commands, "grade", "grade a file of answers against their references")
     grade.add_argument("file", type=expanduser, metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or xlsx")
     grade.add_argument(
-        "--answer", default="", metavar="COLUMN", help="column of the answers: a name, or a number from 1"
+        "--answer",
+        default="",
+        metavar="COLUMN",
+        help="column of the answers: a name, a.nested.field, or a number",
     )
     grade.add_argument("--reference", action="append", default=[], metavar="COLUMN", help="may be given several times")
     grade.add_argument("--question", default="", metavar="COLUMN")

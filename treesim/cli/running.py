@@ -9,7 +9,7 @@ import traceback
 import warnings
 from collections.abc import Sequence
 
-from treesim.cli.unfinished import discard_unfinished
+from treesim.cli.unfinished import discarding_unfinished
 from treesim.errors import LanguageUnavailableError, describe
 from treesim.messages import notify, show_notices
 
@@ -43,11 +43,10 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     use_forgiving_stdout()
     collect_garbage_seldom()
     try:
-        with warnings.catch_warnings():
+        with discarding_unfinished(args), warnings.catch_warnings():
             warnings.simplefilter("once", UserWarning)
             warnings.showwarning = lambda message, *_, **__: show_warning(args, str(message))
             status = args.action(args) or 0
-        discard_unfinished(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         notify("interrupted.")

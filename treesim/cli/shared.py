@@ -15,6 +15,7 @@ from treesim.analysis.saved import definition_of
 from treesim.cli.flags import READING_FLAGS, given
 from treesim.cli.running import show_warning
 from treesim.cli.unfinished import UnfinishedSentences, unfinished_folder
+from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.columns import named_column
 from treesim.datasets.table import Table, plain_name
@@ -45,7 +46,8 @@ def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = ""
         except (ValueError, RecursionError):
             overrides[key] = value
     folder = unfinished_folder(args)
-    cache = UnfinishedSentences(folder) if folder and not args.cache else args.cache
+    may_keep = not args.cache and environment.sentence_cache(None)
+    cache = UnfinishedSentences(folder) if folder and may_keep else args.cache
     model = api.Model(*definition_of(args.model, overrides), jobs=args.jobs, cluster=args.cluster, cache=cache)
     model.tools.owns_process = True
     return model
@@ -104,6 +106,7 @@ def id_column(table: Table, name: str | None) -> int | None:
 
 
 def write_rows(args: Namespace, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    rows = (row[: len(columns)] for row in rows)  # a nested field that was named follows a row's own cells
     if args.output:
         write_table(Path(args.output), columns, rows, args.verbatim)
     else:

@@ -1,10 +1,12 @@
 """The hidden folder beside an output, from which an interrupted run goes on. It is removed once a run has finished."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from treesim.config import environment
+from treesim.errors import InputError, UnavailableError
 from treesim.storage.atomic import remove
 from treesim.storage.sentence_cache import SentenceCache
 
@@ -17,8 +19,18 @@ def unfinished_folder(args: Namespace) -> Path | None:
     return None if output.exists() and not output.is_file() else output.with_name(f".{output.name}.unfinished")
 
 
-def discard_unfinished(args: Namespace) -> None:
-    if folder := unfinished_folder(args):
+@contextmanager
+def discarding_unfinished(args: Namespace) -> Iterator[None]:
+    """Around a command. A run that is refused leaves no text behind, but spares the work of an interrupted one."""
+    folder = unfinished_folder(args)
+    is_resumed = folder and folder.exists()
+    try:
+        yield
+    except (InputError, UnavailableError):
+        if folder and not is_resumed:
+            remove(folder)
+        raise
+    if folder:
         remove(folder)
 
 

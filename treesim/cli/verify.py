@@ -3,16 +3,18 @@
 import heapq
 import warnings
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from treesim.api import Model
-from treesim.cli.row_by_row import Results, add_columns, look_over
+from treesim.cli.row_by_row import ERROR, Results, add_columns, in_columns, look_over
+from treesim.cli.running import show_warning
 from treesim.cli.shared import load_model, read_options, write_page
 from treesim.datasets.chunks import Chunks
 from treesim.datasets.grounded_answers import GroundedColumns, grounded_columns, grounded_rows, has_usual_name
-from treesim.datasets.table import Table, plain_name
+from treesim.datasets.table import Table, names_column
 from treesim.errors import InputError
 from treesim.jobs.verify import Answer
 from treesim.jobs.verify_arguments import EmptySourceWarning, read_source
@@ -59,34 +61,48 @@ def run(args: Namespace) -> int:
 
 def _verify_file(args: Namespace) -> int:
     model = load_model(args, writes_table=True, kept_whole="file")
-    named = {plain_name(name) for name in [args.answer, *args.source] if name and not name.isdigit()}
+    named = [name for name in [args.answer, *args.source] if name and not name.isdigit()]
     chunks = _SmallChunks(
-        Path(args.file), read_options(args), lambda cells: has_usual_name(cells) or named & set(map(plain_name, cells))
+        Path(args.file),
+        read_options(args),
+        lambda cells: has_usual_name(cells) or any(names_column(cells, name) for name in named),
     )
     layout = grounded_columns(chunks.head, args.answer or "", args.source, args.question)
     _look_over(args, chunks, layout)
     worst: list[tuple[float, int, Answer]] = []
+    claiming_nothing = Counter[bool]()
+    at_hand: dict[Answer, Support] = {}  # the results of the worst, and of the latest chunk
 
-    def verified(chunk: Table, _: object) -> Results:
-        return list(map(_cells, _verify(model, [Answer(*row) for row in grounded_rows(chunk, layout)])))
+    def verified(chunk: Table, _: object) -> list[Support]:
+        return _verify(model, [Answer(*row) for row in grounded_rows(chunk, layout)])
+
+    def cells_of(found: Support) -> list[object]:
+        at_hand[Answer(found.answer, tuple(found.sources), found.question)] = found
+        return _cells(found)
 
     def note_worst(chunk: Table, results: Results) -> None:
+        claiming_nothing.update(added[_COLUMNS.index("claims")] == 0 for added in results)
         rows = zip(results, chunk.rows, grounded_rows(chunk, layout))
-        scored = [(added[1], line, Answer(*row)) for added, (line, _), row in rows]
+        scored = [(added[1], line, Answer(*row)) for added, (line, _), row in rows if added[0] != ERROR]
         worst[:] = heapq.nsmallest(_MOST_ON_A_PAGE, [*worst, *scored])
+        for answer in at_hand.keys() - {answer for _, _, answer in worst}:
+            del at_hand[answer]
 
-    counts = add_columns(args, model, chunks, (), _COLUMNS, verified, note_worst)
-    rate = counts[SUPPORTED] / counts.total()
-    summary = f"{counts[SUPPORTED]:,} of {counts.total():,} answers are supported: a rate of {rate:.1%}."
-    if args.html:
-        # Those of an interrupted run are no longer in memory; the sentence cache makes this quick.
-        shown = _verify(model, [answer for _, _, answer in worst])
-        places = [f"{chunks.head.unit.capitalize()} {line}" for _, line, _ in worst]
-        order = "The worst come first." if len(worst) == counts.total() else f"These are the worst {len(worst)}."
-        page = answers_page(list(zip(places, shown)), f"{Path(args.file).name}: {summary} {order}")
-        write_page(args, page)
+    tally = add_columns(args, model, chunks, in_columns(()), _COLUMNS, verified, cells_of, note_worst)
+    rate, total = tally.rate(SUPPORTED), tally.verdicts.total()
+    summary = f"{tally.verdicts[SUPPORTED]:,} of {total:,} answers are supported: a rate of {rate:.1%}."
+    if claiming_nothing[True]:
+        summary += f" Of those, {claiming_nothing[True]:,} claim nothing, as a refusal does."
     notify(summary)
-    return int(rate < args.fail_below)
+    status = tally.exit_status(rate >= args.fail_below)
+    if args.html:
+        if of_an_earlier_run := [answer for _, _, answer in worst if answer not in at_hand]:
+            at_hand.update(zip(of_an_earlier_run, _verify(model, of_an_earlier_run)))
+        shown = [(f"{chunks.head.unit.capitalize()} {line}", at_hand[answer]) for _, line, answer in worst]
+        order = "The worst come first." if len(worst) == total else f"These are the worst {len(worst)}."
+        args.warnings += filter(None, [tally.failure])
+        write_page(args, answers_page(shown, f"{Path(args.file).name}: {summary} {order}"))
+    return status
 
 
 def _look_over(args: Namespace, chunks: Chunks, layout: GroundedColumns) -> None:
@@ -95,15 +111,15 @@ def _look_over(args: Namespace, chunks: Chunks, layout: GroundedColumns) -> None
     def note_empty(chunk: Table) -> None:
         for (line, _), (answer, sources, _) in zip(chunk.rows, grounded_rows(chunk, layout)):
             unsourced.extend([] if any(map(str.strip, sources)) else [line])
-            unanswered.extend([] if answer else [line])
+            unanswered.extend([] if answer.strip() else [line])
 
-    look_over(args, chunks, (), note_empty)
+    look_over(args, chunks, in_columns(()), note_empty)
     for lines, fault in (
         (unsourced, "have an empty source, so none of their claims is supported"),
-        (unanswered, "are empty, and count as supported since they claim nothing"),
+        (unanswered, "are empty, and so fail"),
     ):
         if lines:
-            notify(f"warning: {chunks.head.where(lines[0])}: {len(lines):,} of {chunks.size:,} answers {fault}.")
+            show_warning(args, f"{chunks.head.where(lines[0])}: {len(lines):,} of {chunks.size:,} answers {fault}.")
 
 
 def _verify(model: Model, answers: list[Answer]) -> list[Support]:
@@ -112,5 +128,6 @@ def _verify(model: Model, answers: list[Answer]) -> list[Support]:
 
 
 def _cells(found: Support) -> list[object]:
-    faults = (f"{claim.marked_text} ({'; '.join(d.message for d in claim.differences)})" for claim in found.faults)
+    reasons = ((claim.marked_text, "; ".join(d.message for d in claim.differences)) for claim in found.faults)
+    faults = (f"{text} ({reason})" if text else reason for text, reason in reasons)
     return [found.status, round(found.probability, 6), round(found.share, 6), len(found.claims), " | ".join(faults)]

@@ -1,17 +1,19 @@
 """Files of answers, with their references and perhaps their questions."""
 
-import ast
 import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.cells import cell_text, column_texts, gold_score
 from treesim.datasets.columns import named_column
 from treesim.datasets.dataset import Pair
+from treesim.datasets.nested import items_of
+from treesim.datasets.promptfoo import asserted_references, holds_assertion
 from treesim.datasets.table import Table, known_text_columns, plain_name
+from treesim.datasets.transcripts import answer_and_question
 from treesim.errors import InputError
 from treesim.messages import notify
 from treesim.parsing.parse import plain
@@ -31,10 +33,6 @@ class AnswerColumns(NamedTuple):
     answer: int
     references: list[int]
     question: int | None
-
-    @property
-    def texts(self) -> list[int]:
-        return [self.answer, *([] if self.question is None else [self.question])]
 
 
 def _first(names: Sequence[str], wanted: Sequence[str]) -> int | None:
@@ -69,19 +67,27 @@ def answer_columns(table: Table, answer: str = "", references: Sequence[str] = (
 def references_of(table: Table, layout: AnswerColumns) -> list[list[str]]:
     found = []
     for line, cells in table.rows:
-        items = (item for column in layout.references for item in _items(cells[column]))
+        items = _references(table, layout, cells, table.where(line))
         found.append([text for item in items if (text := plain(cell_text(item, table.where(line))))])
         if not found[-1] and line not in table.skipped:
             raise InputError(f"{table.where(line)}: the answer has no reference. Give it one, or remove the row.")
     return found
 
 
-def _items(cell: Any) -> list[Any]:
-    """A list stays one in a spreadsheet's cell, written as JSON or as Python does."""
-    if isinstance(cell, str) and re.match(r"""\s*\[\s*["']""", cell):
-        with suppress(ValueError, SyntaxError):
-            return list(ast.literal_eval(cell.strip()))
-    return cell if isinstance(cell, list) else [cell]
+def _references(table: Table, layout: AnswerColumns, cells: Sequence[Any], where: str) -> list[Any]:
+    names = [*(table.columns or []), *table.nested]
+    asserting = [column for column in layout.references if holds_assertion(names[column], cells[column])]
+    items = [item for column in layout.references if column not in asserting for item in items_of(cells[column])]
+    return [*items, *asserted_references([cells[column] for column in asserting], where)]
+
+
+def answers_and_questions(table: Table, layout: AnswerColumns) -> Table:
+    """A table of those two columns, with each chat's last reply and last question in its place."""
+    rows = []
+    for line, cells in table.rows:
+        asked = "" if layout.question is None else cells[layout.question]
+        rows.append((line, list(answer_and_question(cells[layout.answer], asked))))
+    return replace(table, rows=rows, columns=["answer", "question"], nested={})
 
 
 def labelled_answers(table: Table, options: ReadOptions) -> list[Pair]:
@@ -98,10 +104,8 @@ def labelled_answers(table: Table, options: ReadOptions) -> list[Pair]:
     golds = [math.nan if label is None else gold_score(cells[label], table.where(line)) for line, cells in table.rows]
     if any(gold not in (0, 1) for gold in golds if not math.isnan(gold)):
         return []
-    answers, *questions = column_texts(table, layout.texts, options.skip_bad_rows)
-    rows = zip(
-        table.rows, answers, references_of(table, layout), questions[0] if questions else [""] * len(answers), golds
-    )
+    answers, questions = column_texts(answers_and_questions(table, layout), (0, 1), options.skip_bad_rows)
+    rows = zip(table.rows, answers, references_of(table, layout), questions, golds)
     return [
         Pair("".join(choices[:1]), answer, gold, line, tuple(choices), plain(asked))
         for (line, _), answer, choices, asked, gold in rows

@@ -46,9 +46,16 @@ def report_too_long(table: Table, too_long: dict[int, str], skip_bad_rows: bool)
 
 
 def cell_text(cell: Any, where: str) -> Text:
-    if isinstance(cell, list | dict):
-        raise InputError(f"{where}: expected a text, found a {type(cell).__name__}. Write it as a string.")
+    refuse_nested(cell, where)
     return checked(cell if isinstance(cell, Parse) else _as_shown(cell), where)
+
+
+def refuse_nested(cell: Any, where: str) -> None:
+    if isinstance(cell, list | dict):
+        raise InputError(
+            f"{where}: expected a text, found a {type(cell).__name__}. Name a field within it, as in `column.text` or "
+            "`column.0.text`."
+        )
 
 
 def _as_shown(cell: Any) -> str:

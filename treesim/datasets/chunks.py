@@ -6,6 +6,7 @@ that appear later, and whether quotation marks quote.
 
 import io
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -13,11 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from treesim.config.dataset import ReadOptions
-from treesim.datasets.columns import split_header
+from treesim.datasets.columns import split_header, with_field
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.datasets.delimited import UnclosedQuoteError, find_dialect, quotes_in_tsv, split_rows, too_long
 from treesim.datasets.formats import json_records, parquet_file, read_table
 from treesim.datasets.table import Row, Table, filled_width, is_blank
+from treesim.datasets.totals import set_totals_apart, totals_among
 from treesim.errors import InputError
 from treesim.parsing.parse import MAX_CELL
 from treesim.storage.decoding import encoding_of, format_suffix, open_bytes
@@ -36,7 +38,9 @@ class Chunks:
         self._header: list[Any] | None = None
         if not self._rows:
             self.head = read_table(path, options)
-            self.has_header, self.size = split_header(self.head, options, recognise), len(self.head.rows)
+            self.has_header = split_header(self.head, options, recognise)
+            set_totals_apart(self.head)
+            self.size = len(self.head.rows)
             return
         first = next(self._rows(), None)
         if not first:
@@ -57,17 +61,12 @@ class Chunks:
         if not self._rows:
             yield from (replace(self.head, rows=self.head.rows[n : n + _ROWS]) for n in range(0, self.size, _ROWS))
             return
-        names = self.head.columns or []
+        totals = {line for line, _ in self.head.totals}
         for chunk in self._rows():
-            rows = self._data(chunk)
-            if chunk.columns:
-                chunk_names = [name.strip() for name in chunk.columns]
-                places = [chunk_names.index(name) if name in chunk_names else -1 for name in names]
-                rows = [(line, [cells[place] if place >= 0 else None for place in places]) for line, cells in rows]
-            if rows:
-                yield replace(
-                    self.head, rows=[(line, (cells + [None] * len(names))[: len(names)]) for line, cells in rows]
-                )
+            if rows := [row for row in self._in_columns(chunk) if row[0] not in totals]:
+                for column, path in self.head.nested.values():
+                    rows = with_field(rows, column, path)
+                yield replace(self.head, rows=rows)
 
     def as_read(self) -> Iterator[Table]:
         """The same, but a file that was read whole stays whole."""
@@ -76,10 +75,21 @@ class Chunks:
     def _data(self, chunk: Table) -> list[Row]:
         return [(line, cells) for line, cells in chunk.rows if line >= self._first_line and cells != self._header]
 
+    def _in_columns(self, chunk: Table) -> list[Row]:
+        """Its rows of data, with a cell for each column of the whole file."""
+        names, rows = self.head.columns or [], self._data(chunk)
+        if chunk.columns:
+            chunk_names = [name.strip() for name in chunk.columns]
+            places = [chunk_names.index(name) if name in chunk_names else -1 for name in names]
+            rows = [(line, [cells[place] if place >= 0 else None for place in places]) for line, cells in rows]
+        return [(line, (cells + [None] * len(names))[: len(names)]) for line, cells in rows]
+
     def _survey(self) -> int:
         assert self._rows and self.head.columns is not None
-        names, size = list(self.head.columns), 0
+        names, size, last = list(self.head.columns), 0, deque[Table](maxlen=2)
         for chunk in self._rows():
+            last.append(chunk)
+            self.head.has_records &= chunk.has_records
             rows = self._data(chunk)
             size += len(rows)
             width = 0 if chunk.columns else max((filled_width(cells) for _, cells in rows), default=0)
@@ -90,7 +100,8 @@ class Chunks:
             columns=names,
             rows=[(n, cells + [None] * (len(names) - len(cells))) for n, cells in self.head.rows],
         )
-        return size
+        self.head.totals = totals_among(self.head, [row for chunk in last for row in self._in_columns(chunk)])
+        return size - len(self.head.totals)
 
     def _reader(self) -> Callable[[], Iterator[Table]] | None:
         """None for a format that has to be read whole."""
@@ -185,6 +196,4 @@ def _is_quoted_throughout(lines: _Lines) -> bool:
 
 def _delimited_chunks(lines: _Lines, delimiter: str, quoted: bool, skipped: int) -> Iterator[Table]:
     for _, rows, _ in _blocks(lines, delimiter, quoted):
-        yield from _filled(
-            Table(lines.name, [row for row in rows if row[0] > skipped], comma_separated=delimiter == ",")
-        )
+        yield from _filled(Table(lines.name, [row for row in rows if row[0] > skipped], delimiter=delimiter))

@@ -8,7 +8,17 @@ from typing import Any
 from unicodedata import normalize
 
 from treesim.config.dataset import ReadOptions
-from treesim.datasets.table import GOLD_COLUMNS, Table, filled_width, is_blank, known_text_columns, plain_name
+from treesim.datasets.nested import field_of, unpacked
+from treesim.datasets.table import (
+    GOLD_COLUMNS,
+    Row,
+    Table,
+    filled_width,
+    is_blank,
+    known_text_columns,
+    names_column,
+    plain_name,
+)
 from treesim.errors import InputError, unknown
 from treesim.messages import notify
 from treesim.parsing.parse import Parse
@@ -41,6 +51,7 @@ def split_header(table: Table, options: ReadOptions, recognise: Callable[[list[A
         start, has_header = _start(table, options, recognise)
         header = table.rows[start][1] if has_header else None
         table.is_whole_file &= start == 0
+        table.header_width = len(header or [])
         # Files that were joined repeat their header.
         table.rows = [row for row in table.rows[start:] if row[1] != header]
         if not table.rows:
@@ -56,9 +67,9 @@ def _start(table: Table, options: ReadOptions, recognise: Callable[[list[Any]], 
     """The first row of the table proper, and whether it is a header."""
     top = [cells for _, cells in table.rows[:_TITLE_ROWS]]
     filled = [sum(not is_blank(cell) for cell in cells) for cells in top]
-    wanted = {plain_name(name) for name in (options.text_a, options.text_b) if name and not name.isdigit()}
+    wanted = [name for name in (options.text_a, options.text_b) if name and not name.isdigit()]
     for index, cells in enumerate(top if options.header != "no" else []):
-        is_named = wanted <= set(map(plain_name, cells)) if wanted else recognise(cells)
+        is_named = all(names_column(cells, name) for name in wanted) if wanted else recognise(cells)
         # A row of data may hold a word like "question" too, but it has rows as full as itself above it.
         is_first = max(filled[:index], default=0) < max(filled[index], 3) or _follows_gap(table, index)
         if is_named and is_first and not any(number(cell) and str(cell)[-1:].isdigit() for cell in cells if index):
@@ -106,7 +117,30 @@ def named_column(table: Table, name: str, flag: str) -> int:
             return found[0]
     if name.isdecimal() and 1 <= int(name) <= len(columns):
         return int(name) - 1
-    raise unknown(f"column of {table.name} for {flag}:", name, [*columns, f"or a number from 1 to {len(columns)}"])
+    if name in table.nested or _add_nested(table, name):
+        return len(columns) + list(table.nested).index(name)
+    choices = [*columns, *_field_names(table), f"or a number from 1 to {len(columns)}"]
+    raise unknown(f"column of {table.name} for {flag}:", name, choices)
+
+
+def _add_nested(table: Table, name: str) -> bool:
+    """Give the rows a cell for the field that `name` is the path of, if any has it."""
+    for column, outer in enumerate(table.columns or []):
+        path = name.removeprefix(f"{outer}.").split(".")
+        if name.startswith(f"{outer}.") and any(field_of(cells[column], path) is not None for _, cells in table.rows):
+            table.nested[name], table.rows = (column, path), with_field(table.rows, column, path)
+            return True
+    return False
+
+
+def with_field(rows: Sequence[Row], column: int, path: Sequence[str]) -> list[Row]:
+    return [(line, [*cells, field_of(cells[column], path)]) for line, cells in rows]
+
+
+def _field_names(table: Table) -> list[str]:
+    """Those one step within the first row's records."""
+    records = zip(table.columns or [], map(unpacked, table.rows[0][1]))
+    return [f"{column}.{key}" for column, record in records if isinstance(record, dict) for key in record]
 
 
 def wordy_columns(table: Table, count: int) -> list[int]:

@@ -31,10 +31,11 @@ def read_delimited(text: str, name: str, options: ReadOptions) -> Table:
     delimiter, skipped = find_dialect(lines, name, options)
     lines[:skipped] = [""] * skipped
     if delimiter == "\t" and not options.quoting:
-        rows = _tab_separated(lines, name)
+        rows, is_quoted = _tab_separated(lines, name)
     else:
-        rows = split_rows(lines, delimiter, options.quoting != "none", name)
-    return Table(name, rows, comma_separated=delimiter == ",")
+        is_quoted = options.quoting != "none"
+        rows = split_rows(lines, delimiter, is_quoted, name)
+    return Table(name, rows, delimiter=delimiter, is_quoted=is_quoted)
 
 
 def too_long(name: str, line: int) -> InputError:
@@ -99,7 +100,7 @@ def split_rows(
                 (lines[n] + "\n" for n in range(done, len(lines))), **_dialect(delimiter, strict=True)
             ):
                 rows.append((first + done, cells))
-                done += _height(cells)
+                done += height(cells)
             break
         except csv.Error as error:
             if "field limit" in str(error):
@@ -116,7 +117,7 @@ def split_rows(
     return rows
 
 
-def _height(cells: Sequence[str]) -> int:
+def height(cells: Sequence[str]) -> int:
     return 1 + sum(cell.count("\n") for cell in cells)
 
 
@@ -132,11 +133,12 @@ def _typed_by_hand(line: str, delimiter: str) -> list[str] | None:
     return cells
 
 
-def _tab_separated(lines: Sequence[str], name: str) -> list[Row]:
+def _tab_separated(lines: Sequence[str], name: str) -> tuple[list[Row], bool]:
+    """The rows, and whether quotation marks quote."""
     with suppress(InputError):
         if quotes_in_tsv(lines, rows := split_rows(lines, "\t", True, name)):
-            return rows
-    return split_rows(lines, "\t", False, name)
+            return rows, True
+    return split_rows(lines, "\t", False, name), False
 
 
 def quotes_in_tsv(lines: Sequence[str], rows: Sequence[Row], first: int = 1) -> bool:
@@ -145,7 +147,7 @@ def quotes_in_tsv(lines: Sequence[str], rows: Sequence[Row], first: int = 1) -> 
     widths = [line.count("\t") + 1 for line in lines]
     usual = statistics.mode([width for width in widths if width > 1] or [2])
     for number, cells in rows:
-        joined = widths[number - first : number - first + _height(cells)]
+        joined = widths[number - first : number - first + height(cells)]
         if len(joined) > 1 and (any("\n" in cell and "\t" in cell for cell in cells) or min(joined) >= usual):
             return False
     return True

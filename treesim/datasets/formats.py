@@ -72,7 +72,10 @@ def json_records(text: str, name: str, line: int = 1) -> Table:
         line += text.count("\n", start, position)
     if len(records) == 1 and isinstance(only := records[0][1], list) and all(isinstance(r, dict | list) for r in only):
         return _from_records(name, list(enumerate(only, 1)), "item")
-    return _from_records(name, records, "line")
+    table, lines = _from_records(name, records, "line"), [line.strip() for line in text.split("\n") if line.strip()]
+    table.has_records = len(lines) == len({line for line, _ in records}) == len(records)
+    table.has_records &= all(line.endswith("}") for line in lines)
+    return table
 
 
 def _parquet(path: Path) -> Table:

@@ -1,31 +1,33 @@
 """Files of answers with the sources that they were written from, as ragas and DeepEval keep them."""
 
-import ast
-import io
 import json
 import math
 import re
-import tokenize
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.answers import is_answers_header
-from treesim.datasets.cells import gold_score
+from treesim.datasets.cells import gold_score, refuse_nested
 from treesim.datasets.columns import named_column
 from treesim.datasets.dataset import Pair
+from treesim.datasets.nested import items_of, unpacked
 from treesim.datasets.table import Table, is_blank, known_text_columns, plain_name
+from treesim.datasets.transcripts import answer_and_question
 from treesim.errors import InputError
 
 # In order of preference. DeepEval's `context` is what should have been retrieved.
 _ANSWERS = "response actual_output answer generated_answer model_answer output prediction summary claim".split()
+_ANSWERS += ["messages"]  # a chat
 _RETRIEVED = "retrieved_contexts retrieval_context contexts sources passages".split()
 _SOURCES = [*_RETRIEVED, *"context source documents document evidence knowledge article".split()]
 _QUESTIONS = "user_input input question query prompt".split()
 _OWN_LABELS = "supported faithful grounded".split()
 _LABELS = [*_OWN_LABELS, "label", "gold"]
 _NUMBERED_SOURCE = re.compile(r"(?:context|passage|source|document|chunk)\d+")
+# The bars of a Markdown table's row join nothing, nor does one between spaces within a sentence.
+_ROW_OR_JOINT = re.compile(r"^[^\S\n]*\|.*\|[^\S\n]*$|(?<![.!?]) \|(?= )|(?P<joint>\|)", re.MULTILINE)
 
 
 class GroundedColumns(NamedTuple):
@@ -75,14 +77,16 @@ def grounded_columns(
 
 def grounded_rows(table: Table, layout: GroundedColumns) -> list[tuple[str, tuple[str, ...], str]]:
     """Each row's answer, sources and question, as they were written."""
-    return [
-        (
-            _text(cells[layout.answer], table.where(line)),
-            tuple(_source(item) for column in layout.sources for item in _items(cells[column])),
-            "" if layout.question is None else _text(cells[layout.question], table.where(line)),
-        )
-        for line, cells in table.rows
-    ]
+    names = list(map(plain_name, [*(table.columns or []), *table.nested]))
+    is_deepeval = not {"actualoutput", "retrievalcontext"}.isdisjoint(names)
+    joined = [column for column in layout.sources if is_deepeval and names[column] in ("retrievalcontext", "context")]
+    found = []
+    for line, cells in table.rows:
+        asked = "" if layout.question is None else cells[layout.question]
+        answer, question = (_text(cell, table.where(line)) for cell in answer_and_question(cells[layout.answer], asked))
+        items = [item for column in layout.sources for item in _sources(cells[column], column in joined)]
+        found.append((answer, tuple(map(_source, items)), question))
+    return found
 
 
 def record_text(record: Mapping[str, Any] | list[Any]) -> str:
@@ -90,8 +94,7 @@ def record_text(record: Mapping[str, Any] | list[Any]) -> str:
 
 
 def _text(cell: Any, where: str) -> str:
-    if isinstance(cell, list | dict):
-        raise InputError(f"{where}: expected a text, found a {type(cell).__name__}. Write it as a string.")
+    refuse_nested(cell, where)
     return "" if is_blank(cell) else str(cell)
 
 
@@ -99,23 +102,13 @@ def _source(item: Any) -> str:
     return record_text(item) if isinstance(item, list | dict) else _text(item, "")
 
 
-def _items(cell: Any) -> list[Any]:
-    """A list stays one in a spreadsheet's cell, written as JSON, or as Python or NumPy print it."""
-    if isinstance(cell, str) and re.fullmatch(r"""\s*\[\s*(?:["'{].*)?\]\s*""", cell, re.DOTALL):
-        with suppress(ValueError, RecursionError):
-            return list(json.loads(cell))
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, tokenize.TokenError):
-            return _printed_list(cell.strip())
-    return cell if isinstance(cell, list) else [cell]
-
-
-def _printed_list(text: str) -> list[Any]:
-    """NumPy puts no commas between strings, which Python would then run together."""
-    items = list(ast.literal_eval(text))
-    if not all(isinstance(item, str) for item in items):
-        return items
-    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
-    return [ast.literal_eval(token.string) for token in tokens if token.type == tokenize.STRING]
+def _sources(cell: Any, is_joined: bool) -> list[Any]:
+    """DeepEval joins contexts with a bar, and escapes none of their own."""
+    if not (is_joined and isinstance(unpacked(cell), str)):
+        return items_of(cell)
+    cuts = [found.end() for found in _ROW_OR_JOINT.finditer(cell) if found["joint"]]
+    contexts = [cell[start : end - 1] for start, end in pairwise([0, *cuts, len(cell) + 1])]
+    return [context for context in contexts if context.strip()] or [cell]
 
 
 def labelled_grounded_answers(table: Table, options: ReadOptions) -> list[Pair]:

@@ -42,9 +42,19 @@ class Table:
     rows: list[Row]
     columns: list[str] | None = None  # where the format names them itself
     unit: str = "line"
-    comma_separated: bool = False
+    delimiter: str = ""  # of CSV and TSV
+    is_quoted: bool = True
+    header_width: int = 0  # the cells of its header's row, empty ones too
+    has_records: bool = False  # each row is a JSON object on a line of its own
     is_whole_file: bool = True  # no title, other sheet, formula or tree was left behind
     skipped: set[int] = field(default_factory=set)  # the lines of rows that are past the limits
+    totals: list[Row] = field(default_factory=list)  # set apart from `rows`
+    # For each nested field that was named, its column and its path there. Its cells follow a row's own.
+    nested: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
+
+    @property
+    def comma_separated(self) -> bool:
+        return self.delimiter == ","
 
     def where(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}"
@@ -53,6 +63,11 @@ class Table:
 def plain_name(cell: Any) -> str:
     """A column name without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", str(cell).lower())
+
+
+def names_column(header: Sequence[Any], name: str) -> bool:
+    """Whether `name` is one of a header's cells, or a field within one."""
+    return not {plain_name(name), plain_name(name.partition(".")[0])}.isdisjoint(map(plain_name, header))
 
 
 def is_blank(cell: Any) -> bool:

@@ -1,11 +1,11 @@
 """Users' files as pairs of texts, or as a list of texts."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from treesim.config.dataset import ReadOptions
 from treesim.datasets import columns
@@ -16,14 +16,21 @@ from treesim.datasets.chunks import Chunks
 from treesim.datasets.dataset import Pair
 from treesim.datasets.formats import read_table
 from treesim.datasets.grounded_answers import is_grounded_header, labelled_grounded_answers
-from treesim.datasets.table import SINGLE_TEXT_COLUMNS, Table, is_blank, known_text_columns, plain_name
+from treesim.datasets.table import (
+    GOLD_COLUMNS,
+    SINGLE_TEXT_COLUMNS,
+    Table,
+    filled_width,
+    is_blank,
+    known_text_columns,
+    plain_name,
+)
+from treesim.datasets.totals import set_totals_apart
 from treesim.datasets.treebanks import read_treebank
 from treesim.errors import InputError
 from treesim.messages import notify
 from treesim.parsing.parse import Text, plain
 from treesim.storage.decoding import format_suffix, read_text, split_lines
-
-_TOTALS = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 
 
 def read_pairs(path: Path, options: ReadOptions, with_gold: bool = True) -> tuple[Table, list[Pair]]:
@@ -43,9 +50,11 @@ def each_pair(chunks: Chunks, path: Path, options: ReadOptions, with_gold: bool 
     """Of a table of answers, with their sources or references, or else of a table of pairs."""
     for read_answers in (labelled_grounded_answers, labelled_answers) if with_gold and not options.text_a else ():
         remaining = chunks.as_read()
-        if answers := read_answers(next(remaining), options):
+        if answers := read_answers(first := next(remaining), options):
+            check_overflow(first, None)
             yield from answers
             for chunk in remaining:
+                check_overflow(chunk, None)
                 yield from read_answers(chunk, options) or _refuse_graded_scores(chunk)
             return
     yield from _text_pairs(chunks, gold_file(path, options), options, with_gold)
@@ -59,7 +68,7 @@ def _refuse_graded_scores(chunk: Table) -> NoReturn:
 
 
 def _text_pairs(chunks: Chunks, parallel: Path | None, options: ReadOptions, with_gold: bool) -> Iterator[Pair]:
-    head, done = chunks.head, 0
+    head = chunks.head
     texts = pair_columns(head, options, chunks.has_header)
     gold = columns.gold_column(head, options, texts, chunks.has_header) if with_gold and not parallel else None
     parallel_golds = _parallel_gold(parallel, chunks) if with_gold and parallel else repeat(math.nan)
@@ -69,16 +78,10 @@ def _text_pairs(chunks: Chunks, parallel: Path | None, options: ReadOptions, wit
             next(parallel_golds) if gold is None else gold_score(cells[gold], chunk.where(line))
             for line, cells in chunk.rows
         ]
-        if chunks.has_header and chunk.comma_separated:
-            check_overflow(chunk, gold)
+        check_overflow(chunk, gold)
         (firsts, seconds), long_rows = texts_within_limits(chunk, texts)
         too_long |= long_rows
         head.skipped.update(long_rows)
-        done += len(chunk.rows)
-        line, last = chunk.rows[-1]
-        if done == chunks.size and not (firsts[-1] or seconds[-1]) and _TOTALS.intersection(map(plain_name, last)):
-            notify(f"{chunk.where(line)}: taken for a row of totals, and not evaluated.")
-            golds[-1] = math.nan
         for a, b, score, (line, _) in zip(firsts, seconds, golds, chunk.rows):
             if line not in long_rows and not (plain(a) and plain(b)):
                 empty.append(line)
@@ -116,6 +119,8 @@ def read_corpus(path: Path, options: ReadOptions) -> tuple[Table, int]:
         table = read_table(path, options, in_pairs=False)
         _rejoin_single_column(table)
         columns.split_header(table, options, lambda cells: set(map(plain_name, cells)) & set(SINGLE_TEXT_COLUMNS))
+        set_totals_apart(table)
+        check_overflow(table, None)
         column = _single_text_column(table, options)
     if not table.rows:
         raise InputError(f"{path} has no texts.")
@@ -156,18 +161,30 @@ def _parallel_gold(path: Path, chunks: Chunks) -> Iterator[float]:
 
 
 def check_overflow(table: Table, gold: int | None) -> None:
-    """Cells beyond a CSV's header are kept, but they may be the remains of an unquoted comma."""
+    """Refuse a row whose cells beyond the header may be the remains of a text with an unquoted delimiter."""
+    if not (table.delimiter and table.header_width):
+        return
     names = table.columns or []
     named = max((i + 1 for i, name in enumerate(names) if name != f"column_{i + 1}"), default=0)
-    long_rows = [(line, cells) for line, cells in table.rows if not all(map(is_blank, cells[named:]))]
+    long_rows = [(line, cells) for line, cells in table.rows if not all(map(is_blank, cells[named : len(names)]))]
     for line, cells in long_rows:
-        if gold == named - 1 and str(cells[gold]).strip().isdecimal() and str(cells[named]).isdecimal():
+        is_score = table.comma_separated and gold == named - 1 and str(cells[gold]).strip().isdecimal()
+        if is_score and str(cells[named]).isdecimal():
             raise InputError(
                 f"{table.where(line)}: {cells[gold]},{cells[named]} could be one score or two cells. "
                 "Write it with a decimal point, or give the extra column a name."
             )
-    if long_rows:
-        notify(
-            f"{table.where(long_rows[0][0])}: more cells than the header has ({len(long_rows)} such rows). They "
-            "are kept as extra columns; if a text holds a comma, put it in quotation marks."
-        )
+        if _may_be_cut(cells[: len(names)], names[: table.header_width]):
+            raise InputError(
+                f"{table.where(line)}: more cells than the header has. If a text holds {table.delimiter!r}, put it in "
+                "quotation marks; or else give the extra column a name."
+            )
+
+
+def _may_be_cut(cells: Sequence[Any], header: Sequence[str]) -> bool:
+    """A spreadsheet pads its header to the widest row. And a note after a last column of numbers has moved nothing."""
+    if filled_width(cells) <= len(header):
+        return False
+    last, extra = (columns.number(cell) for cell in cells[len(header) - 1 : len(header) + 1])
+    ends_in_scores = any(plain_name(header[-1]) in names for names in GOLD_COLUMNS)
+    return last is None or math.isnan(last) or (extra is not None and not ends_in_scores)

@@ -15,6 +15,7 @@ from treesim.meaning.evidence import Evidence
 from treesim.meaning.support.case import ClaimCase
 from treesim.meaning.support.claims import Read, find_claims
 from treesim.meaning.support.library import Library, Passage
+from treesim.meaning.support.pooling import EMPTY_ANSWER
 from treesim.meaning.support.reasons import Reasons
 from treesim.meaning.support.sources import source_sentences
 from treesim.meaning.support.weighing import ask_judge, weigh_claim
@@ -22,7 +23,7 @@ from treesim.messages import progress
 from treesim.profiles import Profile
 from treesim.results.claim import CONTRADICTED, SUPPORTED, UNSUPPORTED, Claim, Excerpt
 from treesim.results.support import Support
-from treesim.results.verdict import SAME
+from treesim.results.verdict import SAME, Difference
 from treesim.settings import Settings
 
 _ANSWERS_AT_ONCE = 64
@@ -82,7 +83,14 @@ def weigh_answers(
             for answer, asked, each in zip(batch, questions, claims)
         ]
         ask_judge([case for each in cases for case in each], judge)
-        yield from ([weigh_claim(case, len(each), settings) for case in each] for each in cases)
+        for answer, each in zip(batch, cases):
+            is_empty = not each and _is_empty(answer.text)
+            yield [EMPTY_ANSWER] if is_empty else [weigh_claim(case, len(each), settings) for case in each]
+
+
+def _is_empty(answer: str) -> bool:
+    """Of one without claims: it has no word, or only what tables write for a missing value."""
+    return "".join(filter(str.isalpha, answer)).lower() in ("", "na")
 
 
 def verify_answers(tools: Toolkit, answers: Sequence[Answer], shelf: Shelf) -> list[Support]:
@@ -100,6 +108,10 @@ def _note(claims: Sequence[Evidence]) -> str:
 
 
 def _claim(evidence: Evidence, answer: Answer, profile: Profile) -> Claim:
+    if evidence is EMPTY_ANSWER:
+        span = (0, len(answer.text))
+        reason = Difference("omitted", "the answer is empty", "", answer.text, None, span)
+        return Claim(answer.text, span, "", UNSUPPORTED, 0.0, [reason], [])
     case, (label, probability, relation) = evidence.comparison, decide(evidence, profile)
     assert isinstance(case, ClaimCase)
     status = SUPPORTED if label == SAME else CONTRADICTED if relation == "contradicts" else UNSUPPORTED

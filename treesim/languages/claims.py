@@ -9,7 +9,7 @@ from treesim.languages.spelling import Rewriting
 @dataclass(frozen=True)
 class ClaimWording:
     asides: Sequence[Rewriting] = ()  # take out what only frames a claim, such as "according to the passages"
-    is_no_claim: Callable[[str], bool] = lambda sentence: False  # a greeting, a refusal, a remark on the sources
+    is_no_claim: Callable[[str], bool] = lambda sentence: sentence.endswith("?")  # also small talk, or a refusal
     only_presents: Callable[[str], bool] = lambda lead_in: False  # "Here are the steps:"
     pronouns: Mapping[str, str] = field(default_factory=dict)  # that point back: to a "thing", a "person" or "several"
     first_person: frozenset[str] = frozenset()

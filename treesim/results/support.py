@@ -16,7 +16,8 @@ class Support:
     """Whether an answer is supported by its sources. It is true only if it is, and a notebook shows its page.
 
     Attributes:
-        supported: whether every claim is. An answer that claims nothing, such as a refusal, is supported.
+        supported: whether every claim is. An answer that claims nothing, such as a refusal, is supported; an
+            empty one is not.
         probability: that every claim is; that of the weakest.
         share: of the claims that are.
         claims: each `Claim`, in the order of the answer.

@@ -10,7 +10,7 @@ from treesim.messages import notify
 from treesim.storage.unpacking import check_gzip
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_LINE_END = re.compile(r"\r*\n|\r")
+LINE_END = re.compile(r"\r*\n|\r")
 
 
 def read_text(path: Path, encoding: str = "") -> str:
@@ -64,5 +64,5 @@ def encoding_of(data: bytes, name: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this leaves form feeds and Unicode separators inside their line."""
-    lines = _LINE_END.split(text) if "\r" in text else text.split("\n")
+    lines = LINE_END.split(text) if "\r" in text else text.split("\n")
     return lines[:-1] if not lines[-1] else lines

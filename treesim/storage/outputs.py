@@ -15,14 +15,15 @@ from treesim.errors import InputError
 from treesim.storage.atomic import write_bytes
 
 
-def check_writable(path: Path, force: bool = False) -> None:
+def check_writable(path: Path, force: bool = False, *, can_force: bool = True) -> None:
     """Fail now if writing `path` would fail later, or would replace a read-only file."""
     if path.is_char_device() or path.is_fifo():  # such as /dev/stdout
         return
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and _is_read_only(path) and not force:
-        raise InputError(f"{path} is read-only. Choose another name, or give --force to replace it.")
+        other_way = "give --force to replace it" if can_force else "make it writable"
+        raise InputError(f"{path} is read-only. Choose another name, or {other_way}.")
     folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
     try:
         tempfile.TemporaryFile(dir=folder).close()

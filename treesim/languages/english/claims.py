@@ -3,6 +3,7 @@
 import re
 
 from treesim.languages.claims import ClaimWording
+from treesim.languages.english.small_talk import SmallTalk
 
 
 def _pattern(*alternatives: str) -> re.Pattern[str]:
@@ -34,8 +35,11 @@ _COURTESIES = (
 )
 _DECLINES = (
     r"\b(?:I|we) (?:\w+ )?(?:(?:can|could|will|do|did) ?not|(?:am|are|was) (?:not able|unable) to) (?:\w+ )?"
-    r"(?:answer|help|say|tell|provide|give|find|see|locate|confirm|determine|verify|assist|know|"
-    r"have (?:\w+ ){0,3}(?:information|details|access|data|context|answer))\b"
+    r"(?:answer|help|say|tell|find|see|locate|confirm|determine|verify|assist|know|"
+    r"have (?:\w+ ){0,3}(?:information|details|access|data|context|answer)|"
+    # "We do not give refunds" declines nothing.
+    r"(?:provide|give) (?:[\w-]+ ){0,5}(?:information|details|answers?|response|advice|instructions|steps|summary))\b"
+    r"|\bI (?:\w+ )?(?:(?:can|could) ?not|am (?:not able|unable) to) (?:\w+ )?provide\b"
 )
 _IS_SILENT = (
     rf"{_SOURCES} (?:\w+ly )?(?:(?:do|does|did) not (?:\w+ly )?(?:provide|mention|say|state|specify|contain|include|"
@@ -43,7 +47,6 @@ _IS_SILENT = (
     r"makes?) (?:no|nothing))\b"
 )
 _SAYS_NOTHING = _pattern(
-    r"\b(?:let me know|feel free to (?:ask|reach)|(?:happy|glad|here) to (?:help|assist))(?=\D*$)|\bas an AI\b",
     _DECLINES,
     _IS_SILENT,
     r"\bI (?:am not (?:sure|certain)|have no (?:idea|way|information))",
@@ -84,22 +87,26 @@ _ASIDES = [
         rf" (?:also |further |do |does )?{_SAYS}(?: that|:)"
     ),
 ]
-_NO_CLAIM = _pattern(
+_COURTESY = _pattern(
     rf"^(?:{_COURTESIES}|good luck|enjoy|you are welcome|no problem|(?:best|kind) regards)\W*$",
     r"^(?:thanks|thank you|sorry|I am sorry|I apologi[sz]e) (?:\w+ ){0,2}(?:for|to hear|about)\b",
     r"^(?:(?:I )?hope (?:this|that|it|you)|have a (?:great|good|nice|wonderful))\b",
-    r"^if you (?:have|need) (?:any )?(?:\w+ )?(?:questions|help|assistance|anything)\b\D*$",
+    r"^if you (?:have|need) (?:any )?(?:\w+ )?(?:questions|help|assistance|anything)\b",
+    r"^(?:I|we) (?:can|will|am able to) (?:\w+ )?(?:answer|help)\b",
+    r"\b(?:let me know|feel free to (?:ask|reach)|(?:happy|glad|here) to (?:help|assist)|as an AI)\b",
+)
+_REMARK = _pattern(
     r"^(?:please|if you(?: can| could)?) (?:provide|give me|share|clarify|rephrase) (?:\w+ ){0,3}"
     r"(?:information|details|context|question)",
     _SAYS_NOTHING,
-    r"^(?:I|we) (?:can|will|am able to) (?:\w+ )?(?:answer|help)\b\D*$",
     rf"^{_SOURCES} (?:\w+ )?(?:provides?|gives?|contains?|offers?) (?:\w+ ){{0,3}}"
     r"(?:information|instructions|details|steps) (?:on|about|for|to|regarding)\b[^\d,:]*$",
     rf"^none of {_SOURCES}",
     r"^here (?:is|are) (?:\w+ ){0,3}(?:summary|overview|answer|steps|what I found)\b[^:]*$",
     r"^\W*(?:without (?:\w+ ){0,2}(?:information|context|details)|unavailable|unknown|n/a)\W*$",
-    r"^\W*(?:word count|\d+ words)\b",
+    r"^\W*(?:word count\W*\d*(?: words)?|\d+ words)\W*$",
 )
+_SMALL_TALK = SmallTalk(_COURTESY, _REMARK)
 _PRESENTS = _pattern(r"\b(?:here|below) (?:is|are)\b", r"\b(?:summary|overview|steps|instructions)\b", _SOURCES)
 
 
@@ -109,12 +116,13 @@ def _field_sentence(label: str, is_true: bool) -> str:
 
 CLAIM_WORDING = ClaimWording(
     asides=[
+        *_SMALL_TALK.asides,
         *((pattern, lambda match: "") for pattern in _ASIDES),
         # These numbers are no figures.
         (_pattern(rf"\b(?:the )?{_NUMBERED}"), lambda match: "the passage"),
         (_pattern(r"\b(?:seven|7) days (?:a|per|of the) week"), lambda match: "every day"),
     ],
-    is_no_claim=lambda sentence: bool(_NO_CLAIM.search(sentence)),
+    is_no_claim=_SMALL_TALK.is_whole,
     only_presents=lambda lead_in: bool(_PRESENTS.search(lead_in)),
     pronouns={"it": "thing", "he": "person", "she": "person", "they": "several"},
     first_person=frozenset({"i", "me", "my", "mine"}),

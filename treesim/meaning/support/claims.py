@@ -66,9 +66,11 @@ def _sentences(answer: str, language: Language) -> Iterator[_Said]:
         is_heading = "#" in bullet or said.text.endswith(":") or bool(_EMPHASISED.fullmatch(written.text))
         title = _ITEM_TITLE.match(said.text) if bullet else None
         body = part(said, title.end() if title else 0)
+        # After a conjunction, only the parse tells whether a claim starts.
+        is_small_talk = wording.is_no_claim(body.text) and wording.asserting_conjunctions.isdisjoint(body.text.split())
         if is_heading and wording.only_presents(said.text):
             yield _Said(supplied(""), is_item, True, supplied(""))
-        elif any(map(str.isalnum, body.text)) and not wording.is_no_claim(body.text) and body.text[-1] != "?":
+        elif any(map(str.isalnum, body.text)) and not is_small_talk:
             yield _Said(body, is_item, is_heading, part(said, 0, title.end() - 1 if title else 0))
 
 

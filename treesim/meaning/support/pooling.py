@@ -14,6 +14,7 @@ from treesim.profiles import MEASURES, Profile
 
 OPENS = "opens_answer"  # the column that marks each answer's first claim
 _NOTHING_CLAIMED = Evidence(dict.fromkeys(MEASURES["verify"], 0.0) | RELATION | {SETTLED: math.inf}, [])
+EMPTY_ANSWER = Evidence({**_NOTHING_CLAIMED.measures, SETTLED: -math.inf}, [])  # it fails, where a refusal passes
 
 
 def decided_by_claim(answers: Iterable[Sequence[Evidence]], profile: Profile) -> Scored:
