@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import treesim
+import treesim.langchain
 import treesim.testing
 from treesim.jobs.search.deduplication import Deduplication
 
@@ -40,6 +41,7 @@ def public_calls() -> Iterator[tuple[str, str, Any]]:
         yield "## testing\n\n" * (place == 0) + f"### {name}", "treesim.testing.", call
     yield "## Index", "treesim.", treesim.Index
     yield from ((f"### index.{name}", "index.", method) for name, method in members(treesim.Index))
+    yield "## SemanticCache", "treesim.langchain.", treesim.langchain.SemanticCache
 
 
 def results() -> list[type]:

@@ -31,7 +31,9 @@ TEXTS = list(dict.fromkeys(text for row in sentence_pairs(150, seed=5) for text 
 
 @pytest.fixture(autouse=True)
 def short_tail(monkeypatch):
+    """So that a few hundred entries are searched through the graph."""
     monkeypatch.setattr("treesim.jobs.search.candidates.LONGEST_TAIL", 50)
+    monkeypatch.setattr("treesim.jobs.search.candidates._ROWS_PER_NODE", 0.25)
 
 
 def test_lookup_answers_only_what_means_the_same(model, tmp_path):
@@ -106,15 +108,9 @@ def test_another_model_or_a_newer_format_is_an_error(tmp_path):
     with pytest.raises(InputError, match="was made with the model 'fast'"):
         treesim.Index(tmp_path, "acvt")
     with closing(sqlite3.connect(tmp_path / "entries.sqlite")) as database, database:
-        database.execute("UPDATE facts SET value = '2' WHERE name = 'format_version'")
+        database.execute("UPDATE facts SET value = '3' WHERE name = 'format_version'")
     with pytest.raises(InputError, match="Upgrade treesim"):
         treesim.Index(tmp_path)
-
-
-def test_an_index_stored_in_format_1_still_opens(tmp_path):
-    with treesim.Index(shutil.copytree(ROOT / "tests" / "stored" / "index-v1", tmp_path / "index"), "fast") as index:
-        (hit,) = index.search("Where is my parcel?", k=1)
-        assert (len(index), hit.id, hit.text, hit.payload) == (2, "order", "Where is my order?", {"link": "/orders"})
 
 
 WRITER = """

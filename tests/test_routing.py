@@ -79,6 +79,12 @@ def test_the_sibling_has_the_presets_networks_and_the_users_own_choices():
     assert multilingual_settings(load_settings("fast").changed(**chosen, dimensions=64)) == preset.changed(**chosen)
 
 
+def test_careful_stays_careful_in_other_languages():
+    careful, sibling = load_settings("careful"), multilingual_settings(load_settings("careful"))
+    assert careful.routes and sibling.entailment == careful.entailment > 0
+    assert sibling.nli == load_settings("multilingual").nli
+
+
 def test_the_sibling_follows_new_thresholds_and_takes_only_statistics_of_other_languages(other_parsers):
     model = treesim.load("fast")
     assert model.tools.multilingual is model.tools.multilingual
@@ -133,6 +139,21 @@ def test_dedupe_keeps_the_rows_that_it_cannot_compare(model, unobtainable, comma
     assert Path("kept.txt").read_text().splitlines() == [*english, *SPANISH]
 
 
+@pytest.mark.parametrize("job", ["score", "check", "grade"])
+def test_a_file_is_finished_before_the_exit_with_2(job, model, unobtainable, command):
+    header = "reference,answer" if job == "grade" else "text_a,text_b"
+    Path("rows.csv").write_text("\n".join([header, *map(",".join, [DOG, FEE, DOG])]))
+    assert "--multilingual" in command(job, *["--file"] * (job == "check"), "rows.csv", "-o", "out.jsonl", status=2)
+    first, german, last = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    assert first == last and not first.get("error") and "--multilingual" in german["error"]
+    assert [value for value in german.values() if value not in (None, "", *FEE)] == [german["error"]]
+
+
+def test_download_offers_the_multilingual_models_and_fetches_them_only_if_asked(model, unobtainable, command):
+    assert "add --multilingual" in command("download")
+    assert "nobody/" in command("download", "--multilingual", status=1)
+
+
 def test_a_caller_that_cannot_wait_is_given_the_fetch_to_run_elsewhere(unobtainable):
     fast = treesim.load("fast")
     with never_waiting():
@@ -171,7 +192,7 @@ def test_every_job_reads_other_languages_without_a_flag(model, multilingual):
         assert not any(model.grade(["5 semaines", "Nicht Berlin."], ["5 jours", "Berlin"]))
         assert not model.verify(FEE[1], [FEE[0]])
         assert [change.status for change in model.diff(*FEE).changes] == ["changed"]
-        assert model.deduplicate(FEE).groups == [[0], [1]]
+        assert model.deduplicate(FEE).groups == model.deduplicate(SPANISH).groups == [[0], [1]]
         np.testing.assert_array_equal(model.gram(FEE), multilingual.gram(FEE))
         corpus = ["Where is my order?", "How long does shipping take?"]
         hits = model.search(["Wie lange dauert der Versand?", "Where is my parcel?"], corpus, k=1)
@@ -186,3 +207,30 @@ def test_the_pipeline_reads_a_file_with_the_networks_for_its_language(workspace,
     assert workspace.scores("de.csv")[0, 0] == pytest.approx(multilingual.score(*FEE)[0], abs=1e-4)
     assert workspace.scores("en.csv")[0, 0] == pytest.approx(treesim.load("fast").score(*DOG)[0], abs=1e-4)
     assert any(note.startswith("de.csv") and "multilingual" in note for note in workspace.run["notes"])
+
+
+def test_an_index_has_one_encoder_which_its_texts_choose(model, multilingual, tmp_path):
+    shipping, order = "How long does shipping take?", "Where is my order?"
+    with treesim.Index(tmp_path) as index, treesim.Index(tmp_path) as other:
+        index.add([shipping, order], ["shipping", "order"])
+        assert other.search(order, k=1)[0].id == "order"
+        index.add(FEE[0], "fee")
+        for opened in (index, other):
+            (hit,) = opened.search("Wie lange dauert der Versand?", k=1)
+            assert hit.id == "shipping"
+            assert hit.score == pytest.approx(
+                multilingual.score("Wie lange dauert der Versand?", shipping)[0], abs=1e-4
+            )
+        assert (other.lookup(FEE[1]), other.lookup(FEE[0]).id) == (None, "fee")
+        assert other.nearest("Where is my parcel?").verdict.languages == ("en", "en")
+
+
+def test_an_index_without_the_networks_answers_english_and_takes_nothing_else(model, unobtainable, command):
+    Path("asked.txt").write_text(f"{FEE[0]}\n{DOG[0]}\n")
+    command("index", "add", "faq", "texts.txt")
+    assert "--multilingual" in command("index", "add", "faq", "asked.txt", status=2)
+    printed = command("index", "lookup", "faq", "--queries", "asked.txt", "--json", status=2, stream="out")
+    german, english = json.loads(printed)
+    assert (german["hit"], english["hit"]["text"]) == (None, DOG[0]) and "--multilingual" in german["error"]
+    with treesim.Index("faq") as index:
+        assert len(index) == 3

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from treesim.results.claim import Claim, Excerpt
     from treesim.results.explanation import Explanation
     from treesim.results.grade import Grade
+    from treesim.results.hits import IndexHit, Nearest
     from treesim.results.support import Support
     from treesim.results.verdict import Difference, Verdict
 
@@ -24,7 +25,9 @@ __all__ = [
     "Explanation",
     "Grade",
     "Index",
+    "IndexHit",
     "Model",
+    "Nearest",
     "Support",
     "TreesimError",
     "Verdict",
@@ -45,6 +48,8 @@ _LAZY = {
     "Difference": "results.verdict",
     "Verdict": "results.verdict",
     "Index": "jobs.search.index",
+    "IndexHit": "results.hits",
+    "Nearest": "results.hits",
 }
 
 

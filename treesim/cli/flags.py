@@ -161,7 +161,7 @@ def _index_commands(commands: Any) -> None:
     _corpus_flags(add, "FILE")
     add.add_argument("--id", metavar="COLUMN", help="column of the ids (default: one called id, or else counted up)")
     add.add_argument("--ttl", type=float, metavar="SECONDS", help="how long the entries last (default: for ever)")
-    add.add_argument("--max-entries", type=int, metavar="N", help="the most entries that the index keeps from now on")
+    add.add_argument("--max-entries", type=int, metavar="N", help="the most that the index keeps from now on; 0: all")
     clear = verb("clear", "remove every entry of a namespace")
     clear.add_argument("--all", action="store_true", help="of every namespace")
     verb("remove", "remove entries").add_argument("ids", metavar="ID", nargs="+")
@@ -169,7 +169,7 @@ def _index_commands(commands: Any) -> None:
     search.add_argument("-k", type=int, default=10, help="how many (default: 10)")
     search.add_argument("--min-score", type=float, default=0, metavar="SCORE")
     search.add_argument("query", metavar="QUERY")
-    lookup = verb("lookup", "give the entry that means the same as a query, or exit with 1")
+    lookup = verb("lookup", "give the entry whose answer serves a query, or exit with 1")
     lookup.add_argument("query", metavar="QUERY", nargs="?")
     lookup.add_argument("--queries", type=expanduser, metavar="FILE", help="look up each line or row of a file instead")
     lookup.add_argument(

@@ -107,6 +107,7 @@ class Hit(Result):
     text: str
     payload: Any
     score: float
+    probability: float | None = Field(None, description="That its answer serves the query. Only from a lookup.")
 
 
 class Added(Result):

@@ -1,52 +1,47 @@
-"""Queries of a stored index: its candidates, ranked from what is stored, and then scored or checked exactly."""
+"""A query's candidates in a stored index, ranked from what is stored. For a search, the best are scored exactly."""
 
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from treesim.analysis.toolkit import Toolkit
-from treesim.jobs.check import check_pairs
+from treesim.jobs.routing import picked, require_models
 from treesim.jobs.score import score_pairs, scorer
 from treesim.jobs.search.candidates import Candidates
-from treesim.jobs.search.neighbours import coded
+from treesim.jobs.search.encoding import Encoding
+from treesim.jobs.search.memory import Memory, fingerprint
+from treesim.jobs.search.neighbours import Codes, coded
 from treesim.jobs.search.packing import unpack
 from treesim.jobs.search.ranking import rerank
-from treesim.jobs.search.store import Entry, Id, Store
+from treesim.jobs.search.store import Entry, Store
 from treesim.kernels.corpus import Corpus
 from treesim.kernels.protocol import kernel_of
-from treesim.messages import notify, progress
-from treesim.parsing.parse import Parse, Text, checked
+from treesim.messages import notify
+from treesim.parsing.parse import Text, checked
 from treesim.parsing.reading import Reading
+from treesim.results.hits import IndexHit
 from treesim.settings import Settings
 
 _CANDIDATES, _CANDIDATES_PER_HIT, _RESCORED_BESIDES = 400, 20, 5
-# An entry that means the same is among the very nearest, so few will do.
-_LOOKUP_CANDIDATES, _CHECKED, _WORTH_CHECKING = 20, 3, 0.55
-_QUERIES_AT_ONCE = 64
 
 
-@dataclass(frozen=True)
-class IndexHit:
-    id: Id
-    text: str
-    payload: Any
-    score: float
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-class _Ranked(NamedTuple):
+class Ranked(NamedTuple):
     entry: Entry
-    parse: Parse
+    reading: Reading
     rough_score: float
 
-    def hit(self, score: float) -> IndexHit:
-        return IndexHit(self.entry.id, self.entry.text, json.loads(self.entry.payload), score)
+
+def hit_of(entry: Entry, score: float, probability: float | None = None) -> IndexHit:
+    return IndexHit(entry.id, entry.text, json.loads(entry.payload), score, probability)
+
+
+def reuse_readings(encoder: Toolkit, chosen: Sequence[Ranked]) -> None:
+    """So that these entries are not parsed and read again when they are scored or judged."""
+    for each in chosen:
+        encoder.reader.remember(checked(each.entry.text, "a text"), each.reading)
 
 
 def _is_rankable(settings: Settings) -> bool:
@@ -54,67 +49,65 @@ def _is_rankable(settings: Settings) -> bool:
     return settings.kernel_entry.has_penalties or not (settings.judge or settings.kernel_entry.fixed)
 
 
+def _corpus_of(encoder: Toolkit, queries: Sequence[Text]) -> Corpus:
+    return Corpus.of(*encoder.trees.build(encoder.reader.read(queries)))
+
+
 class Finder:
-    def __init__(self, tools: Toolkit, store: Store, candidates: Candidates) -> None:
-        self._tools, self._store, self._candidates = tools, store, candidates
+    def __init__(self, encoding: Encoding, store: Store, candidates: Candidates) -> None:
+        self._encoding, self._store, self._candidates = encoding, store, candidates
+        self._summaries = Memory[Codes]()
 
-    def search(self, query: Text, k: int, min_score: float) -> list[IndexHit]:
-        queries = self._tools.reader.parse([query])
-        (ranked,) = self._rank(queries, max(_CANDIDATES, _CANDIDATES_PER_HIT * k), copies=k)
-        rescored = k + max(_RESCORED_BESIDES, 0 if _is_rankable(self._tools.settings) else 5 * k)
-        best = sorted(ranked[:rescored], key=lambda each: each.entry.key)
-        scores = score_pairs(self._tools, queries * len(best), [each.parse for each in best])
-        hits = sorted(map(_Ranked.hit, best, scores.tolist()), key=lambda hit: -hit.score)
-        return [hit for hit in hits[:k] if hit.score >= min_score]
+    def search(self, query: Text, namespace: str, k: int, min_score: float) -> list[IndexHit]:
+        encoder, found = self.candidates([query], namespace, max(_CANDIDATES, _CANDIDATES_PER_HIT * k), copies=k)
+        (ranked,) = self.rank(encoder, [query], found)
+        rescored = k + max(_RESCORED_BESIDES, 0 if _is_rankable(encoder.settings) else 5 * k)
+        reuse_readings(encoder, ranked[:rescored])
+        best = sorted(each.entry for each in ranked[:rescored])
+        scores = score_pairs(encoder, [query] * len(best), [checked(entry.text, "a text") for entry in best])
+        hits = [hit_of(entry, score) for entry, score in zip(best, scores.tolist()) if entry.is_alive]
+        return [hit for hit in sorted(hits, key=lambda hit: -hit.score)[:k] if hit.score >= min_score]
 
-    def lookup(self, queries: Sequence[Text]) -> list[IndexHit | None]:
-        starts = progress("Lookups", None, "batch", range(0, len(queries), _QUERIES_AT_ONCE))
-        return [hit for start in starts for hit in self._look_up(queries[start : start + _QUERIES_AT_ONCE])]
+    def candidates(
+        self, queries: Sequence[Text], namespace: str, count: int, copies: int, by_payload: bool = False
+    ) -> tuple[Toolkit, list[list[Entry]]]:
+        """The index's encoder, and for each query about `count` texts, with copies as in `Store.entries`."""
+        while True:
+            encoder = self._encoding.encoder()
+            summaries = self._summaries_of(encoder, queries)
+            with self._store.transaction():
+                if self._encoding.is_current(encoder):
+                    nearest = self._candidates.nearest
+                    return encoder, [nearest(summary, namespace, count, copies, by_payload) for summary in summaries]
 
-    def _look_up(self, texts: Sequence[Text]) -> list[IndexHit | None]:
-        tools = self._tools
-        queries = tools.reader.parse(texts)
-        tried = [
-            (row, each)
-            for row, ranked in enumerate(self._rank(queries, _LOOKUP_CANDIDATES, copies=1))
-            for each in ranked[:_CHECKED]
-            if each.rough_score >= _WORTH_CHECKING
-        ]
-        verdicts = check_pairs(tools, [queries[row] for row, _ in tried], [each.parse for _, each in tried])
-        same: dict[int, _Ranked] = {}
-        for verdict, (row, each) in sorted(zip(verdicts, tried), key=lambda judged: -judged[0].probability):
-            if verdict:
-                same.setdefault(row, each)
-        scores = score_pairs(tools, [queries[row] for row in same], [each.parse for each in same.values()])
-        hits = {row: each.hit(score) for (row, each), score in zip(same.items(), scores.tolist())}
-        return [hits.get(row) for row in range(len(queries))]
+    def _summaries_of(self, encoder: Toolkit, queries: Sequence[Text]) -> list[Codes]:
+        def summarise(rows: list[int]) -> list[Codes]:
+            asked = picked(queries, rows)
+            corpus = _corpus_of(require_models(encoder, asked), asked)
+            return [code.copy() for code in coded(kernel_of(encoder.settings).summaries(corpus))]
 
-    def _rank(self, queries: Sequence[Parse], count: int, copies: int) -> list[list[_Ranked]]:
-        """For each query about `count` entries, best first."""
-        tools, settings = self._tools, self._tools.settings
-        asked = Corpus.of(*tools.trees.build(list(map(Reading, queries))))
-        summaries = coded(kernel_of(settings).summaries(asked))
-        with self._store.transaction():
-            found = [
-                self._candidates.nearest(summary, count, copies) if query.words else []
-                for query, summary in zip(queries, summaries)
-            ]
-        rankings: list[list[_Ranked]] = [[] for _ in queries]
+        return self._summaries.through([(encoder.is_sibling, fingerprint(query)) for query in queries], summarise)
+
+    def rank(self, encoder: Toolkit, queries: Sequence[Text], found: Sequence[list[Entry]]) -> list[list[Ranked]]:
+        """Each query's candidates, best first."""
+        settings, rankings = encoder.settings, [list[Ranked]() for _ in queries]
         if entries := [entry for each in found for entry in each]:
-            parses, corpus = self._analyses(entries)
+            readings, corpus = self._analyses(encoder, entries)
             rough = settings.changed(entailment=0) if _is_rankable(settings) else settings.changed(kernel="average")
+            score = scorer(encoder, rough, queries, [reading.parse for reading in readings])
             block = np.repeat(np.arange(len(queries)), list(map(len, found))), np.arange(len(entries))
-            for row, ranking in rerank(asked, corpus, [block], scorer(tools, rough, queries, parses)):
-                rankings[row] = [_Ranked(entries[place], parses[place], score) for place, score in ranking]
+            for row, ranking in rerank(_corpus_of(encoder, queries), corpus, [block], score):
+                rankings[row] = [Ranked(entries[place], readings[place], value) for place, value in ranking]
         return rankings
 
-    def _analyses(self, entries: Sequence[Entry]) -> tuple[list[Parse], Corpus]:
+    def _analyses(self, encoder: Toolkit, entries: Sequence[Entry]) -> tuple[list[Reading], Corpus]:
         try:
             parses, embedding = unpack([entry.analysis or b"" for entry in entries])
         except zlib.error:
             notify(f"Part of {self._store.path.parent} is damaged; analysing those entries again.")
-            parses, embedding = self._tools.reader.parse([checked(entry.text, "a text") for entry in entries]), None
+            parses, embedding = encoder.reader.parse([checked(entry.text, "a text") for entry in entries]), None
             if not self._store.is_read_only:
                 with self._store.transaction(writes=True):
                     self._store.record(analysis="")  # so that all are, when it is next opened
-        return parses, Corpus.of(*self._tools.trees.build(list(map(Reading, parses)), embedding))
+        readings = list(map(Reading, parses))
+        return readings, Corpus.of(*encoder.trees.build(readings, embedding))

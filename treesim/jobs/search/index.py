@@ -1,29 +1,31 @@
-"""A stored index: ranked search, and lookups that answer only when the meaning is the same."""
+"""A stored index: ranked search, and lookups that answer only when an entry's answer serves the query."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, overload
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from treesim.analysis.saved import definition_of, restored, to_save
 from treesim.analysis.toolkit import Toolkit
 from treesim.config import preset_names
-from treesim.datasets.dataset import SHARD_PAIRS
-from treesim.errors import InputError
-from treesim.jobs.arguments import Texts, given_texts, ready_texts, warn_about
+from treesim.errors import InputError, LanguageUnavailableError
+from treesim.jobs.arguments import Texts, given_texts, ready_texts, warn_about, warn_about_corpus
 from treesim.jobs.search.candidates import Candidates
-from treesim.jobs.search.finding import Finder, IndexHit
-from treesim.jobs.search.neighbours import coded
-from treesim.jobs.search.packing import pack
-from treesim.jobs.search.store import FILE_NAME, FORMAT_VERSION, Id, Store
-from treesim.kernels.corpus import Corpus
-from treesim.kernels.protocol import kernel_of
+from treesim.jobs.search.encoding import Encoding, derive
+from treesim.jobs.search.entry_arguments import (
+    checked_ids,
+    checked_limit,
+    checked_namespace,
+    checked_ttl,
+    entries_to_add,
+)
+from treesim.jobs.search.finding import Finder
+from treesim.jobs.search.lookup import Lookup
+from treesim.jobs.search.schema import FORMAT_VERSION
+from treesim.jobs.search.store import FILE_NAME, Id, NewEntry, Store
 from treesim.meaning.models import require_verdicts
-from treesim.messages import notify, progress
-from treesim.parsing.parse import Text, checked, plain
-from treesim.parsing.reading import Reading
+from treesim.parsing.parse import Text, checked
+from treesim.results.hits import IndexHit, Nearest
 from treesim.storage.atomic import sweep
 from treesim.storage.sentence_cache import RecentSentences
 from treesim.workers.pool import Workers
@@ -32,26 +34,39 @@ if TYPE_CHECKING:
     from treesim.api import Model
 
 __all__ = ["Index", "IndexHit"]
+T = TypeVar("T")
 
 
 class AddedIds(list[Id]):
-    replaced = 0  # how many of them the index had already
+    replaced = 0  # how many of them the namespace had already
+    evicted = 0  # how many entries went to keep the index within its limit
 
 
 class Index:
     """Open the stored index in a folder, or create it. It is a context manager, and `len` counts its entries.
 
+    Every entry is in one namespace, such as a tenant's, and no call gives or changes an entry of another.
+
     Args:
         folder: where it is kept.
         model: a name or a `Model`; left out, the one that the index was made with, or `default`.
         jobs: cores to use; 0 is all.
+        max_entries: the most entries in all namespaces together; past it, the least recently used go. It is kept with
+            the index, and 0 lifts it.
 
     Example:
-        >>> index = treesim.Index("faq")
+        >>> index = treesim.Index("faq", max_entries=100_000)
     """
 
-    def __init__(self, folder: str | Path, model: "str | Path | Model | None" = None, *, jobs: int = 0) -> None:
-        self.folder, self._workers = Path(folder).expanduser(), Workers(jobs)
+    def __init__(
+        self,
+        folder: str | Path,
+        model: "str | Path | Model | None" = None,
+        *,
+        jobs: int = 0,
+        max_entries: int | None = None,
+    ) -> None:
+        self.folder, self._workers, limit = Path(folder).expanduser(), Workers(jobs), checked_limit(max_entries)
         is_new = not (self.folder / FILE_NAME).exists()
         wanted = self._tools_for(model or "default") if model is not None or is_new else None
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -59,12 +74,17 @@ class Index:
         self._store = Store(self.folder)
         try:
             self._tools = self._adopt(wanted, model or "default")
-            self._rederive_if_stale()
+            self._limit_to(limit)
+            self._store.tidy()
+            self._encoding = Encoding(self._tools, self._store)
+            with suppress(LanguageUnavailableError):  # entries can be counted and removed without it
+                self._encoding.encoder()
         except BaseException:
-            self.close()
+            self._store.close()
             raise
         self._candidates = Candidates(self.folder, self._store)
-        self._finder = Finder(self._tools, self._store, self._candidates)
+        self._finder = Finder(self._encoding, self._store, self._candidates)
+        self._lookup = Lookup(self._tools, self._store, self._finder)
 
     def __enter__(self) -> Self:
         return self
@@ -78,114 +98,199 @@ class Index:
         Example:
             >>> index.close()
         """
+        self._store.tidy()
         self._store.close()
 
     def __len__(self) -> int:
         with self._store.transaction():
-            return int(self._store.fact("count"))
+            return int(self._store.fact("count")) - self._store.expired()
 
-    def add(self, texts: Texts, ids: Id | Iterable[Id] | None = None, payloads: Any = None) -> AddedIds:
+    def add(
+        self,
+        texts: Texts,
+        ids: Id | Iterable[Id] | None = None,
+        payloads: Any = None,
+        namespace: str = "",
+        ttl: float | None = None,
+    ) -> AddedIds:
         """Add entries, or replace those with the same ids: all or none.
 
         Args:
             texts: the entries' texts.
-            ids: a string or an integer for each; without them, unused integers are taken.
-            payloads: for each, anything that JSON holds.
+            ids: a string or an integer for each, unique within the namespace; without them, unused integers are taken.
+            payloads: for each, anything that JSON holds. Give the phrasings of one question equal payloads.
+            namespace: whose entries they are.
+            ttl: the seconds after which they expire; left out, they last.
 
         Returns:
-            The ids, in a list whose `replaced` says how many of them the index had already.
+            The ids, in a list whose `replaced` says how many of them there were already, and whose `evicted` says how
+            many entries went because of `max_entries`.
 
         Example:
             >>> index.add(["How do I reset my password?", "Where is my order?"], ["reset", "order"], payloads=[1, 2])
             ['reset', 'order']
+            >>> index.add("Is the shop open today?", "open", "Until six.", namespace="acme", ttl=3600)
+            ['open']
         """
         self._store.require_writable()
-        given = [plain(text) for text in given_texts(texts, "texts")]
-        if isinstance(texts, Text) and payloads is not None and not (isinstance(payloads, list) and len(payloads) == 1):
-            payloads = [payloads]
-        names, stored = None if ids is None else _ids(ids), _payloads(payloads, len(given))
-        if names is not None and (len(names) != len(given) or len(set(names)) != len(names)):
-            raise InputError(
-                f"Give one id for each text, none twice: there are {len(set(names))} for {len(given)} texts."
-            )
-        if blank := [place for place, text in enumerate(given) if not checked(text, "a text")]:
-            raise InputError(f"texts[{blank[0]}] is empty, and could never be found. Leave it out.")
+        namespace, ttl = checked_namespace(namespace), checked_ttl(ttl)
+        given, names, stored = entries_to_add(texts, ids, payloads)
         warn_about(given, self._tools.settings)
-        derived = list(self._derive(given))
-        with self._store.transaction(writes=True):
-            added = AddedIds(self._store.unused_ids(len(given)) if names is None else names)
-            added.replaced = self._store.add([(*row, *more) for row, more in zip(zip(added, given, stored), derived)])
-        if added.replaced:
-            self._store.wipe_log()
-        with self._store.transaction():
-            self._candidates.refresh()
+        added = None
+        while added is None:
+            encoder = self._encoding.encoder_with(given)
+            derived = list(derive(encoder, given))
+            with self._changing():
+                if self._encoding.is_current(encoder):
+                    added = AddedIds(self._store.unused_ids(namespace, len(given)) if names is None else names)
+                    entries = [NewEntry(*row, *more) for row, more in zip(zip(added, given, stored), derived)]
+                    added.replaced = self._store.add(namespace, entries, ttl)
+                    added.evicted = self._store.evict()
         return added
 
-    def remove(self, ids: Id | Iterable[Id]) -> int:
-        """Remove entries.
-
-        Args:
-            ids: one id, or several.
-
-        Returns:
-            How many of them there were.
-
-        Example:
-            >>> index.remove(["order", "unknown"]), len(index)
-            (1, 1)
-        """
-        self._store.require_writable()
-        with self._store.transaction(writes=True):
-            removed = self._store.remove(_ids(ids))
-        if removed:
-            self._store.wipe_log()
-        return removed
-
-    def search(self, query: str, k: int = 10, min_score: float = 0) -> list[IndexHit]:
+    def search(self, query: str, k: int = 10, min_score: float = 0, namespace: str = "") -> list[IndexHit]:
         """The most similar entries, with the scores that the model's `score` gives.
 
         Args:
             query: what to look for.
             k: how many hits to give.
             min_score: the lowest score of a hit.
+            namespace: where to look.
 
         Returns:
-            Hits, best first, each with `id`, `text`, `payload` and `score`.
+            A list of [`IndexHit`](#indexhit), best first.
 
         Example:
             >>> [hit.id for hit in index.search("I forgot my password", k=1)]
             ['reset']
         """
+        namespace = checked_namespace(namespace)
         if k < 1:
             raise InputError(f"k must be at least 1, not {k}.")
         if not (asked := checked(query, "query")):
             return []
         warn_about([asked], self._tools.settings)
-        return self._finder.search(asked, k, min_score)
+        warn_about_corpus([asked], self._encoding.encoder().settings)
+        self._store.tidy()
+        return self._finder.search(asked, namespace, k, min_score)
 
     @overload
-    def lookup(self, query: str) -> IndexHit | None: ...  # type: ignore[overload-overlap]
+    def lookup(self, query: str, namespace: str = "") -> IndexHit | None: ...  # type: ignore[overload-overlap]
     @overload
-    def lookup(self, query: Iterable[Text]) -> list[IndexHit | None]: ...
-    def lookup(self, query: Texts) -> IndexHit | list[IndexHit | None] | None:
-        """The entry that `check` calls the same.
+    def lookup(self, query: Iterable[Text], namespace: str = "") -> list[IndexHit | None]: ...
+    def lookup(self, query: Texts, namespace: str = "") -> IndexHit | list[IndexHit | None] | None:
+        """The entry whose answer serves the query, unless one with another payload fits about as well.
 
         Args:
             query: what to look for, or a list of such texts.
+            namespace: where to look.
 
         Returns:
-            A hit, or `None`; for a list, one of these for each text.
+            An [`IndexHit`](#indexhit), or `None`; for a list, one of these for each text.
 
         Example:
             >>> index.lookup("How can I reset my password?").payload
             1
+            >>> index.lookup("How can I reset my password?", namespace="acme") is None
+            True
         """
+        return self._ask(self._lookup.hits, query, namespace)
+
+    @overload
+    def nearest(self, query: str, namespace: str = "") -> Nearest | None: ...  # type: ignore[overload-overlap]
+    @overload
+    def nearest(self, query: Iterable[Text], namespace: str = "") -> list[Nearest | None]: ...
+    def nearest(self, query: Texts, namespace: str = "") -> Nearest | list[Nearest | None] | None:
+        """The entry that fits the query best, with its verdict, whether or not `lookup` would give it.
+
+        Args:
+            query: what to look for, or a list of such texts.
+            namespace: where to look.
+
+        Returns:
+            A [`Nearest`](#nearest), or `None` if the query or the namespace is empty; for a list, one of these for each
+            text.
+
+        Example:
+            >>> found = index.nearest("How do I reset my router?")
+            >>> found.id, found.is_hit
+            ('reset', False)
+        """
+        return self._ask(self._lookup.nearest, query, namespace)
+
+    def remove(self, ids: Id | Iterable[Id], namespace: str = "") -> int:
+        """Remove entries.
+
+        Args:
+            ids: one id, or several.
+            namespace: whose entries they are.
+
+        Returns:
+            How many of them there were.
+
+        Example:
+            >>> index.remove(["order", "open", "unknown"])
+            1
+        """
+        with self._changing():
+            return self._store.remove(checked_namespace(namespace), checked_ids(ids))
+
+    def namespaces(self) -> dict[str, int]:
+        """The namespaces that have entries.
+
+        Returns:
+            The number of entries for each name. That of the default namespace is empty.
+
+        Example:
+            >>> index.namespaces()
+            {'': 1, 'acme': 1}
+        """
+        with self._store.transaction():
+            return self._store.namespaces()
+
+    def clear(self, namespace: str | Iterable[str] = "") -> int:
+        """Remove every entry of a namespace.
+
+        Args:
+            namespace: one name, or several; `index.clear(index.namespaces())` empties the index.
+
+        Returns:
+            How many entries there were.
+
+        Example:
+            >>> index.clear("acme"), len(index)
+            (1, 1)
+        """
+        names = namespace if isinstance(namespace, Iterable) and not isinstance(namespace, str) else [namespace]
+        with self._changing():
+            return self._store.clear(list(map(checked_namespace, names)))
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        self._store.require_writable()
+        with self._store.changing():
+            yield
+        with self._store.transaction():
+            self._candidates.refresh()
+
+    def _ask(self, answer: Callable[[Sequence[Text], str], list[T]], query: Texts, namespace: str) -> T | list[T]:
         require_verdicts(self._tools.settings, "check")
         is_one = isinstance(query, Text) or not isinstance(query, Iterable)
-        asked = [checked(query, "query")] if is_one else ready_texts(query, "query")
-        warn_about(asked, self._tools.settings)
-        hits = self._finder.lookup(asked)
-        return hits[0] if is_one else hits
+        asked = given_texts([query] if is_one else query, "query")  # type: ignore[list-item]
+        ready = ready_texts(asked, "query")
+        warn_about(ready, self._tools.settings)
+        warn_about_corpus(ready, self._encoding.encoder().settings)
+        found = answer(asked, checked_namespace(namespace))
+        self._store.tidy()
+        return found[0] if is_one else found
+
+    def _limit_to(self, limit: int | None) -> None:
+        with self._store.transaction():
+            if limit in (None, self._store.fact("max_entries")) or self._store.is_read_only:
+                return
+        with self._store.changing():
+            self._store.record(max_entries=limit)
+            self._store.evict()
 
     def _tools_for(self, model: "str | Path | Model") -> Toolkit:
         """An index keeps its own analyses, so it puts nothing in the sentence cache on disk."""
@@ -205,10 +310,12 @@ class Index:
             saved = to_save(new)
             with self._store.transaction(writes=True):
                 if not self._store.facts():
-                    self._store.create(preset=preset, model=saved, analysis="")
+                    self._store.create(preset=preset, model=saved)
                 facts = self._store.facts()
         if facts["format_version"] > FORMAT_VERSION:
             raise InputError(f"{self.folder} has format version {facts['format_version']}. Upgrade treesim to open it.")
+        if facts["format_version"] < FORMAT_VERSION:
+            self._store.upgrade()
         settings, statistics, tags = restored(facts["model"], str(self.folder))
         recorded = Toolkit(settings, self._workers, statistics, tags, RecentSentences())
         # A preset that a later release has tuned again is still the same model.
@@ -221,55 +328,8 @@ class Index:
             )
         return wanted  # whose thresholds may have been calibrated since
 
-    def _rederive_if_stale(self) -> None:
-        key = self._tools.key()
-        with self._store.transaction():
-            if self._store.fact("analysis") == key:
-                return
-        if self._store.is_read_only:
-            self._store.go_on_in_memory()
-        with self._store.transaction(writes=True):
-            if self._store.fact("analysis") != key:
-                if entries := self._store.texts():
-                    notify(
-                        f"Analysing the {len(entries):,} entries of {self.folder} again, as a stage or model is newer."
-                    )
-                for (row, _), derived in zip(entries, self._derive([text for _, text in entries])):
-                    self._store.derive(row, *derived)
-                self._store.record(analysis=key)
-                self._store.renew()
-
-    def _derive(self, texts: Sequence[str]) -> Iterator[tuple[bytes, bytes]]:
-        """Each text's summary and analysis."""
-        for start in progress("Indexing", None, "shard", range(0, len(texts), SHARD_PAIRS)):
-            parses = self._tools.reader.parse([checked(text, "a text") for text in texts[start : start + SHARD_PAIRS]])
-            forest, embedding = self._tools.trees.build(list(map(Reading, parses)))
-            summaries = coded(kernel_of(self._tools.settings).summaries(Corpus.of(forest, embedding)))
-            yield from ((summaries[row].tobytes(), pack(parse, embedding, row)) for row, parse in enumerate(parses))
-
 
 def _scoring(tools: Toolkit) -> tuple[object, ...]:
-    return tools.pinned_settings().in_effect(), tools.trees.corpus_statistics(), tools.trees.tag_vectors
-
-
-def _ids(ids: Id | Iterable[Id]) -> list[Id]:
-    found = [
-        id.item() if isinstance(id, np.generic) else id
-        for id in ([ids] if isinstance(ids, str) or not isinstance(ids, Iterable) else ids)
-    ]
-    for id in found:
-        if not isinstance(id, str) and not (type(id) is int and abs(id) < 2**63):
-            raise InputError(f"An id is a string or a whole number of up to 18 digits, not {id!r:.40}.")
-    return found
-
-
-def _payloads(payloads: Any, count: int) -> list[str]:
-    if payloads is None:
-        return ["null"] * count
-    given = list(payloads) if isinstance(payloads, Iterable) and not isinstance(payloads, str | dict) else []
-    if len(given) != count:
-        raise InputError(f"Give a list with one payload for each of the {count} texts.")
-    try:
-        return [json.dumps(payload) for payload in given]
-    except (TypeError, ValueError) as error:
-        raise InputError(f"A payload must be something that JSON can hold ({error}).") from error
+    """A model that is held to English is still the same model."""
+    settings = tools.pinned_settings().changed(language=tools.settings.language_code)
+    return settings.in_effect(), tools.trees.corpus_statistics(), tools.trees.tag_vectors

@@ -1,30 +1,22 @@
 """An index's SQLite file: the entries, which are the user's, and what is derived from each."""
 
 import json
-import os
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from time import time as now
 from typing import Any, NamedTuple
 
-from tenacity import retry, retry_if_exception, stop_after_delay, wait_random
-
 from treesim.errors import InputError
+from treesim.jobs.search import connections, schema
 
-FORMAT_VERSION = 1
 FILE_NAME = "entries.sqlite"
 Id = str | int
-_PATIENCE_SECONDS = 600
-_PRAGMAS = ("page_size = 16384", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
-# Keys are never used again, so a vector file that holds a key holds that very entry.
-_TABLES = (
-    "facts (name TEXT PRIMARY KEY, value TEXT)",
-    "entries (key INTEGER PRIMARY KEY AUTOINCREMENT, id UNIQUE NOT NULL, text TEXT NOT NULL, payload TEXT NOT NULL)",
-    "derived (key INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, summary BLOB, analysis BLOB)",
-)
+_IS_ALIVE = "(expires IS NULL OR expires > :now)"
+_NEXT_USE = "(SELECT coalesce(max(used), 0) + 1 FROM entries)"
 
 
 class Entry(NamedTuple):
@@ -32,36 +24,45 @@ class Entry(NamedTuple):
     id: Id
     text: str
     payload: str  # JSON
+    expires: float | None
     analysis: bytes | None
+
+    @property
+    def is_alive(self) -> bool:
+        return self.expires is None or self.expires > now()
+
+
+class NewEntry(NamedTuple):
+    id: Id
+    text: str
+    payload: str
+    summary: bytes
+    analysis: bytes
 
 
 class Store:
-    """Write-ahead logging lets readers work during a write, and makes a write whole or absent after a crash."""
+    """Write-ahead logging lets readers work during a write, and makes a write whole or absent after a crash.
+
+    The methods from `facts` on are called within a transaction.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self.is_read_only = self.path.exists() and not os.access(folder, os.W_OK)
+        self.is_read_only = connections.is_read_only(self.path)
         with self._explained():
-            self._database = _for_reading(self.path) if self.is_read_only else _for_writing(self.path)
+            self._database = (connections.for_reading if self.is_read_only else connections.for_writing)(self.path)
         self._turn = threading.RLock()
+        self._is_in_memory = False
+        self._log_holds_erased = False
+        self._unrecorded_uses: dict[int, None] = {}  # keys, the latest last
 
     def require_writable(self) -> None:
         if self.is_read_only:
             raise InputError(f"{self.path.parent} is read-only. To change the index, copy it or allow writing.")
 
-    def go_on_in_memory(self) -> None:
-        """For a read-only index whose analyses must be made again."""
-        with self._explained(), closing(self._database) as stored:
-            self._database = _connect(":memory:")
-            stored.backup(self._database)
-
-    def wipe_log(self) -> None:
-        """After a removal: until it is emptied, the log holds the pages as they were."""
-        with self._turn, self._explained():
-            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-
     def close(self) -> None:
-        self._database.close()
+        with self._turn:
+            self._database.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -75,9 +76,64 @@ class Store:
 
     @contextmanager
     def transaction(self, writes: bool = False) -> Iterator[None]:
-        with self._turn, self._explained(), self._database:
-            self._database.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-            yield
+        """A read-only index that must be brought up to date goes on in memory."""
+        with self._turn, self._explained():
+            if writes:
+                self._leave_read_only_file()
+            with self._database:
+                self._database.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                yield
+
+    def _leave_read_only_file(self) -> None:
+        if self.is_read_only and not self._is_in_memory:
+            with closing(self._database) as stored:
+                self._database, self._is_in_memory = connections.copy_in_memory(stored), True
+
+    def upgrade(self) -> None:
+        """From version 1, in one transaction."""
+        with self._turn, self._explained():
+            self._leave_read_only_file()
+            with connections.with_pragmas(self._database, foreign_keys=0), self.transaction(writes=True):
+                if self.fact("format_version") == 1:  # unless another process came first
+                    for statement in schema.FROM_VERSION_1:
+                        self._database.execute(statement)
+                    self.record(**schema.FACTS_OF_VERSION_2)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """A transaction that adds or removes entries. It erases those that have expired first."""
+        with self._turn, self._explained():
+            with self.transaction(writes=True):
+                self._erase("expires <= ?", [[now()]])
+                uses = [[key] for key in self._unrecorded_uses]
+                self._database.executemany(f"UPDATE entries SET used = {_NEXT_USE} WHERE key = ?", uses)
+                yield
+            self._unrecorded_uses.clear()
+            if self._log_holds_erased:  # until it is emptied, it has the pages as they were
+                was_busy = self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
+                self._log_holds_erased = bool(was_busy)
+
+    def note_uses(self, keys: Iterable[int]) -> None:
+        with self._turn:
+            for key in keys:
+                self._unrecorded_uses.pop(key, None)
+                self._unrecorded_uses[key] = None
+
+    def tidy(self) -> None:
+        """Erase what has expired, and record uses if a limit needs them.
+
+        A query must not wait for a writer, nor fail for a full disk, so then this is left for the next time.
+        """
+        if self.is_read_only:
+            return
+        with self._turn, suppress(InputError):
+            with self.transaction():
+                is_due = (
+                    self._log_holds_erased or self.expired() or (self._unrecorded_uses and self.fact("max_entries"))
+                )
+            if is_due:
+                with connections.with_pragmas(self._database, busy_timeout=0, synchronous=1), self.changing():
+                    pass
 
     def facts(self) -> dict[str, Any]:
         if not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'facts'").fetchone():
@@ -85,87 +141,104 @@ class Store:
         return {name: json.loads(value) for name, value in self._database.execute("SELECT name, value FROM facts")}
 
     def fact(self, name: str) -> Any:
-        return json.loads(self._database.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()[0])
+        return json.loads(self._value("SELECT value FROM facts WHERE name = ?", name))
 
     def record(self, **facts: Any) -> None:
         self._database.executemany("REPLACE INTO facts VALUES (?, ?)", [(n, json.dumps(v)) for n, v in facts.items()])
 
     def create(self, **facts: Any) -> None:
-        for table in _TABLES:
-            self._database.execute(f"CREATE TABLE {table}")
-        self.record(format_version=FORMAT_VERSION, count=0, next_id=0, **facts)
+        for statement in schema.CREATION:
+            self._database.execute(statement)
+        self.record(count=0, next_id=0, analysis="", **schema.FACTS_OF_VERSION_2, **facts)
         self.renew()
 
     def renew(self) -> None:
         """Disown every vector file."""
         self.record(generation=secrets.token_hex(8))
 
-    def unused_ids(self, count: int) -> list[Id]:
+    def unused_ids(self, namespace: str, count: int) -> list[Id]:
         ids, number = list[Id](), self.fact("next_id")
+        holders = "SELECT count(*) FROM entries WHERE namespace = ? AND id IN (?, ?)"
         while len(ids) < count:
-            if not self._database.execute("SELECT 1 FROM entries WHERE id IN (?, ?)", [number, str(number)]).fetchone():
+            if not self._value(holders, namespace, number, str(number)):
                 ids.append(number)
             number += 1
         self.record(next_id=number)
         return ids
 
-    def add(self, rows: Sequence[tuple[Id, str, str, bytes, bytes]]) -> int:
-        """Each row is an id, a text, a payload, a summary and an analysis. Returns how many replaced an entry."""
-        replaced = self.remove([row[0] for row in rows])
-        for *entry, summary, analysis in rows:
-            key = self._database.execute("INSERT INTO entries (id, text, payload) VALUES (?, ?, ?)", entry).lastrowid
-            self.derive(key or 0, summary, analysis)
-        self.record(count=self.fact("count") + len(rows))
+    def add(self, namespace: str, entries: Sequence[NewEntry], ttl: float | None) -> int:
+        """Returns how many of them replaced an entry."""
+        replaced, expires = self.remove(namespace, [entry.id for entry in entries]), ttl and now() + ttl
+        insert = f"INSERT INTO entries VALUES (NULL, ?, ?, {_NEXT_USE}, ?, ?, ?)"
+        for entry in entries:
+            key = self._database.execute(insert, [namespace, entry.id, expires, entry.text, entry.payload]).lastrowid
+            self.derive(key or 0, entry.summary, entry.analysis)
+        self.record(count=self.fact("count") + len(entries))
         return replaced
 
     def derive(self, key: int, summary: bytes, analysis: bytes) -> None:
         self._database.execute("REPLACE INTO derived VALUES (?, ?, ?)", [key, summary, analysis])
 
-    def remove(self, ids: Sequence[Id]) -> int:
-        removed = self._database.executemany("DELETE FROM entries WHERE id = ?", [[id] for id in ids]).rowcount
-        self.record(count=self.fact("count") - removed)
-        return removed
+    def remove(self, namespace: str, ids: Sequence[Id]) -> int:
+        return self._erase("namespace = ? AND id = ?", [[namespace, id] for id in ids])
+
+    def clear(self, namespaces: Sequence[str]) -> int:
+        return self._erase("namespace = ?", [[namespace] for namespace in namespaces])
+
+    def evict(self) -> int:
+        """The least recently used, down to the limit."""
+        limit = self.fact("max_entries")
+        excess = max(0, self.fact("count") - limit) if limit else 0
+        return self._erase("key IN (SELECT key FROM entries ORDER BY used LIMIT ?)", [[excess]])
+
+    def _erase(self, condition: str, arguments: Sequence[Sequence[Any]]) -> int:
+        erased = self._database.executemany(f"DELETE FROM entries WHERE {condition}", arguments).rowcount
+        if erased:
+            self.record(count=self.fact("count") - erased)
+            self._log_holds_erased = True
+        return erased
+
+    def expired(self) -> int:
+        """How many are past their time, and not yet erased."""
+        return int(self._value("SELECT count(*) FROM entries WHERE expires <= ?", now()))
+
+    def namespaces(self) -> dict[str, int]:
+        query = f"SELECT namespace, count(*) FROM entries WHERE {_IS_ALIVE} GROUP BY namespace"
+        return dict(self._database.execute(query, {"now": now()}))
+
+    def holds_more_than(self, count: int, namespace: str) -> bool:
+        query = "SELECT EXISTS (SELECT 1 FROM entries WHERE namespace = ? LIMIT 1 OFFSET ?)"
+        return bool(self._value(query, namespace, count))
 
     def last_key(self) -> int:
-        return int(self._database.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0])
+        return int(self._value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence"))
 
-    def texts(self) -> list[tuple[int, str]]:
-        return self._database.execute("SELECT key, text FROM entries").fetchall()
+    def texts(self) -> dict[int, str]:
+        return dict(self._database.execute("SELECT key, text FROM entries"))
 
-    def summaries(self, after: int) -> list[tuple[int, bytes]]:
-        return self._database.execute("SELECT key, summary FROM derived WHERE key > ?", [after]).fetchall()
+    def summaries_after(self, key: int) -> list[tuple[int, bytes]]:
+        return self._database.execute("SELECT key, summary FROM derived WHERE key > ?", [key]).fetchall()
 
-    def entries(self, keys: Sequence[int], copies: int) -> list[Entry]:
-        """Those that still exist, oldest first, and at most `copies` of one text."""
-        query = (
-            "WITH chosen AS (SELECT key, row_number() OVER (PARTITION BY text ORDER BY key) AS copy FROM entries "
-            "WHERE key IN (SELECT value FROM json_each(?))) "
-            "SELECT key, id, text, payload, analysis FROM chosen JOIN entries USING (key) "
-            "LEFT JOIN derived USING (key) WHERE copy <= ? ORDER BY key"
-        )
-        return list(map(Entry._make, self._database.execute(query, [json.dumps(keys), copies])))
+    def summaries_in(self, namespace: str) -> list[tuple[int, bytes]]:
+        query = f"SELECT key, summary FROM entries JOIN derived USING (key) WHERE namespace = :name AND {_IS_ALIVE}"
+        return self._database.execute(query, {"name": namespace, "now": now()}).fetchall()
 
+    def entries(self, namespace: str, keys: Sequence[int], copies: int, by_payload: bool) -> list[Entry]:
+        """Those of the keys that are alive in the namespace, oldest first, and at most `copies` of one text.
 
-def _connect(address: str) -> sqlite3.Connection:
-    return sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        With `by_payload`, copies that also have one payload count as one.
+        """
+        # The plus sign keeps SQLite from going through the whole namespace.
+        query = f"""
+            WITH alive AS (
+                SELECT min(key) AS key, text FROM entries
+                WHERE key IN (SELECT value FROM json_each(:keys)) AND +namespace = :name AND {_IS_ALIVE}
+                GROUP BY {"text, payload" if by_payload else "key"}
+            ), chosen AS (SELECT key, row_number() OVER (PARTITION BY text ORDER BY key) AS copy FROM alive)
+            SELECT key, id, text, payload, expires, analysis FROM chosen JOIN entries USING (key)
+            LEFT JOIN derived USING (key) WHERE copy <= :copies ORDER BY key"""
+        arguments = {"keys": json.dumps(keys), "name": namespace, "now": now(), "copies": copies}
+        return list(map(Entry._make, self._database.execute(query, arguments)))
 
-
-def _for_reading(path: Path) -> sqlite3.Connection:
-    """SQLite cannot make its log there, and has to be told that it needs none. One that exists must be read."""
-    has_log = path.with_name(f"{path.name}-wal").exists()
-    return _connect(f"{path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}")
-
-
-def _is_busy(error: BaseException) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-
-
-# When two processes turn the log on at once, SQLite does not wait, but refuses one.
-@retry(retry=retry_if_exception(_is_busy), stop=stop_after_delay(60), wait=wait_random(0.01, 0.05), reraise=True)
-def _for_writing(path: Path) -> sqlite3.Connection:
-    with ExitStack() as on_failure:
-        database = on_failure.enter_context(closing(_connect(path.resolve().as_uri())))
-        for pragma in _PRAGMAS:
-            database.execute(f"PRAGMA {pragma}")
-        on_failure.pop_all()
-    return database
+    def _value(self, query: str, *arguments: Any) -> Any:
+        return self._database.execute(query, arguments).fetchone()[0]
