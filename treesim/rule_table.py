@@ -9,7 +9,7 @@ from treesim.hashing import digest, sha256
 CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
 _SOURCES = ("meaning/**/*.py", "parsing/reading.py", "languages/**/*.py", "languages/**/*.txt")
-_IN_ANY_LANGUAGE = ("values:", "translations:", "questions:", "tables:")
+_IN_ANY_LANGUAGE = ("values:", "messages:", "translations:", "questions:", "tables:")
 _PAIRS = ("check", "diff")
 _ANSWERS = ("grade",)
 _CLAIMS = ("verify",)
@@ -51,6 +51,11 @@ RULES = (
     Rule("unit", "values:other_symbol", "quantity", CONFLICT),
     Rule("date", "values:other_date", "date", CONFLICT),
     Rule("identifier", "values:other_identifier", "name", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("placeholder", "messages:other_placeholder", "name", CONFLICT),
+    Rule("question", "messages:became_question", "other", CONFLICT),
+    Rule("accent", "values:other_accent", "other", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("unknown-word", "values:other_unknown_word", "quantity", CONFLICT),
+    Rule("unknown-unit", "values:other_unknown_unit", "quantity", CONFLICT, _ANSWERS),
     Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _PAIRS + _ANSWERS),
     Rule("date-sense", "framing:date_in_another_sense", "date", CONFLICT, _PAIRS + _ANSWERS),
     Rule("bound", "framing:bound_on_one_side", "quantity", DOUBT),

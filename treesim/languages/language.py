@@ -45,6 +45,9 @@ class Language:
     is_foreign: Callable[[str], bool] = lambda text: False
     are_foreign: Callable[[Sequence[str]], bool] = lambda texts: False  # those of one row
     unreadable_words: Callable[[str], Words] = lambda text: frozenset()
+    # Only for the language in which texts of any other may be read.
+    is_unknown_word: Callable[[str, str, str], bool] | None = None  # of a word, its rival, and its text
+    is_accent_optional: Callable[[str, str], bool] | None = None  # of a word, in a text
 
     # Numbers.
     read_quantities: Callable[[Tagged], list[Quantity]] = lambda parse: []
@@ -109,7 +112,7 @@ class Language:
         return _stem(word, self.stemmer) if self.stemmer else word
 
     def frequency(self, word: str) -> float:
-        return _frequency(word, self.code) if self.has_word_frequencies else 0.0
+        return word_frequency(word, self.code) if self.has_word_frequencies else 0.0
 
     def rarity(self, word: str) -> float:
         return -math.log(max(self.frequency(word), RAREST))
@@ -127,13 +130,13 @@ class Language:
 
 
 @lru_cache(maxsize=1 << 16)
-def _frequency(word: str, language_code: str) -> float:
-    from wordfreq import get_frequency_dict, word_frequency
+def word_frequency(word: str, language_code: str) -> float:
+    import wordfreq
 
     if language_code in (DEFAULT_LANGUAGE, DETECTED):
-        return float(word_frequency(word, DEFAULT_LANGUAGE))
+        return float(wordfreq.word_frequency(word, DEFAULT_LANGUAGE))
     # Looked up whole, as wordfreq needs other packages to cut Chinese, Japanese and Korean into words.
-    return get_frequency_dict(frequency_list_of(language_code), "best").get(word.casefold().rstrip("'"), 0.0)
+    return wordfreq.get_frequency_dict(frequency_list_of(language_code), "best").get(word.casefold().rstrip("'"), 0.0)
 
 
 @cache

@@ -23,6 +23,8 @@ class Quantity(NamedTuple):
     is_vague: bool = False  # "a day", "second", "one": words that often count nothing
     other_magnitude: float = 0.0  # of a second reading in the same dimension
     symbol: str = ""  # of its unit, as it is written, whether or not the unit is known
+    digits: str = ""  # as they are written
+    is_literal: bool = False  # it agrees only with the same digits, as the code 007 does
 
 
 def without_overlap(groups: Iterable[list[Quantity]]) -> list[Quantity]:

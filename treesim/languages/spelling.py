@@ -63,6 +63,14 @@ def is_punctuation(word: str) -> bool:
     return not any(character.isalnum() or unicodedata.category(character) == "So" for character in word)
 
 
+def is_latin(letter: str) -> bool:
+    return unicodedata.name(letter, "").startswith("LATIN")
+
+
+def without_accents(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+
+
 def respell(text: str, of_language: Sequence[Rewriting]) -> str:
     """A tidy text as the models read it. One that is nothing but markup stays as it is."""
     spelt = text

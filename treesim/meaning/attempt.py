@@ -18,6 +18,7 @@ from treesim.meaning.comparison import Comparison
 from treesim.meaning.entailment import TextPair
 from treesim.meaning.mentions import Matched, match_mentions, spelt_like
 from treesim.meaning.overlap import share_found
+from treesim.meaning.unread import unknown_words, unlike_accents
 from treesim.parsing.parse import Parse
 from treesim.parsing.reading import Mention, Reading
 
@@ -129,6 +130,8 @@ class Attempt(Comparison):
         said = "".join(self._without_refusals(self.b.text))
         if choice := chosen(self.a.text, said, self.question.text, self.language):
             return choice, None
+        if any(unknown_words(self.a, self.b, may_omit=True)) or any(unlike_accents(self.a, self.b)):
+            return None, None  # the figure alone does not settle it
         return None, arrived_at(self.a, self.b, said, self.question, self.mentions.counterparts[1])
 
     def _against_rival(self) -> list[TextPair]:

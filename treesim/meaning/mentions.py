@@ -56,8 +56,21 @@ def _unlikeness(a: str, x: Mention, b: str, y: Mention) -> tuple[bool, bool, flo
 
 def _counterparts(quantities: Sequence[Quantity], others: Sequence[Quantity]) -> Counterparts:
     records, other_records = (np.array(list(map(quantity_record, side)), QUANTITY) for side in (quantities, others))
-    places = (counterpart(records, index, other_records) for index in range(len(quantities)))
-    return {quantity: others[place] if place >= 0 else None for quantity, place in zip(quantities, places)}
+    literal = [place for place, other in enumerate(others) if other.is_literal]
+    found: Counterparts = {}
+    for index, quantity in enumerate(quantities):
+        exact = range(len(others)) if quantity.is_literal else literal
+        barred = [place for place in exact if others[place].digits != quantity.digits]
+        place = counterpart(records, index, _without_values(other_records, barred) if barred else other_records)
+        found[quantity] = others[place] if place >= 0 else None
+    return found
+
+
+def _without_values(records: np.ndarray, places: list[int]) -> np.ndarray:
+    """A copy in which nothing agrees with those at these places."""
+    blanked = records.copy()
+    blanked[places] = quantity_record(Quantity(0, 0, "quantity", ("nothing",)))
+    return blanked
 
 
 def _is_respelling(x: Mention, y: Mention, forward: Counterparts, backward: Counterparts) -> bool:
@@ -79,6 +92,8 @@ def _is_respelling(x: Mention, y: Mention, forward: Counterparts, backward: Coun
 
 def _are_rivals(x: Quantity, y: Quantity) -> bool:
     """Whether two quantities that do not agree are surely about the same thing."""
+    if (x.is_literal or y.is_literal) and x.written == y.written:
+        return True
     if (x.is_hedged or y.is_hedged) and math.isclose(x.magnitude, y.magnitude, rel_tol=_ABOUT):
         return False
     if x.counted and x.counted == y.counted and x.dimension == y.dimension:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from treesim.languages.annotation import NEGATION_TAG
 from treesim.languages.markers import TENSE, Marker
+from treesim.languages.placeholders import Placeholder, placeholders
 from treesim.languages.quantity import Quantity
 from treesim.languages.spelling import is_punctuation
 from treesim.parsing.parse import Parse, dependents
@@ -65,6 +66,10 @@ class Reading:
     def _continues_date(self, last: Mention, quantity: Quantity) -> bool:
         is_part = last.kind == quantity.kind == "date" and quantity.dimension != "time" and len(last.parts) < 3
         return is_part and bool(_WITHIN_A_DATE.fullmatch(self.text, last.end, quantity.start))
+
+    @cached_property
+    def placeholders(self) -> list[Placeholder]:
+        return list(placeholders(self.text, self.language.code))
 
     @cached_property
     def markers(self) -> list[Marker]:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from spacy.lang.zh.stop_words import STOP_WORDS
 
 from treesim.languages import markers
 from treesim.languages.annotation import NEGATION_TAG, Annotation
-from treesim.languages.chinese.numbers import in_characters
 from treesim.languages.common.building import Negation, full_language
 from treesim.languages.common.markers import MarkerReader
 from treesim.languages.common.morphology import with_shared_tags
+from treesim.languages.common.myriads import Numerals, as_range
 from treesim.languages.common.quantities import Counting
 from treesim.languages.common.wording import Questions, answer_wording, words
 from treesim.languages.english.dates import WEEKDAYS
@@ -21,6 +22,10 @@ _RELATIONS = {
     "name": "compound", "mark:clf": "det", "aux:ba": "case", "etc": "dep", "advcl:loc": "advcl",
 }  # fmt: skip
 _GLUE = words("的 地 得 了 着 是 个 一个 吗 呢 吧 啊 把 被 所 之 就 都 这 那 该")
+_COUNTER = (
+    "[个個名位次件条只张本台辆家种份项岁倍层楼片粒瓶杯人天日周月年元块米克吨升秒点]|小[时時]|分钟|[公美欧英毫厘星]"
+)
+_NUMERALS = Numerals("十", "十百千万萬亿億", _COUNTER, shortens=True)
 
 
 def _in_shared_scheme(parsed: Annotation) -> Annotation:
@@ -88,12 +93,13 @@ CHINESE = full_language(
     "zh_core_web_sm",
     STOP_WORDS,
     Counting(
-        in_words=in_characters,
+        in_words=_NUMERALS,
         units={
             "cny": "元, 块, 块钱, 元人民币",
             "day": "日",
             "week": "星期, 个星期",
-            "hour": "个小时, 小時",
+            "hour": "个小时, 小時, 個小時, 钟头, 个钟头",
+            "month": "月, 個月",
             "kg": "公斤",
             "meter": "米",
             "second": "秒",
@@ -109,8 +115,9 @@ CHINESE = full_language(
         },
         bounds_after={LOOSE: "以上", -LOOSE: "以下, 以内, 之内, 内"},
         hedges="约, 大约, 大概, 将近, 近",
-        clock=r"(?:(?P<late>下午|晚上)|(?P<early>上午|早上|凌晨))? ?"
-        r"(?P<hour>\d\d?) ?[点:](?:(?P<minute>\d\d?)分?|(?!半))",
+        half=f"[个個]半|(?:{_COUNTER})?半(?!{_COUNTER})",
+        shortens=True,
+        hour_sign="[点點]|[时時](?![间間代期])",
         calendar_names={f"周{day}": name for day, name in zip("一二三四五六日", WEEKDAYS)},
     ),
     _NEGATION,
@@ -130,7 +137,10 @@ CHINESE = full_language(
         particles=words("吗 呢"),
     ),
     in_shared_scheme=_in_shared_scheme,
-    respelling=[(re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])"), lambda match: "")],
+    respelling=[
+        (re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])"), lambda match: ""),
+        (_NUMERALS.guess, partial(as_range, joiner="到")),
+    ],
     glue=_GLUE,
     light_words=words("有 进行 做 予以"),
     answers=answer_wording(_GLUE, "是的?|对", "不是?|否", "答案是:"),

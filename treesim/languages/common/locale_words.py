@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Literal
 
 from babel import Locale
 from babel.dates import get_day_names, get_month_names
@@ -23,6 +24,7 @@ _UNITS = {
     "concentr": "percent",
 }
 _CURRENCIES = ("EUR", "USD", "GBP", "JPY", "CNY", "CHF", "INR")
+_DAY = 24 * 3600  # seconds
 _COUNTS = (1, 2, 5, 11, 21)  # between them, these take each plural form
 
 
@@ -49,11 +51,35 @@ def unit_names(locale: Locale) -> dict[str, str]:
 
 
 def scale_names(locale: Locale) -> dict[str, int]:
-    """Such as "Millionen" and 万."""
+    """Such as "Millionen", "млн" and 万. People also leave out an abbreviation's full stop."""
+    short = {name: scale for name, scale in _scales(locale, "short").items() if len(name) > 1}
+    undotted = {name[:-1]: scale for name, scale in short.items() if name.endswith(".") and len(name) > 3}
+    return undotted | short | _scales(locale, "long")
+
+
+def scale_letters(locale: Locale) -> dict[str, int]:
+    """Those that are a scale only beside a currency, as in 5 M€."""
+    return {"k": 10**3, "m": 10**6} | {
+        name: scale for name, scale in _scales(locale, "short").items() if len(name) == 1
+    }
+
+
+def day_periods(locale: Locale) -> dict[str, float]:
+    """Such as "afternoon", each with the hour in its middle."""
+    hours = {"am": 6.0, "pm": 18.0}
+    for period, (rule, *_) in locale.day_period_rules[None].items():
+        if "from" in rule:
+            hours[period] = (rule["from"] + (rule["before"] - rule["from"]) % _DAY / 2) / 3600
+    return {
+        name: hours[period] for period, name in locale.day_periods["format"]["abbreviated"].items() if period in hours
+    }
+
+
+def _scales(locale: Locale, length: Literal["short", "long"]) -> dict[str, int]:
     names: dict[str, int] = {}
     for power in range(3, 13):
         for count in (1, 2, 5):
-            phrase = format_compact_decimal(count * 10**power, format_type="long", locale=locale)
+            phrase = format_compact_decimal(count * 10**power, format_type=length, locale=locale)
             if re.findall(r"\d+", phrase) == [str(count)] and (name := _without_number(phrase)):
                 names.setdefault(name, 10**power)
     return names

@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[., '٬])\d{3}(?:(?P=group)\d{3})*(?!\d)(?:(?!(?P=group))[.,٫]\d+)?"
+_BY_TWOS = r"[1-9]\d?(?P<twos>,\d\d)+,\d{3}(?!\d)(?:\.\d+)?"  # as in India
 _DIGITS = re.compile(
     r"(?P<sign>(?<![A-Za-z\d)%-])(?<!\d )[-−])?(?<![A-Za-z\d])"
-    rf"(?:(?P<fraction>\d\d?/[1-9]\d?(?![\d/])|\d?[¼-¾⅐-⅞])|(?P<plain>{_GROUPED}|\d{{1,30}}(?:[.,٫]\d{{1,30}})?))"
+    rf"(?:(?P<fraction>\d\d?/[1-9]\d?(?![\d/])|\d?[¼-¾⅐-⅞])"
+    rf"|(?P<plain>{_BY_TWOS}|{_GROUPED}|\d{{1,30}}(?:[.,٫]\d{{1,30}})?))"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _IN_DIGITS = re.compile(r"(\d+(?:,\d+)?)(\D{0,5})")
@@ -24,6 +26,24 @@ class Number(NamedTuple):
     is_rank: bool = False
     is_vague: bool = False  # a word that often counts nothing, such as an article
     unit: str = ""  # if it stands before the number
+
+
+class Term(NamedTuple):
+    """Part of a number, such as "5 thousand"."""
+
+    count: Fraction | None  # none in the 万 of 五千万
+    scale: int
+
+
+def added_up(terms: Iterable[Term]) -> Fraction:
+    """A scale multiplies the terms with a smaller one before it, as the 万 of 3千5百万 does."""
+    done: list[tuple[Fraction, int]] = []
+    for count, scale in terms:
+        counts = [] if count is None else [count]
+        while done and done[-1][1] <= scale:
+            counts.append(done.pop()[0])
+        done.append((sum(counts or [1], Fraction(0)) * scale, scale))
+    return sum((value for value, _ in done), Fraction(0))
 
 
 def in_digits(text: str, decimal_mark: str) -> Iterator[Number]:
@@ -41,6 +61,8 @@ def _fraction(written: str) -> Fraction:
 
 def _decimal(match: re.Match[str], decimal_mark: str) -> Fraction:
     digits, group = match["plain"], match["group"]
+    if match["twos"]:
+        return Fraction(digits.replace(",", ""))
     is_decimal = group == decimal_mark and len(re.findall(r"\D", digits)) == 1
     if group and not is_decimal:
         digits = digits.replace(group, "")

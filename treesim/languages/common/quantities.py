@@ -10,10 +10,12 @@ from babel import Locale
 from babel.numbers import get_decimal_symbol
 
 from treesim.languages.common.dates import Calendar
-from treesim.languages.common.locale_words import any_of, scale_names, unit_names
+from treesim.languages.common.locale_words import any_of, scale_letters, scale_names, unit_names
 from treesim.languages.common.numbers import Number, in_digits
+from treesim.languages.common.scales import Scales
+from treesim.languages.common_words import common_frequency
 from treesim.languages.english import units
-from treesim.languages.identifiers import addresses, codes
+from treesim.languages.identifiers import addresses, codes, is_padded_code
 from treesim.languages.quantity import INCLUSIVE, STRICT, Quantity, Tagged, without_overlap
 from treesim.words import SPACED_LETTER, UNSPACED
 
@@ -21,6 +23,7 @@ _SYMBOLS = [*"%€$£¥₹₽", *"eur usd gbp chf °c °f km/h kwh kw mg µg kg 
 _SIGNS = {">": STRICT, "≥": INCLUSIVE, "<": -STRICT, "≤": -INCLUSIVE}
 _CURRENCY_BEFORE = re.compile(r"(?:us\$|[€$£¥₹]|\b(?:eur|usd|gbp|chf)) ?$", re.IGNORECASE)
 _VERSION = re.compile(r"(?i)(?:\bv|versi\w{2,4} |版本 ?)(\d+(?:\.\d+)+)|(?<![\d.])(\d+(?:\.\d\d?){2,})(?!\d)")
+_HALF = Fraction(1, 2)
 _YEARS = range(1000, 2200)
 _LOOK_BACK = 24
 
@@ -37,7 +40,10 @@ class Counting:
     bounds_before: Mapping[int, str] = field(default_factory=dict)
     bounds_after: Mapping[int, str] = field(default_factory=dict)
     hedges: str = ""
+    half: str = "(?!)"  # a pattern for "and a half", after a number or its unit
+    shortens: bool = False  # 1万5 stands for 1万5000
     clock: str = ""  # see `Calendar`
+    hour_sign: str = ""  # a pattern for the 時 of 午後2時
     calendar_names: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -47,18 +53,20 @@ def _by_phrase(table: Mapping[int, str]) -> dict[str, int]:
 
 class QuantityReader:
     def __init__(self, locale_name: str, counting: Counting) -> None:
-        locale, self._counting = Locale.parse(locale_name), counting
+        locale, self._counting, self._code = Locale.parse(locale_name), counting, locale_name
         self._decimal_mark = get_decimal_symbol(locale)
-        self._calendar = Calendar(locale, counting.clock, counting.calendar_names)
-        self._scales = scale_names(locale) | dict(counting.scales)
+        self._calendar = Calendar(locale, counting.clock, counting.hour_sign, counting.calendar_names)
         self._units = unit_names(locale) | {
             name: unit for unit, listed in counting.units.items() for name in listed.split(", ")
         }
+        symbols = {*self._units, *_SYMBOLS}
+        scales = {name: scale for name, scale in scale_names(locale).items() if name not in symbols}
+        self._scales = Scales(scales | dict(counting.scales), scale_letters(locale), counting.shortens)
         self._before, self._after = _by_phrase(counting.bounds_before) | _SIGNS, _by_phrase(counting.bounds_after)
         # In a script without spaces, a word may end anywhere.
         starts, ends = f"(?<!{SPACED_LETTER})", f"(?:(?<=[{UNSPACED}가-힣%€$£])|(?!{SPACED_LETTER}|['’]))"
         spellings = any_of([*self._units, *_SYMBOLS])
-        self._scale = re.compile(rf"(?i) ?({any_of(self._scales)}){ends}")
+        self._half = re.compile(counting.half)
         self._unit = re.compile(rf"(?i)(?: de | d'|[ -])?({spellings})(?:{counting.endings})?{ends}")
         self._rank = re.compile(counting.rank_ending)
         self._bound_before = re.compile(rf"(?i){starts}({any_of(self._before)}) ?$")
@@ -79,22 +87,37 @@ class QuantityReader:
     def _amounts(self, parse: Tagged) -> Iterator[Quantity]:
         text, done = parse.text, 0
         numbers = [*in_digits(text, self._decimal_mark), *self._counting.in_words(text)]
-        for number in sorted(numbers, key=lambda number: (number.start, -number.end)):
-            if number.start >= done and (amount := self._amount(text, number)):
+        longest = {number.start: number for number in sorted(numbers)}
+        for start, number in longest.items():
+            if start >= done and (amount := self._amount(text, number, longest)):
                 done = amount.end
-                yield self._in_context(parse, amount)
+                is_code = not amount.dimension and is_padded_code(parse, start, amount.digits)
+                yield self._in_context(parse, amount._replace(is_literal=is_code))
 
-    def _amount(self, text: str, number: Number) -> Quantity | None:
+    def _half_after(self, text: str, end: int) -> re.Match[str] | None:
+        """Not the 半 with which a word such as 半价 begins."""
+        half = self._half.match(text, end)
+        if half and half[0].endswith("半") and not self._unit.match(text, half.end()):
+            words = (text[half.end() - 1 : half.end() + length] for length in (1, 2))
+            return None if any(len(word) > 1 and common_frequency(word, self._code) for word in words) else half
+        return half
+
+    def _amount(self, text: str, number: Number, numbers: Mapping[int, Number]) -> Quantity | None:
         start, end, value, is_rank, is_vague, spelling = number
         if rank := self._rank.match(text, end):
             end, is_rank = rank.end(), True
-        while not is_rank and (scale := self._scale.match(text, end)):
-            value, end, is_vague = value * self._scales.get(scale[1].lower(), 1), scale.end(), False
+        if not is_rank:
+            value, end = self._scales.read(text, number, numbers)
+            if end == number.end and not self._unit.match(text, end) and (half := self._half_after(text, end)):
+                value, end = value + _HALF, half.end()
+            is_vague = is_vague and end == number.end
         if sign := _CURRENCY_BEFORE.search(text, max(0, start - 5), start):
             spelling, start = sign[0].strip(), sign.start()
         elif not (is_rank or spelling) and (named := self._unit.match(text, end)):
             spelling, is_plain = self._units.get(named[1].lower(), named[1]), text[start:end].isdigit()
             spelling, end = "" if spelling == "year" and is_plain and value in _YEARS else spelling, named.end()
+            if spelling and (half := self._half_after(text, end)) and not self._unit.match(text, half.end()):
+                value, end, is_vague = value + _HALF, half.end(), False
         if is_vague and not (spelling or is_rank):
             return None
         readings = units.readings(spelling) if spelling else []
@@ -110,6 +133,7 @@ class QuantityReader:
             magnitude=float(values[0] - (units.FREEZING if unit.offset else 0)),
             system=unit.system,
             is_vague=is_vague,
+            digits=text[number.start : number.end],
         )
 
     def _in_context(self, parse: Tagged, amount: Quantity) -> Quantity:

@@ -1,7 +1,7 @@
 """English."""
 
 from treesim.languages.answers import AnswerWording
-from treesim.languages.english import answers, detection, framing, grammar, negation, word_classes
+from treesim.languages.english import answers, detection, foreign_words, framing, grammar, negation, word_classes
 from treesim.languages.english.abbreviations import ABBREVIATIONS
 from treesim.languages.english.answer_cues import CUES
 from treesim.languages.english.claims import CLAIM_WORDING
@@ -31,6 +31,8 @@ ENGLISH = Language(
     is_foreign=detection.is_foreign,
     are_foreign=detection.are_foreign,
     unreadable_words=detection.unreadable_words,
+    is_unknown_word=foreign_words.is_unknown_word,
+    is_accent_optional=foreign_words.is_accent_optional,
     read_quantities=read_quantities,
     framing=framing.framing,
     is_plainly_bounded=framing.is_plainly_bounded,

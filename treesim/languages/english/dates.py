@@ -31,6 +31,12 @@ _TIME = re.compile(
     r"|\d\d?(?:\.\d\d)? ?(?P<short>[ap])\.?m\b\.?)|(?P<hour>\d\d?) o'clock)",
     re.IGNORECASE | re.ASCII,
 )
+# "2 h 30" is also how long something takes.
+_WITH_H = re.compile(
+    r"(?:(?<=\bat )|(?<=\buntil )|(?<=\bbefore )|(?<![\w.:,])(?=1[3-9]|2\d|0\d))"
+    r"(?P<hour>[01]?\d|2[0-3]) ?h ?(?P<minute>[0-5]\d)\b(?![.,:]\d| ?(?:m|mins?|minutes)\b)",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def dates(text: str) -> Iterator[list[Quantity]]:
@@ -41,6 +47,10 @@ def dates(text: str) -> Iterator[list[Quantity]]:
     for match in _TIME.finditer(text):
         with suppress(ValueError):
             yield [_time(match)]
+    for match in _WITH_H.finditer(text):
+        hour, minute = int(match["hour"]), int(match["minute"])
+        written = "" if minute else str(hour % 12 or 12)
+        yield [Quantity(*match.span(), "date", (f"{hour:02}:{minute:02}:00",), "time", written=written)]
 
 
 def _readings(match: re.Match[str]) -> list[datetime]:

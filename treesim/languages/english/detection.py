@@ -1,7 +1,6 @@
 """Telling text that is not English. Names, codes and short English must pass."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,7 +11,7 @@ from treesim.languages.common_words import common_frequency
 from treesim.languages.detection import detect, language_merits
 from treesim.languages.english.stop_words import STOP_WORDS
 from treesim.languages.language import frequency_list_of
-from treesim.languages.spelling import respell, tidy
+from treesim.languages.spelling import is_latin, respell, tidy
 from treesim.registry import LANGUAGES
 
 _WORD = re.compile(r"(?<![\w@/.\\#-])[^\W\d_]{2,}(?![\w@/\\(-]|\.\w)")
@@ -51,7 +50,7 @@ def _are_foreign_together(texts: list[str]) -> bool:
     words = list(dict.fromkeys(_WORD.findall(_COUNTED.sub(lambda match: match[0].lower(), joined))))
     if not words:
         return not joined.isascii() and detect(joined) in _WITHOUT_SPACES
-    if not any(map(_is_latin, (word[0] for word in words))):
+    if not any(map(is_latin, (word[0] for word in words))):
         return True
     lowered = [word.lower() for word in words]
     if sum(word in STOP_WORDS for word in lowered) >= max(2, 0.25 * len(words)):
@@ -80,7 +79,7 @@ def is_foreign(text: str) -> bool:
     if _NAME_WITH_PARTICLES.fullmatch(text):
         return False
     letters = [] if text.isascii() else [letter for letter in text if letter.isalpha()]
-    other_script = sum(not _is_latin(letter) for letter in letters)
+    other_script = sum(not is_latin(letter) for letter in letters)
     if len(parts := text.split()) <= _LONGEST_NAME and all(part[0].isupper() and part.istitle() for part in parts):
         return False
     if other_script >= max(_LEAST_FOREIGN_LETTERS, 0.6 * len(letters)):
@@ -101,11 +100,7 @@ def is_foreign(text: str) -> bool:
 def unreadable_words(text: str) -> frozenset[str]:
     """Those of another script, which English models overlook."""
     words = () if text.isascii() else _LETTERS.findall(text)
-    return frozenset(word.casefold() for word in words if not any(map(_is_latin, word)))
-
-
-def _is_latin(letter: str) -> bool:
-    return unicodedata.name(letter, "").startswith("LATIN")
+    return frozenset(word.casefold() for word in words if not any(map(is_latin, word)))
 
 
 def _is_common_in(language: str, words: list[str]) -> bool:

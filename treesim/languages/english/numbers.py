@@ -6,8 +6,9 @@ from fractions import Fraction
 
 SCALES = {
     "dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12,
-    "lakh": 10**5, "crore": 10**7, "k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "bn": 10**9, "b": 10**9,
-    "bln": 10**9, "tn": 10**12,
+    "lakh": 10**5, "crore": 10**7, "lakhs": 10**5, "crores": 10**7,
+    "k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "bn": 10**9, "b": 10**9,
+    "bln": 10**9, "tn": 10**12, "mio": 10**6, "mio.": 10**6, "mrd": 10**9, "mrd.": 10**9, "md": 10**9,
 }  # fmt: skip
 _CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand""".split()
@@ -17,7 +18,10 @@ _DENOMINATORS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "
 TIMES = {"once": 1, "twice": 2, "thrice": 3}
 
 _FRACTION = r"\d{0,9} ?[¼-¾⅐-⅞]|(?:\d{1,9} )?\d\d?/[1-9]\d?(?![\d/])"
-DIGITS = _FRACTION + r"|(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d\d?\b)?|\.\d+"
+_GROUPED = r"(?:[1-9]\d?(?:,\d\d)+,\d{3}|\d{1,3}(?:,\d{3})+)(?!\d)"  # in India, by twos
+# Grouped by full stops, so that it is no English number. With four groups it may be an address.
+CONTINENTAL = r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d\d?|(?:\.\d{3}){2}(?:\.000)?)(?![.,]?\d)"
+DIGITS = rf"{_FRACTION}|{CONTINENTAL}|(?:{_GROUPED}|\d+)(?:\.\d+)?(?:e[-+]?\d\d?\b)?|\.\d+"
 _CARDINAL = rf"(?:{'|'.join(_CARDINALS)})\b"
 _ORDINAL = rf"(?:{'|'.join(_ORDINALS)})\b"
 _LARGE = r"(?:million|billion)\b"
@@ -37,6 +41,8 @@ def from_digits(written: str) -> Fraction:
     if not written[-1].isdecimal():
         whole = Fraction(written[:-1].strip() or 0)
         return whole + Fraction(unicodedata.numeric(written[-1])).limit_denominator(10)
+    if re.fullmatch(rf"{CONTINENTAL}|\d+,\d\d?", written):
+        return Fraction(written.replace(".", "").replace(",", "."))
     return sum(map(Fraction, written.replace(",", "").split()), Fraction(0))
 
 

@@ -8,9 +8,12 @@ from fractions import Fraction
 
 from treesim.languages.english import numbers, units
 from treesim.languages.english.dates import CALENDAR, dates
+from treesim.languages.english.detection import is_foreign
+from treesim.languages.english.foreign_words import is_plainly_english
 from treesim.languages.english.negation import NEGATIONS
-from treesim.languages.identifiers import addresses, codes
+from treesim.languages.identifiers import addresses, codes, is_padded_code
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT, Quantity, Tagged, without_overlap
+from treesim.words import UNSPACED
 
 
 def _any_of(spellings: Iterable[str]) -> str:
@@ -39,23 +42,27 @@ _BOUND_AFTER = re.compile(rf"(?: old)? ?({_any_of(_BOUNDS_AFTER)})(?! ?\d| than|
 _HEDGE = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost|some) |[~≈] ?)$", _FLAGS)
 _SIGN = r"(?:(?<![\w)%-])(?<!\d )[-−–](?=[\d$€£.])|minus )"
 _CURRENCY_SIGN = _any_of(spelling for spelling in units.CURRENCY_OF if len(spelling) < 4)
+_CURRENCY = rf"(?:{_any_of(units.CURRENCY_OF)})(?!\w| ?\d)"
+_UNITS = _any_of(units.UNIT_SPELLINGS)
+_DECIMAL_COMMA = rf"(?<![\d,])(?:(?<=[€£$])\d+,\d\d(?![.,]?\d)|\d+,\d\d?(?= ?(?:{_UNITS})(?!\w)))"
 _NUMBER = re.compile(
-    rf"(?P<sign>{_SIGN})?(?<![^\W_])(?:(?P<currency>{_CURRENCY_SIGN}) ?(?P<inner>-)?)?"
-    rf"(?:(?P<digits>(?! )(?:{numbers.DIGITS}))(?P<ordinal>st|nd|rd|th|'?s(?<=\d0s))?"
+    rf"(?P<sign>{_SIGN})?(?<![^\W_{UNSPACED}])(?:(?P<currency>{_CURRENCY_SIGN}) ?(?P<inner>-)?)?"
+    rf"(?:(?P<digits>(?! )(?:{_DECIMAL_COMMA}|{numbers.DIGITS}))(?P<ordinal>st|nd|rd|th|'?s(?<=\d0s))?"
     rf"|(?P<words>{numbers.WORDS})|(?P<article>an?(?= (?!second))))",
     _FLAGS,
 )
-_SCALE = re.compile(rf"(?: of)?(?: an?)?[ -]?({_any_of(numbers.SCALES)})(?![\w/])", _FLAGS)
+_SCALE = re.compile(
+    rf"(?: of)?(?: an?)?[ -]?({_any_of(numbers.SCALES)})(?:(?=(?P<money> ?{_CURRENCY}))|(?![\w/]))", _FLAGS
+)
+_MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")
 _TIMES = re.compile(r" times\b", _FLAGS)
 _AND_A_HALF = re.compile(r" and a half\b", _FLAGS)
-_UNIT = re.compile(rf"(?P<of>(?: of)? an?)?(?: - |[ -])?(?P<unit>{_any_of(units.UNIT_SPELLINGS)})(?![\w'])", _FLAGS)
+_UNIT = re.compile(rf"(?P<of>(?: of)? an?)?(?: - |[ -])?(?P<unit>{_UNITS})(?![\w'])", _FLAGS)
 _SYMBOL = re.compile(r" ?([^\W\d_]{1,5}(?:/[^\W\d_]{1,5})*[23]?)(?![\w'-])")
 _UNLIKE_A_WORD = re.compile(r".[A-Z]|[/\dµΑ-ω]|^[^aeiouyAEIOUY]+$")
 _VERSION = re.compile(r"(?<![\w.$€£])(v)?(\d+(?:\.\d+)+|(?<=v)\d+|(?<=version )\d+)(?!\d|\.\d)", _FLAGS)
 _NUMBERED = frozenset("version release build upgrade update section clause chapter article paragraph rule".split())
-_MAY_HAVE_ONE = re.compile(
-    rf"[\d@¼-¾⅐-⅞]|://|www|\b(?:{numbers.WORDS}|noon|mid[dn]|an? (?:{_any_of(units.UNIT_SPELLINGS)})\b)", _FLAGS
-)
+_MAY_HAVE_ONE = re.compile(rf"[\d@¼-¾⅐-⅞]|://|www|\b(?:{numbers.WORDS}|noon|mid[dn]|an? (?:{_UNITS})\b)", _FLAGS)
 
 
 def read_quantities(parse: Tagged) -> list[Quantity]:
@@ -88,7 +95,8 @@ def _versions(parse: Tagged) -> Iterator[Quantity]:
         is_named = word > 0 and parse.pos[word - 1] == "PROPN" and parse.lemmas[word - 1] not in units.CURRENCY_OF
         is_numbered = is_named or not _NUMBERED.isdisjoint(parse.lemmas[max(0, word - 2) : word])
         is_amount = _UNIT.match(parse.text, match.end()) or _SCALE.match(parse.text, match.end())
-        if match[1] or match[2].count(".") > 1 or (is_numbered and not is_amount):
+        is_dotted = match[2].count(".") > 1 and not re.match(numbers.CONTINENTAL, match[2])
+        if match[1] or is_dotted or (is_numbered and not is_amount):
             number = re.sub(r"(\.0)+$", "", match[2])
             written = str(Fraction(number)) if re.fullmatch(r"\d{1,9}(\.\d{0,9}[1-9])?", number) else ""
             yield Quantity(*match.span(), "identifier", (number,), "version", written)
@@ -103,7 +111,20 @@ def _amounts(parse: Tagged) -> Iterator[Quantity]:
                 is_rate = match["article"] and previous and parse.text[previous.end : amount.start] == " "
                 position, previous = amount.end, amount
                 if not is_rate:  # as in "twice a day"
-                    yield _in_context(parse, amount)
+                    counting = _in_context(parse, amount)
+                    yield counting._replace(is_literal=_is_literal(parse, counting))
+
+
+def _is_literal(parse: Tagged, amount: Quantity) -> bool:
+    """A padded code, or a number such as 1.000 that may have been meant as thousands."""
+    if not _MAY_BE_THOUSANDS.fullmatch(amount.digits):
+        return not amount.dimension and is_padded_code(parse, amount.start, amount.digits)
+    if amount.dimension in units.CURRENCY_OF.values() and amount.digits.endswith("00"):
+        return True  # prices have no third decimal
+    if amount.digits.endswith(".000") and re.match(r" ?\w", parse.text[amount.start + len(amount.digits) :]):
+        is_counting = amount.counted and not amount.dimension
+        return bool(is_counting) or not is_plainly_english(parse.text)
+    return is_foreign(parse.text)
 
 
 def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
@@ -120,7 +141,8 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
     short_scale = ""
     while not match["article"] and (scale := _SCALE.match(text, end)):
         name = scale[1].lower()
-        if len(name) == 1 and not match["currency"] and (scale[0] != scale[1] or scale[1] == "b"):
+        is_unit = name == "md" or (len(name) == 1 and (scale[0] != scale[1] or scale[1] == "b"))
+        if is_unit and not (match["currency"] or scale["money"]):
             break
         number, end, short_scale = number * numbers.SCALES[name], scale.end(), name
     named = None if match["ordinal"] or match["currency"] or numbers.is_ordinal(words) else _UNIT.match(text, end)
@@ -154,6 +176,7 @@ def _amount(parse: Tagged, match: re.Match[str]) -> Quantity | None:
         other_magnitude=float(values[-1]) if len(values) > 1 and readings[-1][1].dimension == unit.dimension else 0.0,
         system=unit.system,
         symbol=_symbol(text, match.end()) if match["digits"] and not match["ordinal"] else "",
+        digits=match["digits"] or "",
         is_vague=bool(match["article"]) or (end == match.end() and words in ("one", "first", "second", "once", "half")),
     )
 

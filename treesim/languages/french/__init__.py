@@ -99,9 +99,11 @@ FRENCH = full_language(
             -INCLUSIVE: "au plus, au maximum, maximum de, pas plus de",
         },
         bounds_after={INCLUSIVE: "ou plus, et plus, minimum", -INCLUSIVE: "ou moins, maximum, au maximum"},
+        half=r" et demie?\b",
+        scales={"mds": 10**9},
         hedges="environ, près de, presque, à peu près",
         clock=r"(?:(?<=à )|(?<=dès )|(?<=avant )|(?<=après )|(?=\d\d? ?h ?\d\d)|(?=\d\d? ?h(?:eures)? à \d))"
-        r"(?P<hour>\d\d?) ?h(?:eures?)?(?: ?(?P<minute>\d\d))?\b",
+        r"(?P<hour>\d\d?) ?h(?:eures?)?(?: ?(?P<minute>\d\d)|(?P<half> et demie))?\b",
     ),
     _NEGATION,
     MarkerReader(

@@ -80,7 +80,7 @@ GERMAN = full_language(
     Counting(
         in_words=partial(in_words, language_code="de", ones=_ONES),
         units={"usd": "dollar", "cny": "yuan", "chf": "franken", "kg": "kilo", "hour": "std.", "celsius": "grad"},
-        scales={"mio.": 10**6, "mio": 10**6, "mrd.": 10**9, "mrd": 10**9},
+        scales={"tsd.": 10**3, "tsd": 10**3},
         endings="n|e?s",
         rank_ending=r"(?<!\d{3})\.(?= \w)",
         bounds_before={
@@ -93,7 +93,8 @@ GERMAN = full_language(
         },
         bounds_after={INCLUSIVE: "oder mehr", -INCLUSIVE: "oder weniger"},
         hedges="etwa, ungefähr, rund, circa, ca., fast, knapp",
-        clock=r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? Uhr\b",
+        clock=r"(?P<hour>\d\d?)"
+        r"(?:(?:[:.]| Uhr )(?P<minute>\d\d)(?:(?<=Uhr \d\d)(?![.,]?\d| (?-i:[A-Z]))| Uhr\b)| Uhr\b)",
     ),
     _NEGATION,
     MarkerReader(_SENSES, _NEGATION, future_auxiliaries=words("werden"), present_may_be_future=True),

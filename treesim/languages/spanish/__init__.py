@@ -96,8 +96,10 @@ SPANISH = full_language(
             -INCLUSIVE: "como máximo, máximo de, no más de",
         },
         bounds_after={INCLUSIVE: "o más, como mínimo", -INCLUSIVE: "o menos, como máximo"},
+        half=r" y medi[oa]\b",
         hedges="unos, unas, aproximadamente, alrededor de, cerca de, casi",
-        clock=r"(?<=\blas )(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)|(?= de la |[.,]?$| h\b| y | a las))"
+        clock=r"(?<=\blas )(?P<hour>\d\d?)"
+        r"(?:[:.](?P<minute>\d\d)|(?P<half> y media)|(?= de la |[.,]?$| h\b| y | a las))"
         r"(?: de la (?:(?P<late>tarde|noche)|(?P<early>mañana))| h(?:oras)?\b)?",
     ),
     _NEGATION,

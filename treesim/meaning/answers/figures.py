@@ -11,7 +11,7 @@ from treesim.parsing.reading import Reading
 
 BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 _DELIMITED = re.compile(r"\$\$.{1,400}?\$\$|\$(?! )[^$]{1,400}(?<! )\$(?!\d)|\\\(.{1,400}?\\\)|\\\[.{1,400}?\\\]")
-_NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<!\w)\.\d+"
+_NUMBER = r"(?:\d\d?(?:,\d\d)+,\d{3}|\d{1,3}(?:,\d{3})+)(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<!\w)\.\d+"
 _NUMERAL = re.compile(rf"[-−–]?(?:{_NUMBER})")
 _NEXT_WORD = re.compile(r"(?:[$}]|\\\))* ?(?!in\b)(°?[a-zA-Zµ]+(?:/[a-z]+)?(?:[²³]|\^[23])?)")
 _BOTH_SIGNS = re.compile(r"(?:±|\\pm) ?$")

@@ -84,6 +84,10 @@ class _Working:
             is_share = not {"/", "%"}.isdisjoint(figure.formula + wanted.formula)
             counterpart = self.same.get(figure.quantity)
             is_counterpart = counterpart is not None and counterpart.written == wanted.quantity.written
+            # Competitions pad their solutions to three digits.
+            is_padded = wanted.quantity.digits == figure.quantity.digits.zfill(3) and bool(BOX.search(self.text))
+            if is_padded and wanted.quantity.is_literal:
+                return figure.quantity.values == wanted.quantity.values
             return is_counterpart or (is_bare and is_share and are_equal(figure.formula, wanted.formula))
         if (x := figure.unit) and (y := wanted.unit) and (x.dimension, x.magnitude) != (y.dimension, y.magnitude):
             in_base_units = f"({figure.formula})*{x.magnitude:.15f}", f"({wanted.formula})*{y.magnitude:.15f}"

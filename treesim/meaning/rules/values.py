@@ -1,9 +1,15 @@
 """Two values for one thing."""
 
+import re
 from collections.abc import Iterator
+from itertools import starmap
 
+from treesim.languages.spelling import without_accents
 from treesim.meaning.comparison import Comparison, Edit
+from treesim.meaning.unread import unknown_words, unlike_accents
 from treesim.parsing.reading import Mention, Reading
+
+_PADDING = re.compile(r"(?<!\d)0+(?=\d)")
 
 
 def other_quantity(pair: Comparison) -> Iterator[Edit]:
@@ -15,7 +21,36 @@ def other_date(pair: Comparison) -> Iterator[Edit]:
 
 
 def other_identifier(pair: Comparison) -> Iterator[Edit]:
-    return _rivals(pair, "identifier")
+    yield from _rivals(pair, "identifier")
+    lacking_a, lacking_b = pair.mentions.lacking
+    yield from starmap(Edit, _unpadded(pair.a, lacking_a, pair.b))
+    yield from (Edit(short, code) for code, short in _unpadded(pair.b, lacking_b, pair.a))
+
+
+def _unpadded(text: Reading, lacking: list[Mention], other: Reading) -> Iterator[tuple[range, range]]:
+    """AB-007 against AB-7, which has too few digits to be read as a code."""
+    for code in (mention for mention in lacking if mention.parts[0].dimension == "code"):
+        written = text.text[code.start : code.end]
+        parts = _PADDING.split(written)
+        short = re.search(rf"(?i)(?<![\w-]){'0*'.join(map(re.escape, parts))}(?![\w-])", other.text)
+        if len(parts) > 1 and short and not any(each[:2] == short.span() for each in other.quantities):
+            yield text.words_between(code.start, code.end), other.words_between(*short.span())
+
+
+def other_accent(pair: Comparison) -> Iterator[Edit]:
+    """In a translation, "café" for "cafe" is no change."""
+    is_respelt = without_accents(pair.a.text.lower()) == without_accents(pair.b.text.lower())
+    if is_respelt or not pair.is_translation:
+        yield from starmap(Edit, unlike_accents(pair.a, pair.b))
+
+
+def other_unknown_word(pair: Comparison) -> Iterator[Edit]:
+    return starmap(Edit, unknown_words(pair.a, pair.b))
+
+
+def other_unknown_unit(pair: Comparison) -> Iterator[Edit]:
+    """An answer need not repeat what a number counts."""
+    return starmap(Edit, unknown_words(pair.a, pair.b, may_omit=True))
 
 
 def _rivals(pair: Comparison, kind: str) -> Iterator[Edit]:
