@@ -100,7 +100,7 @@ def test_the_common_formats_of_placeholders(written):
     [
         "50% off, 5%off or 100%safe",
         r"\frac{a}{b} + x^{2} + a_{n} in $xy$",
-        "Pay $5 or $US 6 at 10:30: that is all",
+        "Pay $5 or $US 6 for $AAPL at 10:30: that is all",
         "See https://example.org/a%d0%b1",
         'Send {"a": 1} or {1, 2}',
     ],
@@ -123,7 +123,7 @@ def test_what_only_looks_like_a_placeholder(text):
 def test_the_english_networks_do_not_call_these_the_same(english, a, b, reason):
     verdict = english.check(a, b)
     assert verdict.label != "same" and verdict.differences[0].message == reason
-    assert english.dedupe([a, b]).kept == [0, 1]
+    assert english.deduplicate([a, b]).kept == [0, 1]
 
 
 def test_an_answer_read_as_english(english):

@@ -21,11 +21,11 @@ _FORMS = (
     r"(?<!\w)(?P<unnumbered>\{(?::[^{}\s]{1,20})?\})",
     rf"(?<![\d%])(?:%[A-Z_]{{2,}}\d?%|%(?:\d\d?\$|\({_NAME}\)){_PRINTF}|(?P<unnumbered>%{_PRINTF}))",
     r"(?<![\w%])(?P<like_percent>%L?[1-9])(?![\w$]|[.,]\d)",  # Qt
-    r"(?<![\w$])\$(?:[A-Z_]{2,}\d?\$|(?!USD|AUD|CAD|NZD)[A-Za-z_][A-Za-z_]{2,}\b(?![$(^{]))",  # WebExtensions, PHP
+    r"(?<![\w$])\$(?:[A-Z_]{2,}\d?\$|(?![A-Z]+\b)[A-Za-z_]{3,}\b(?![$(^{]))",  # WebExtensions, PHP
     r"(?<!\S):[a-z][a-z_]{2,}\b(?!:)",  # Laravel
     r"</?\d\d?/?>",  # the tags of i18next and Lingui
 )
-_PLACEHOLDER = regex.compile("|".join(_FORMS))
+_PLACEHOLDER = regex.compile(f"(?=[{{%$#:<])(?:{'|'.join(_FORMS)})")
 
 
 class Placeholder(NamedTuple):

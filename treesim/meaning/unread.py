@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -14,7 +15,7 @@ WordPair = tuple[range, range]
 _WORD = rf"[{UNSPACED}]|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}])+"
 _WORDS = regex.compile(_WORD)
 _BESIDE_NUMBER = regex.compile(
-    rf"(?<=(?:(?P<before>{_WORD}) ?)?[$€£]?)(?<![A-Za-z\d.,])(?P<number>\d+(?:[.,]\d+)*)"
+    rf"(?=\d)(?<=(?:(?P<before>{_WORD}) ?)?[$€£]?)(?<![A-Za-z\d.,])(?P<number>\d+(?:[.,]\d+)*)"
     rf"(?=(?:[ -]?(?P<after>{_WORD}))?)"
 )
 _YEAR = re.compile(r"(1[5-9]|20)\d\d")
@@ -44,13 +45,14 @@ def _neighbours(text: Reading, word: _Word) -> set[tuple[str, ...]]:
     return {("before", *text.forms[max(0, start - 1) : start]), ("after", *text.forms[stop : stop + 1])}
 
 
-def _forms(text: Reading) -> set[str]:
-    return set(_WORDS.findall(text.text.lower()))
+@lru_cache(maxsize=8)
+def _forms(text: str) -> frozenset[str]:
+    return frozenset(_WORDS.findall(text.lower()))
 
 
 def _own_words(text: Reading, other: Reading) -> dict[str, _Word]:
     """Those that the other text lacks, by their letters without accents."""
-    shared = _forms(other)
+    shared = _forms(other.text)
     return {
         without_accents(word[0].lower()): _Word(word[0], text.words_between(*word.span()))
         for word in _WORDS.finditer(text.text)
@@ -89,7 +91,7 @@ def _is_unknown(word: str, text: Reading, rival: str, other: Reading) -> bool:
     is_unknown = text.language.is_unknown_word
     if not (word and is_unknown) or without_accents(word.lower()) == without_accents(rival.lower()):
         return False
-    return word.lower() not in _forms(other) and is_unknown(word, rival, text.text)
+    return word.lower() not in _forms(other.text) and is_unknown(word, rival, text.text)
 
 
 def _numbers(text: Reading) -> dict[str, list[regex.Match[str]]]:

@@ -115,9 +115,10 @@ CHINESE = full_language(
         },
         bounds_after={LOOSE: "以上", -LOOSE: "以下, 以内, 之内, 内"},
         hedges="约, 大约, 大概, 将近, 近",
-        half=f"[个個]半|(?:{_COUNTER})?半(?!{_COUNTER})",
+        half=f"半(?!{_COUNTER})",
+        counted_half=f"[个個]半|(?:{_COUNTER})半(?!{_COUNTER})",
         shortens=True,
-        hour_sign="[点點]|[时時](?![间間代期])",
+        hour_sign=r"[点點]|[时時](?=\d\d?分|[整许])",  # by itself, 时 is also "when"
         calendar_names={f"周{day}": name for day, name in zip("一二三四五六日", WEEKDAYS)},
     ),
     _NEGATION,

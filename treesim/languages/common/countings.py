@@ -20,7 +20,7 @@ COUNTINGS = {
         half="半",
         hour_sign="時(?![間代期点])",
     ),
-    "ko": Counting(scales={"백": 100}, half=" ?반(?![가-힣])| ?반(?=[이을은에])", hour_sign="시(?!간)"),
+    "ko": Counting(scales={"백": 100}, half=" ?반(?![가-힣])| ?반(?=[이을은에])", hour_sign="시(?![간즌리])"),
     "it": Counting(half=r" e mezz[oa]\b"),
     "pt": Counting(half=r" e mei[oa]\b"),
 }

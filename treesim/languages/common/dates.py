@@ -26,7 +26,7 @@ def _with_hour_sign(sign: str, periods: Mapping[str, float]) -> str:
     period, minute = any_of(periods), rf"\d\d?|{UP_TO_59}"
     return (
         rf"(?:(?P<period>{period}) ?|(?=\d|{UP_TO_59}(?:{sign})(?:[半钟整]|[一三]刻|{UP_TO_59}分)))"
-        rf"(?P<hour>\d\d?|{UP_TO_59}) ?(?:{sign}|:(?=\d))"
+        rf"(?P<hour>\d\d?|{UP_TO_59}) ?(?:{sign}|:(?=\d\d(?![:\d])))"
         rf"(?: ?(?P<half>[半반])|(?P<quarters>[一三13])刻"
         rf"| ?(?P<minute>{minute})(?: ?[分분]|(?<=\d\d|.十|十.))(?!\d)|[钟整])?"
     )

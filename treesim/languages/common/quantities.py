@@ -40,7 +40,8 @@ class Counting:
     bounds_before: Mapping[int, str] = field(default_factory=dict)
     bounds_after: Mapping[int, str] = field(default_factory=dict)
     hedges: str = ""
-    half: str = "(?!)"  # a pattern for "and a half", after a number or its unit
+    half: str = "(?!)"  # a pattern for "and a half", after a unit
+    counted_half: str = "(?!)"  # and for one that comes before any unit, as in 一个半小时
     shortens: bool = False  # 1万5 stands for 1万5000
     clock: str = ""  # see `Calendar`
     hour_sign: str = ""  # a pattern for the 時 of 午後2時
@@ -66,7 +67,7 @@ class QuantityReader:
         # In a script without spaces, a word may end anywhere.
         starts, ends = f"(?<!{SPACED_LETTER})", f"(?:(?<=[{UNSPACED}가-힣%€$£])|(?!{SPACED_LETTER}|['’]))"
         spellings = any_of([*self._units, *_SYMBOLS])
-        self._half = re.compile(counting.half)
+        self._half, self._counted_half = re.compile(counting.half), re.compile(counting.counted_half)
         self._unit = re.compile(rf"(?i)(?: de | d'|[ -])?({spellings})(?:{counting.endings})?{ends}")
         self._rank = re.compile(counting.rank_ending)
         self._bound_before = re.compile(rf"(?i){starts}({any_of(self._before)}) ?$")
@@ -94,9 +95,9 @@ class QuantityReader:
                 is_code = not amount.dimension and is_padded_code(parse, start, amount.digits)
                 yield self._in_context(parse, amount._replace(is_literal=is_code))
 
-    def _half_after(self, text: str, end: int) -> re.Match[str] | None:
+    def _half_at(self, pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
         """Not the 半 with which a word such as 半价 begins."""
-        half = self._half.match(text, end)
+        half = pattern.match(text, end)
         if half and half[0].endswith("半") and not self._unit.match(text, half.end()):
             words = (text[half.end() - 1 : half.end() + length] for length in (1, 2))
             return None if any(len(word) > 1 and common_frequency(word, self._code) for word in words) else half
@@ -108,7 +109,8 @@ class QuantityReader:
             end, is_rank = rank.end(), True
         if not is_rank:
             value, end = self._scales.read(text, number, numbers)
-            if end == number.end and not self._unit.match(text, end) and (half := self._half_after(text, end)):
+            is_bare = end == number.end and not self._unit.match(text, end)
+            if is_bare and (half := self._half_at(self._counted_half, text, end)):
                 value, end = value + _HALF, half.end()
             is_vague = is_vague and end == number.end
         if sign := _CURRENCY_BEFORE.search(text, max(0, start - 5), start):
@@ -116,7 +118,7 @@ class QuantityReader:
         elif not (is_rank or spelling) and (named := self._unit.match(text, end)):
             spelling, is_plain = self._units.get(named[1].lower(), named[1]), text[start:end].isdigit()
             spelling, end = "" if spelling == "year" and is_plain and value in _YEARS else spelling, named.end()
-            if spelling and (half := self._half_after(text, end)) and not self._unit.match(text, half.end()):
+            if spelling and (half := self._half_at(self._half, text, end)) and not self._unit.match(text, half.end()):
                 value, end, is_vague = value + _HALF, half.end(), False
         if is_vague and not (spelling or is_rank):
             return None

@@ -8,7 +8,7 @@ from treesim.languages.common.locale_words import any_of
 from treesim.languages.common.numbers import Number, Term, added_up
 from treesim.words import SPACED_LETTER, UNSPACED
 
-_CURRENCY = r"[€$£¥₹₽]|(?:eur|usd|gbp|chf)"
+_CURRENCY = r"[€$£¥₹₽]|(?:eur(?:os?)?|usd|gbp|chf)\b"
 _AFTER_CURRENCY = re.compile(r"(?<=[€$£¥₹])|(?<=[€$£¥₹] )")
 _MYRIAD_SCRIPT = re.compile(f"[{UNSPACED}가-힣]")
 

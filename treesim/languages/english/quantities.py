@@ -42,7 +42,7 @@ _BOUND_AFTER = re.compile(rf"(?: old)? ?({_any_of(_BOUNDS_AFTER)})(?! ?\d| than|
 _HEDGE = re.compile(r"(?:\b(?:about|around|approximately|roughly|nearly|almost|some) |[~≈] ?)$", _FLAGS)
 _SIGN = r"(?:(?<![\w)%-])(?<!\d )[-−–](?=[\d$€£.])|minus )"
 _CURRENCY_SIGN = _any_of(spelling for spelling in units.CURRENCY_OF if len(spelling) < 4)
-_CURRENCY = rf"(?:{_any_of(units.CURRENCY_OF)})(?!\w| ?\d)"
+_CURRENCY = rf"(?: (?:{_any_of(units.CURRENCY_OF)})|[$€£¥₹]|eur|usd|gbp|chf)(?!\w| ?\d)"  # not the "aud" of "baud"
 _UNITS = _any_of(units.UNIT_SPELLINGS)
 _DECIMAL_COMMA = rf"(?<![\d,])(?:(?<=[€£$])\d+,\d\d(?![.,]?\d)|\d+,\d\d?(?= ?(?:{_UNITS})(?!\w)))"
 _NUMBER = re.compile(
@@ -52,7 +52,7 @@ _NUMBER = re.compile(
     _FLAGS,
 )
 _SCALE = re.compile(
-    rf"(?: of)?(?: an?)?[ -]?({_any_of(numbers.SCALES)})(?:(?=(?P<money> ?{_CURRENCY}))|(?![\w/]))", _FLAGS
+    rf"(?: of)?(?: an?)?[ -]?({_any_of(numbers.SCALES)})(?:(?=(?P<money>{_CURRENCY}))|(?![\w/]))", _FLAGS
 )
 _MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")
 _TIMES = re.compile(r" times\b", _FLAGS)

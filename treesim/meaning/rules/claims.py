@@ -96,6 +96,8 @@ def _is_stated(part: Quantity, others: list[Quantity]) -> bool:
 
 
 def _agrees(ours: Quantity, theirs: Quantity) -> bool:
+    if (ours.is_literal or theirs.is_literal) and ours.digits != theirs.digits:
+        return False
     if not set(ours.values).isdisjoint(theirs.values):
         return True
     if bool(ours.dimension) != bool(theirs.dimension):  # the unit is left out
