@@ -6,7 +6,8 @@ from itertools import count
 from typing import NamedTuple
 
 import regex
-from babel import Locale, localedata
+from babel import localedata
+from babel.numbers import format_percent
 
 from treesim.languages.identifiers import addresses
 
@@ -47,10 +48,10 @@ def placeholders(text: str, language_code: str) -> Iterator[Placeholder]:
             continue
         if match["unnumbered"]:
             name = f"%{next(positions) + 1}${name[1:]}" if name[0] == "%" else f"{{{next(positions)}{name[1:]}"
-        yield Placeholder(*match.span(), name)
+        yield Placeholder(start, match.end(), name)
 
 
 @cache
 def _puts_percent_first(language_code: str) -> bool:
     """As Turkish does."""
-    return localedata.exists(language_code) and Locale.parse(language_code).percent_formats[None].pattern[0] == "%"
+    return localedata.exists(language_code) and format_percent(0.5, locale=language_code).startswith("%")

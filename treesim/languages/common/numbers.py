@@ -31,7 +31,7 @@ class Number(NamedTuple):
 class Term(NamedTuple):
     """Part of a number, such as "5 thousand"."""
 
-    count: Fraction | None  # none in the 万 of 五千万
+    factor: Fraction | None  # none in the 万 of 五千万
     scale: int
 
 
@@ -42,7 +42,7 @@ def added_up(terms: Iterable[Term]) -> Fraction:
         counts = [] if count is None else [count]
         while done and done[-1][1] <= scale:
             counts.append(done.pop()[0])
-        done.append((sum(counts or [1], Fraction(0)) * scale, scale))
+        done.append((sum(counts or [Fraction(1)], Fraction(0)) * scale, scale))
     return sum((value for value, _ in done), Fraction(0))
 
 
