@@ -14,7 +14,7 @@ from treesim.config.dataset import ReadOptions
 from treesim.datasets import chunks
 from treesim.datasets.answers import answer_columns, references_of
 from treesim.datasets.grounded_answers import grounded_columns, grounded_rows
-from treesim.datasets.nested import items_of
+from treesim.datasets.nested import field_of, items_of
 from treesim.datasets.table import Table
 from treesim.datasets.user_files import read_pairs, read_texts
 from treesim.errors import InputError
@@ -118,6 +118,8 @@ def test_a_list_is_read_however_it_was_printed(items):
 
 def test_references_as_numpy_prints_them_stay_apart():
     assert references(references="['Jane Austen' 'Austen']") == ["Jane Austen", "Austen"]
+    record = {"text": np.array(["Denver", "the Broncos"], object), "start": np.array([7, 9], np.int32)}
+    assert field_of(str(record), ["text"]) == ["Denver", "the Broncos"]
     assert references(references="[1, 2]") == ["[1, 2]"]
 
 
@@ -127,6 +129,7 @@ def test_references_as_numpy_prints_them_stay_apart():
         CHAT,
         json.dumps(CHAT),
         str(CHAT),
+        str(np.array(CHAT)),
         {"messages": CHAT},
         [{"from": "human", "value": "What does it cost?"}, {"from": "gpt", "value": "Tea costs $2."}],
         "User: Is tea free?\nAssistant: No.\nUser: What does it cost?\nAssistant: Tea costs $2.",

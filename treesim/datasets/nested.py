@@ -1,29 +1,30 @@
 """Lists and records within a cell, and the fields of those by a path such as `output.choices.0.text`."""
 
 import ast
-import io
 import json
 import re
-import tokenize
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-_WRITTEN = re.compile(r"""\[\s*(?:(?:["'{]|np\.str_\().*)?\]|\{\s*["'].*\}""", re.DOTALL)
-_ARRAY = re.compile(r"array\((\[.*\])(?:,\s*dtype=[^,]+)?\)", re.DOTALL)
-_AROUND_STRINGS = {"[", "]", ",", "np", ".", "str_", "(", ")", ""}
+_WRITTEN = re.compile(r"""\[\s*(?:(?:["'{]|np\.str_\(|array\().*)?\]|\{\s*["'].*\}|array\(\[.*\)""", re.DOTALL)
+_STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+# NumPy puts no commas between items, so that Python would run its strings together. And it names its types.
+_OF_NUMPY = re.compile(
+    rf"""(?P<item>(?:{_STRING}|[])}}])(?=\s+(?:["'{{\[]|array\()))|(?P<string>{_STRING})"""
+    r"|,\s*dtype=[^,)]+|\b(?:array|np\.\w+)(?=\()"
+)
 
 
 def unpacked(cell: Any) -> Any:
     """A list or record stays one in a spreadsheet's cell, written as JSON, or as Python or NumPy print it."""
     if not isinstance(cell, str):
         return cell
-    text = array[1] if (array := _ARRAY.fullmatch(cell.strip())) else cell.strip()
-    if _WRITTEN.fullmatch(text):
+    if _WRITTEN.fullmatch(text := cell.strip()):
         with suppress(ValueError, RecursionError):
             return json.loads(text)
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError, tokenize.TokenError):
-            return _printed(text)
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return ast.literal_eval(_OF_NUMPY.sub(_as_python, text))
     return cell
 
 
@@ -32,12 +33,8 @@ def items_of(cell: Any) -> list[Any]:
     return found if isinstance(found := unpacked(cell), list) else [cell]
 
 
-def _printed(text: str) -> Any:
-    """NumPy puts no commas between strings, which Python would then run together."""
-    tokens = list(tokenize.generate_tokens(io.StringIO(text).readline))
-    if all(token.type == tokenize.STRING or token.string.strip() in _AROUND_STRINGS for token in tokens):
-        return [ast.literal_eval(token.string) for token in tokens if token.type == tokenize.STRING]
-    return ast.literal_eval(text)
+def _as_python(found: re.Match[str]) -> str:
+    return f"{found['item']}," if found["item"] else found["string"] or ""
 
 
 def field_of(cell: Any, path: Sequence[str]) -> Any:
