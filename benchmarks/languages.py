@@ -4,9 +4,12 @@ import time
 from collections.abc import Callable
 
 import treesim
-from benchmarks.harness import pairs_of, report
+from benchmarks.harness import labelled_pairs, pairs_of, report
+from treesim.datasets import catalogue
 from treesim.languages.detection import detect
 from treesim.languages.english.detection import is_foreign
+from treesim.languages.routing import is_foreign_row
+from treesim_tasks.read_pairs import telling_texts
 
 _TIMED = 25  # pairs of each language
 _SAMPLES = {"en": "ced-de-test", **{code: f"stsb-multi-{code}-test" for code in ("de", "es", "fr", "zh", "ja", "ru")}}
@@ -44,6 +47,20 @@ def _detection() -> None:
             report("  warned about by an English preset", sum(map(is_foreign, starts)), len(texts), "", "")
 
 
+def sent_away() -> None:
+    """Every row of every English data set, by the texts that tell its language in a job."""
+    names = [name for name in catalogue.names() if not catalogue.entry(name).get("multilingual")]
+    rows = [telling_texts(pair) for name in names for pair in labelled_pairs(name)]
+    report(
+        "English rows sent to the multilingual networks, per 2,000",
+        2000 * sum(map(is_foreign_row, rows)),
+        len(rows),
+        "<= 1",
+        "",
+    )
+
+
 def main() -> None:
+    sent_away()
     _speed()
     _detection()

@@ -103,7 +103,7 @@ class ReadPairs(DatasetStage):
         if self.dataset.path:
             facts["language"] = facts["language"] or language_warning(texts, language_named(DEFAULT_LANGUAGE))
             facts["rows"] += len(pairs)
-            facts["foreign"] += sum(is_foreign_row(_telling_texts(pair)) for pair in pairs)
+            facts["foreign"] += sum(is_foreign_row(telling_texts(pair)) for pair in pairs)
             facts["sketch"] = sketch(texts, facts["sketch"])
         facts["answers"] |= any(pair.references for pair in pairs)
         facts["sources"] |= any(pair.references and not pair.a for pair in pairs)
@@ -155,7 +155,7 @@ class ReadPairs(DatasetStage):
         return values
 
 
-def _telling_texts(pair: Pair) -> list[str]:
+def telling_texts(pair: Pair) -> list[str]:
     """Those that tell a row's language, as in the commands."""
     from treesim.languages.routing import answer_row, sourced_row
 

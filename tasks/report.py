@@ -18,6 +18,7 @@ from treesim.settings import Settings
 from treesim_configs import shipped
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.evaluate import Evaluate
+from treesim_tasks.lookup import Lookup
 from treesim_tasks.planning.plan import Plan, Trial
 from treesim_tasks.records import record
 from treesim_tasks.score import Score
@@ -44,8 +45,17 @@ class Report(Stage):
         ]
 
     @cached_property
+    def lookups(self) -> list[tuple[str, Lookup]]:
+        """Each with its model's label."""
+        return [
+            (trial.label, Lookup(site=self.site, query_set=trial.query_set, recipe=trial.recipe))
+            for trial in self.plan.lookups
+        ]
+
+    @cached_property
     def upstream(self) -> Mapping[str, Stage]:
-        return {
+        lookups: dict[str, Stage] = {f"{label} on {task.label}": task for label, task in self.lookups}
+        return lookups | {
             f"{', '.join(trial.labels)} on {task.label}": task
             for trial in self.plan.trials
             for task in self.evaluations(trial)
@@ -100,6 +110,7 @@ class Report(Stage):
                 for pair in self._worst_pairs(trial, results)
             ],
             history=history,
+            lookups=[(label, task.label, task.facts["n"], task.facts["metrics"]) for label, task in self.lookups],
         )
         write_report(folder, content)
         for dataset in dict.fromkeys(d for trial in featured.values() for d in trial.datasets if d.path):

@@ -24,6 +24,13 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class LookupTrial:
+    label: str
+    recipe: Recipe
+    query_set: str
+
+
+@dataclass(frozen=True)
 class Plan:
     title: str
     trials: tuple[Trial, ...]
@@ -33,3 +40,4 @@ class Plan:
     experiments: tuple[str, ...] = ()
     history: str = "[]"  # JSON: the kept runs of a corpus, then this one without its scores
     failures: tuple[str, ...] = ()  # that did not stop the rest, but fail the run in the end
+    lookups: tuple[LookupTrial, ...] = ()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,13 +24,14 @@ from treesim.parsing.models import choose_parser, kept_parser, peek_parser
 from treesim.profiles import BASELINES
 from treesim.settings import Settings
 from treesim.vectors.sources import fetch_vectors
-from treesim_tasks.planning.plan import Plan, Trial
+from treesim_tasks.planning.plan import LookupTrial, Plan, Trial
 from treesim_tasks.read_pairs import ReadPairs
 from treesim_tasks.stage import Site, Stage, graph
 
 DEFAULT_MODELS = ("default", "encoder", "acvt", "wvd", "tfidf-average")
 MEANING_MODELS = ("default", "careful", "encoder", "nli")
 MULTILINGUAL_MODELS = ("multilingual", "multilingual-encoder", "multilingual-nli")
+_COSINE = "encoder"
 _TRAINED_ON_STS = (
     "The cross-encoder was trained on STS-B, which is drawn from the STS sets, so its figures there flatter it."
 )
@@ -211,7 +212,27 @@ class Planner:
         return trials
 
     def evaluation(self, request: Request) -> Plan:
-        """The plan of `EvaluateAll`. Only what was not asked for by name may be left out."""
+        """The plan of `EvaluateAll`."""
+        named = {name: catalogue.query_sets_named(name) for name in request.datasets}
+        query_sets = list(dict.fromkeys(each for found in named.values() for each in found))
+        of_pairs = [name for name, found in named.items() if not found]
+        lookups = self.lookups(request, query_sets) if query_sets else ()
+        if query_sets and not of_pairs:
+            return Plan("treesim evaluation", (), (), tuple(self.notes), lookups=lookups)
+        return replace(self._evaluation_of_pairs(replace(request, datasets=of_pairs)), lookups=lookups)
+
+    def lookups(self, request: Request, query_sets: Sequence[str]) -> tuple[LookupTrial, ...]:
+        """Always beside a threshold on the cosine."""
+        models = request.resolved_models(["default"])
+        models.setdefault(_COSINE, replace(request, models=[_COSINE], config="").resolved_models([])[_COSINE])
+        recipes = {
+            label: self.recipe(settings, "check" if settings.kernel_entry.has_penalties else "score")
+            for label, settings in models.items()
+        }
+        return tuple(LookupTrial(label, recipe, name) for name in query_sets for label, recipe in recipes.items())
+
+    def _evaluation_of_pairs(self, request: Request) -> Plan:
+        """Only what was not asked for by name may be left out."""
         datasets = catalogue.select(request.datasets or ["sts19"], request.options)
         asks_meaning = any(not dataset.path and self.job_of(dataset) != "score" for dataset in datasets)
         is_multilingual = any(not each.path and catalogue.entry(each.name).get("multilingual") for each in datasets)

@@ -18,6 +18,7 @@ STAGE_VERSIONS = {
     "Grade": 2,
     "Verify": 2,
     "VerifyBaseline": 1,
+    "Lookup": 1,
     "Evaluate": 3,
     "Report": 3,
 }

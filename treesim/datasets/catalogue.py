@@ -29,6 +29,18 @@ def entry(name: str) -> dict[str, Any]:
     return {**shipped("datasets")["collections"][listed["collection"]], **listed}
 
 
+def query_sets() -> dict[str, dict[str, Any]]:
+    """Those on which `lookup` is evaluated. They hold no pairs, and so stand apart from the others."""
+    return dict(shipped("datasets")["query_sets"])
+
+
+def query_sets_named(name: str) -> list[str]:
+    """By its own name, its suite's, or that of a collection, which stands for its test set."""
+    return [
+        each for each, listed in query_sets().items() if name in (listed["suite"], each, each.removesuffix("-test"))
+    ]
+
+
 def remote_file(path: str) -> RemoteFile:
     return RemoteFile(path, **shipped("datasets")["files"][path])
 

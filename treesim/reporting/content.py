@@ -33,6 +33,7 @@ class Content:
     experiments: Sequence[Experiment]
     worst: Sequence[WorstPair]
     history: Sequence[Run]  # with this run last
+    lookups: Sequence[tuple[str, str, int, Mapping[str, float]]] = ()  # model, query set, its size, metrics
 
     @property
     def parsers(self) -> list[str]:

@@ -8,6 +8,7 @@ from treesim.evaluation import claims
 from treesim.reporting import result_sections
 from treesim.reporting.content import Content, Section
 from treesim.reporting.experiment_sections import claims_section, experiment_section
+from treesim.reporting.lookup_section import lookup_section, lookup_tables
 from treesim.reporting.verdict_sections import verdict_section, verdict_tables
 from treesim.results.pages import render
 
@@ -18,9 +19,10 @@ def write_report(folder: Path, content: Content) -> None:
         verdicts,
         Section("Notes", notes=content.notes),
         *([result_sections.history_section(content)] if content.history else []),
-        result_sections.results_section(content),
+        *([result_sections.results_section(content)] if content.recipes else []),
         *(experiment_section(experiment, content) for experiment in content.experiments),
         verdict_section(content),
+        lookup_section(content),
         result_sections.scatter_section(content),
         result_sections.provenance_section(content),
     ]
@@ -31,13 +33,16 @@ def write_report(folder: Path, content: Content) -> None:
         for model, dataset, result in content.results
         for metric, value in result.metrics.items()
     ]
+    rows += [
+        (*about, metric, round(value, 10)) for *about, metrics in content.lookups for metric, value in metrics.items()
+    ]
     if content.experiments:
         summary = [t for s in sections for t in s.tables if t.title in {e.title for e in content.experiments}]
         summary += [t.without_columns(1, 3) for t in verdicts.tables[:1]]
     else:
         summary = [table for table in tables if table.title.startswith("Changes since")]
         summary += [result_sections.main_table(content, intervals=False)] if content.featured else []
-        summary += verdict_tables(content)
+        summary += [*verdict_tables(content), *lookup_tables(content)]
     names = (claims.HOLDS, claims.FAILS, claims.TOO_CLOSE, claims.NOT_RUN)
     files = {
         "report.html": render("report.html", content=content, sections=sections, verdicts=names),
