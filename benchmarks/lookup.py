@@ -1,46 +1,52 @@
-"""`lookup` as a cache of Quora questions, against a threshold on `encoder` that finds as many duplicates.
+"""A warm `lookup` among 100,000 entries, against another installation whose Python `TREESIM_BASELINE` names.
 
-The first question of each pair is stored and the second asked. Quora has labelled only those pairs, so a hit on any
-other entry is counted apart: it may be right.
+The first questions of `qqp-test`'s 2,000 pairs are stored, and some of the second ones asked. `lookup_timer.py` says
+how the index is filled up. The two installations take turns, each on one core, and their processor times are compared.
 """
 
+import json
+import os
+import subprocess
+import sys
 import tempfile
-from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import mean, median
 
-import numpy as np
+from benchmarks.harness import pairs_of, report
 
-import treesim
-from benchmarks.harness import labelled_pairs, report
-from treesim.parsing.parse import plain
+_TARGETS = {"default": "<= 2", "fast": "<= 0.8"}
+_WARMING, _TIMED = 5, 60  # queries
 
 
-def main(suite: str = "qqp-test") -> None:
-    pairs = [(plain(pair.a), plain(pair.b), pair.gold) for pair in labelled_pairs(suite)]
-    stored, asked = list(dict.fromkeys(a for a, _, _ in pairs)), [b for _, b, _ in pairs]
-    labels = {frozenset((a, b)): gold for a, b, gold in pairs}
+class Timer(subprocess.Popen[str]):
+    def __init__(self, python: str, folder: Path, model: str) -> None:
+        command = [python, "-P", str(Path(__file__).with_name("lookup_timer.py")), str(folder), model]
+        super().__init__(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.seconds(list(dict.fromkeys(pairs_of("qqp-test")[0])))
 
-    def outcomes(hits: Sequence[str | None]) -> list[str]:
-        found = (
-            hit and (1 if hit == query else labels.get(frozenset((hit, query)), -1)) for hit, query in zip(hits, asked)
-        )
-        return [{1: "right", 0: "wrong", -1: "unlabelled"}.get(label, "none") for label in found]  # type: ignore[arg-type]
+    def seconds(self, request: str | list[str]) -> float:
+        assert self.stdin and self.stdout
+        print(json.dumps(request), file=self.stdin, flush=True)
+        return float(self.stdout.readline())
 
-    with tempfile.TemporaryDirectory() as folder, treesim.Index(folder) as index:
-        index.add(stored)
-        ours = outcomes([hit.text if (hit := index.lookup(query)) else None for query in asked])
-    cosines = treesim.load("encoder").gram(asked, stored)
-    nearest = outcomes([stored[column] for column in cosines.argmax(axis=1)])
-    ranked = [nearest[row] for row in np.argsort(-cosines.max(axis=1))]
-    theirs = ranked[
-        : [place for place, outcome in enumerate(ranked) if outcome == "right"][ours.count("right") - 1] + 1
-    ]
-    report("lookup: right hits / labelled duplicates", ours.count("right"), sum(gold for *_, gold in pairs), "", "")
-    report(
-        "hits labelled different / the encoder's at that recall",
-        ours.count("wrong"),
-        theirs.count("wrong"),
-        "<= 0.5",
-        "",
-    )
-    others = (side.count("wrong") + side.count("unlabelled") for side in (ours, theirs))
-    report("the same with the unlabelled hits as false", next(others), next(others), "<= 0.667", "")
+
+def compare(model: str, baseline: str, home: Path) -> None:
+    queries = pairs_of("qqp-test")[1][: _WARMING + _TIMED]
+    with ExitStack() as stack:
+        ours = stack.enter_context(Timer(sys.executable, home / f"{model}-ours", model))
+        theirs = stack.enter_context(Timer(baseline, home / f"{model}-baseline", model))
+        new, old = zip(*[(ours.seconds(query), theirs.seconds(query)) for query in queries][_WARMING:])
+        repeated = list(map(ours.seconds, queries[_WARMING:]))
+    report(f"{model}: a lookup / the baseline's, mean", mean(new), mean(old), _TARGETS[model])
+    report(f"{model}: the same, median", median(new), median(old), "")
+    report(f"{model}: a repeated query / a new one, mean", mean(repeated), mean(new), "")
+
+
+def main() -> None:
+    if not (baseline := os.environ.get("TREESIM_BASELINE")):
+        print("lookup: set TREESIM_BASELINE to the Python of an installation of version 0.2.")
+        return
+    for model in _TARGETS:
+        with tempfile.TemporaryDirectory() as home:
+            compare(model, baseline, Path(home))

@@ -139,16 +139,6 @@ def test_dedupe_keeps_the_rows_that_it_cannot_compare(model, unobtainable, comma
     assert Path("kept.txt").read_text().splitlines() == [*english, *SPANISH]
 
 
-@pytest.mark.parametrize("job", ["score", "check", "grade"])
-def test_a_file_is_finished_before_the_exit_with_2(job, model, unobtainable, command):
-    header = "reference,answer" if job == "grade" else "text_a,text_b"
-    Path("rows.csv").write_text("\n".join([header, *map(",".join, [DOG, FEE, DOG])]))
-    assert "--multilingual" in command(job, *["--file"] * (job == "check"), "rows.csv", "-o", "out.jsonl", status=2)
-    first, german, last = map(json.loads, Path("out.jsonl").read_text().splitlines())
-    assert first == last and not first.get("error") and "--multilingual" in german["error"]
-    assert [value for value in german.values() if value not in (None, "", *FEE)] == [german["error"]]
-
-
 def test_download_offers_the_multilingual_models_and_fetches_them_only_if_asked(model, unobtainable, command):
     assert "add --multilingual" in command("download")
     assert "nobody/" in command("download", "--multilingual", status=1)

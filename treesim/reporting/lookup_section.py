@@ -14,7 +14,7 @@ _COLUMNS = {
 _NOTE = (
     "Recall is the share of answerable queries that get the right answer, and false hits are a share of all queries. "
     "The first two figures are at the model's own threshold. The others are the recall at the best threshold for that "
-    "set. `encoder` is a threshold on the cosine."
+    "set. The model encoder is a threshold on the cosine."
 )
 
 
