@@ -193,6 +193,12 @@ def test_totals_are_told_from_texts_by_every_reader(last_rows, are_data, tmp_pat
     assert len(read_pairs(path, ReadOptions())[1]) == len(read_texts(path, ReadOptions("text_a"))) == 2 + are_data
 
 
+def test_dedupe_copies_a_row_of_totals(command):
+    Path("a.csv").write_text("id,text,cost\n1,A dog barked.,2\n2,A dog barked.,2\nTotal,,4\n")
+    assert "Kept 1 of 2" in command("dedupe", "a.csv", "--threshold", 0.9, "-o", "out.csv", stream="err")
+    assert Path("out.csv").read_text() == "id,text,cost\n1,A dog barked.,2\nTotal,,4\n"
+
+
 def test_the_summary_counts_the_answers_that_claim_nothing(model, command):
     Path("a.csv").write_text("answer,source\nI do not know.,Tea costs $2.\nTea costs $2.,Tea costs $2.\n")
     assert "Of those, 1 claim nothing" in command("verify", "a.csv", stream="err")

@@ -114,6 +114,12 @@ def test_records_that_are_scored_in_place_keep_their_fields_and_types(command):
     pd.testing.assert_frame_equal(pd.read_parquet("f.parquet"), frame.assign(similarity=1.0))
 
 
+def test_a_lookup_in_an_index_replaces_no_read_only_file(command):
+    command("index", "add", "faq", "texts.txt")
+    Path("out.csv").touch(0o444)
+    assert "read-only" in command("index", "lookup", "faq", "A dog.", "-o", "out.csv", status=2)
+
+
 def test_a_warning_goes_into_the_saved_page(model, command):
     Path("a.csv").write_text("answer,source\nTea is free.,\n")
     command("verify", "a.csv", "--html", "page.html", status=1)

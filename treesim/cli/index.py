@@ -27,6 +27,9 @@ def run(args: Namespace) -> int:
         raise InputError(f"{args.folder} holds no index. Make one with `treesim index add {args.folder} FILE`.")
     if args.output and args.json:
         raise InputError("--json prints its result. For a file, leave it out and give -o a name that ends in .jsonl.")
+    protect_inputs(args)
+    if args.output:
+        check_format(Path(args.output))
     entries = _entries(args) if args.verb == "add" else None
     with open_index(args, args.folder) as index:
         if entries:
@@ -99,9 +102,6 @@ def _is_hit(found: _Found) -> bool:
 
 def _look_up_file(args: Namespace, index: Index) -> int:
     """A row for each query, found or not."""
-    protect_inputs(args)
-    if args.output:
-        check_format(Path(args.output))
     lines, queries = numbered_texts(args.queries, read_options(args))
     try:
         found, failure = _found(args, index, queries), None

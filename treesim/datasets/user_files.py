@@ -168,10 +168,10 @@ def check_overflow(table: Table, gold: int | None) -> None:
     named = max((i + 1 for i, name in enumerate(names) if name != f"column_{i + 1}"), default=0)
     long_rows = [(line, cells) for line, cells in table.rows if not all(map(is_blank, cells[named : len(names)]))]
     for line, cells in long_rows:
-        is_score = table.comma_separated and gold == named - 1 and str(cells[gold]).strip().isdecimal()
+        is_score = table.comma_separated and gold == named - 1 and str(cells[named - 1]).strip().isdecimal()
         if is_score and str(cells[named]).isdecimal():
             raise InputError(
-                f"{table.where(line)}: {cells[gold]},{cells[named]} could be one score or two cells. "
+                f"{table.where(line)}: {cells[named - 1]},{cells[named]} could be one score or two cells. "
                 "Write it with a decimal point, or give the extra column a name."
             )
         if _may_be_cut(cells[: len(names)], names[: table.header_width]):
