@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import requests
 from playwright.sync_api import sync_playwright
@@ -70,6 +71,12 @@ def sentence_pairs(count, seed=0):
         b = "In room {3}, a {0} {1} the {2}.".format(*second, f"{seed}{number}")
         rows.append((a, b, sum(x == y for x, y in zip(first, second))))
     return rows
+
+
+def long_versions(sentences, seed):
+    """Two documents in which every sentence is edited."""
+    old, new, _ = zip(*sentence_pairs(sentences, seed))
+    return {"old": "\n".join(old), "new": "\n".join(new)}
 
 
 def write_pairs(path, rows):
@@ -171,6 +178,19 @@ class Server:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
+
+    @property
+    def cpu_seconds(self):
+        process = psutil.Process(self.process.pid)
+        return sum(sum(each.cpu_times()[:2]) for each in [process, *process.children(recursive=True)])
+
+    def seconds_until_idle(self):
+        """Of CPU time, which unlike the clock does not depend on what else the machine does."""
+        spent = [self.cpu_seconds]
+        while len(spent) < 2 or (spent[-1] - spent[-2] > 0.05 and spent[-1] - spent[0] < 20):
+            time.sleep(1)
+            spent.append(self.cpu_seconds)
+        return spent[-1] - spent[0]
 
     def post(self, route, headers=None, **body):
         return requests.post(self.address + route, json=body, headers=headers, timeout=240)

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 import treesim
 from document_files import paragraph, write_word
-from support import Server, cases, sentence_pairs
+from support import Server, cases, long_versions, sentence_pairs
 from treesim.server.routes import router
 
 PAIR = {"a": "Cancel my order before it ships.", "b": "Cancel my order after it ships."}
@@ -29,7 +29,8 @@ def server(model, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def guarded(model, tmp_path_factory):
-    flags = f"--max-body-mb 0.05 --max-batch 3 --max-queue 2 --allow-host texts.example --allow-origin {SITE}/"
+    flags = "--model fast --max-body-mb 0.05 --max-batch 3 --max-queue 2"
+    flags += f" --allow-host texts.example --allow-origin {SITE}/"
     with Server(tmp_path_factory.mktemp("guarded"), *flags.split(), TREESIM_API_KEY="sesame") as running:
         yield running
 
@@ -37,11 +38,6 @@ def guarded(model, tmp_path_factory):
 def rounded(content):
     """As JSON, without the digits that depend on the batch."""
     return json.loads(json.dumps(content), parse_float=lambda digits: pytest.approx(float(digits), abs=1e-4))
-
-
-def long_versions(seed, sentences=120):
-    old, new, _ = zip(*sentence_pairs(sentences, seed))
-    return {"old": "\n".join(old), "new": "\n".join(new)}
 
 
 def test_every_job_gives_the_library_s_result_in_the_described_shape(server, model):
@@ -202,7 +198,7 @@ def test_overload_is_refused_and_the_server_recovers(guarded):
 def test_a_long_diff_holds_up_no_check_and_sigterm_lets_it_finish_and_no_text_is_left(model, tmp_path):
     disk = {"TREESIM_HOME": str(tmp_path), "TREESIM_SENTENCE_CACHE": str(tmp_path / "sentences")}
     with Server(tmp_path, **disk) as server, ThreadPoolExecutor(1) as client:
-        diff = client.submit(server.ask, "diff", **long_versions(seed=3))
+        diff = client.submit(server.ask, "diff", **long_versions(120, seed=3))
         time.sleep(0.3)
         assert [server.ask("check", a=text, b="It rained.")["label"] for text in PAIR.values()] == ["different"] * 2
         assert not diff.done()

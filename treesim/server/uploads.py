@@ -26,7 +26,6 @@ def compare_versions(model: Model, body: bodies.Diff) -> Diff:
         Document.of_text(version) if isinstance(version, str) else _read(model, version)
         for version in (body.old, body.new)
     )
-    begin("Matching the two versions")
     diff = compare_documents(model.tools, old, new, body.names)
     for change in tracked([change for change in diff.changes if change.status == "changed"], "Explaining the changes"):
         _ = change.differences  # found now, where it can be followed and stopped

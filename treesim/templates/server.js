@@ -67,11 +67,11 @@ function resultOf(page, job, { body, name }) {
   const result = copyOf("result"), content = new DOMParser().parseFromString(page, "text/html").querySelector("main");
   result.querySelector("h2").append(...content.querySelector("h1").childNodes);
   for (const part of content.querySelectorAll("h1, script")) part.remove();
-  for (const part of job === "diff" ? [] : result.querySelectorAll(".redline")) part.remove();
+  if (job !== "diff") result.querySelector(".redlines").remove();
   result.append(...content.childNodes);
   result.querySelector(".own-comments")?.removeAttribute("hidden");
   result.querySelector(".save").addEventListener("click", () => download(`${name}.html`, page, "text/html"));
-  for (const button of result.querySelectorAll("button.redline")) {
+  for (const button of result.querySelectorAll(".redlines button")) {
     const comments = button.dataset.comments === "true";
     const fileName = `${name} - redline${comments ? " with comments" : ""}.docx`;
     button.addEventListener("click", () => {
@@ -116,6 +116,10 @@ form.addEventListener("jobchosen", () => {
 element("example").addEventListener("click", () => {
   loadExample(form.job.value);
   form.requestSubmit();
+});
+element("restore").addEventListener("click", () => {
+  restoreOwnInputs(form.job.value);
+  element("compare").focus();
 });
 
 function cancel() {

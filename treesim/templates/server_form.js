@@ -5,6 +5,7 @@ const element = (id) => document.getElementById(id);
 const copyOf = (template) => element(template).content.firstElementChild.cloneNode(true);
 const versions = { old: null, new: null };
 const sourceFiles = new WeakMap(); // for each row that stands for one
+const setAside = new Map(); // for each job, the inputs that its example replaced
 
 function edited(notice = "") {
   form.dispatchEvent(new Event("edited"));
@@ -15,6 +16,7 @@ function chooseJob(job) {
   form.job.value = job;
   for (const fields of form.querySelectorAll(".job")) fields.disabled = fields.id !== job;
   element("notice").textContent = "";
+  element("restore").hidden = !setAside.has(job);
   form.dispatchEvent(new Event("jobchosen"));
 }
 
@@ -92,16 +94,33 @@ const REQUESTS = {
   },
 };
 
-function loadExample(job) {
-  const { sources = [], ...fields } = EXAMPLES[job];
-  if (job === "diff") {
-    const [old, revised] = Object.entries(fields).map(([name, lines]) => new File([lines.join("\n\n")], name));
-    return setVersions({ old, new: revised });
-  }
+// A job's inputs, in the form of its example.
+function inputsOf(job) {
+  if (job === "diff") return { ...versions };
+  const fields = Object.fromEntries([...element(job).querySelectorAll("[name]")].map(({ name, value }) => [name, value]));
+  const sourceOf = (row) => sourceFiles.get(row) ?? row.querySelector("textarea").value;
+  return job === "verify" ? { ...fields, sources: [...element("sources").children].map(sourceOf) } : fields;
+}
+
+function fill(job, { sources, ...fields }) {
+  if (job === "diff") return setVersions(fields);
   for (const [name, text] of Object.entries(fields)) form[name].value = text;
-  if (sources.length) element("sources").replaceChildren();
-  for (const source of sources) addSource(source);
+  if (sources) element("sources").replaceChildren();
+  for (const source of sources ?? []) addSource(source);
   edited();
+}
+
+function loadExample(job) {
+  const inputs = inputsOf(job), ofExample = Object.values(EXAMPLES[job]).flat();
+  if (Object.values(inputs).flat().some((input) => input && !ofExample.includes(input))) setAside.set(job, inputs);
+  fill(job, EXAMPLES[job]);
+  element("restore").hidden = !setAside.has(job);
+}
+
+function restoreOwnInputs(job) {
+  fill(job, setAside.get(job));
+  setAside.delete(job);
+  element("restore").hidden = true;
 }
 
 function dropVersions(files, role) {

@@ -13,10 +13,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from treesim.errors import WorkerLostError
-from treesim.workers.watch import checkpoint
+from treesim.workers.watch import checkpoint, is_watched
 
 S = TypeVar("S")
 T = TypeVar("T")
+_CALLS_BETWEEN_CHECKPOINTS = 3  # in each process
+_TURN_AT_PROCESSES = threading.Lock()  # joblib fails if two threads start them at once
 _USED_PROCESSES: set[int] = set()
 
 
@@ -54,10 +56,18 @@ class Workers:
         tasks = [delayed(function)(*call) for call in calls]
         if self.cluster:
             yield from Parallel(-1, backend=cluster.Backend(self.cluster), batch_size=1)(tasks)
-        else:
-            _USED_PROCESSES.add(os.getpid())
-            options = {"initializer": _exit_with_parent, "initargs": (os.getpid(),)}
-            yield from Parallel(self.count, backend="loky", return_as="generator", batch_size=1, **options)(tasks)
+            return
+        _USED_PROCESSES.add(os.getpid())
+        options = {"backend": "loky", "batch_size": 1, "initializer": _exit_with_parent, "initargs": (os.getpid(),)}
+        if not is_watched():
+            yield from Parallel(self.count, return_as="generator", **options)(tasks)
+            return
+        # joblib stops an unfinished call by killing its processes, which other threads are using too.
+        for some in self.batches(tasks, _CALLS_BETWEEN_CHECKPOINTS * self.count):
+            checkpoint()
+            with _TURN_AT_PROCESSES:
+                results = Parallel(self.count, **options)(some)
+            yield from results
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """On a worker of the cluster, if there is one."""

@@ -33,6 +33,10 @@ def watched_by(watch: Watch) -> Iterator[None]:
         _current.reset(token)
 
 
+def is_watched() -> bool:
+    return _current.get() is not None
+
+
 def checkpoint() -> None:
     """Stop here if the work was cancelled. It is cheap enough for an inner loop."""
     if (watch := _current.get()) and watch.is_cancelled:
