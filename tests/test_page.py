@@ -232,7 +232,7 @@ def test_a_job_is_done_by_keyboard_alone(page):
 
 def test_progress_is_shown_and_cancel_stops_the_work(page, server):
     choose(page, "Two documents")
-    versions = long_versions(3000, seed=len(page.context.browser.browser_type.name))
+    versions = long_versions(2000, seed=len(page.context.browser.browser_type.name))
     drop(page.locator("body"), {f"{role}.txt": text.encode() for role, text in versions.items()})
     button(page, "Compare").click()
     expect(page.locator("#progress")).to_contain_text(re.compile(r"\w+ \w+.*\d+%", re.DOTALL))

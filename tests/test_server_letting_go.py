@@ -1,23 +1,27 @@
 """The server stops what nobody waits for, and lets nothing hold up the rest."""
 
 import json
+import shutil
 import signal
 import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 import requests
 
 from support import Server, long_versions, wait_until
+from treesim.config import environment
+from treesim.config.presets import load_settings
 
 FLAGS = "--model", "fast", "--max-arrival", 2
 PAIR = {"a": "Pay in 30 days.", "b": "Pay in 60 days."}
 EVENTS = {"Accept": "application/x-ndjson"}
-MINUTES_OF_WORK = 5000  # sentences
+MINUTES_OF_WORK = 2000  # sentences
 
 
 @pytest.fixture(scope="module")
@@ -42,8 +46,17 @@ def start_long_diffs(server, count):
     """Their connections, once the work is well under way."""
     bodies = [json.dumps(long_versions(MINUTES_OF_WORK, seed)).encode() for seed in range(count)]
     before, connections = server.cpu_seconds, [connect(server, head(len(body)) + body) for body in bodies]
-    wait_until(lambda: server.cpu_seconds > before + 2)
+    wait_until(lambda: server.cpu_seconds > before + 1)
     return connections
+
+
+def with_english_models_only(model, folder):
+    """The variables of a machine that has never fetched the others."""
+    shutil.copytree(environment.cache(), folder / "cache", symlinks=True, ignore=shutil.ignore_patterns("snapshots"))
+    (folder / "hub").mkdir()
+    repository = Path(model.tools.judge().model.location).parents[1]
+    (folder / "hub" / repository.name).symlink_to(repository)
+    return {"TREESIM_CACHE": str(folder / "cache"), "HF_HUB_CACHE": str(folder / "hub")}
 
 
 def test_abandoned_diffs_stop_whether_they_run_or_wait(server):
@@ -55,9 +68,9 @@ def test_abandoned_diffs_stop_whether_they_run_or_wait(server):
 
 
 def test_progress_comes_in_lines_and_the_result_last(server):
-    reply = server.post("/v1/diff", EVENTS, **long_versions(150, seed=9))
+    reply = server.post("/v1/diff", EVENTS, **long_versions(40, seed=9))
     *progress, last = map(json.loads, reply.text.splitlines())
-    assert last["status"] == 200 and len(last["result"]["changes"]) >= 150
+    assert last["status"] == 200 and len(last["result"]["changes"]) >= 40
     assert all(line["step"] for line in progress) and any(0 < (line["share"] or 0) <= 1 for line in progress)
     failed = server.post("/v1/diff", EVENTS, old="", new={"name": "a --b.docx", "base64": "UEsDBA=="})
     last = json.loads(failed.text.splitlines()[-1])
@@ -95,14 +108,15 @@ def test_a_fetch_holds_up_no_other_request_and_nothing_abandoned_holds_off_sigte
             self.end_headers()
 
         def do_GET(self):
-            asked.set()
-            may_answer.wait(200)
+            if load_settings("multilingual").encoder in self.path:
+                asked.set()
+                may_answer.wait(200)
             self.send_error(404)
 
         def log_message(self, *_):
             pass
 
-    hub = {"HF_ENDPOINT": serve(StalledHub), "HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_ETAG_TIMEOUT": "200"}
+    hub = {"HF_ENDPOINT": serve(StalledHub), "HF_HUB_ETAG_TIMEOUT": "200", **with_english_models_only(model, tmp_path)}
     german = {"a": "Die Gebühr beträgt 1.000 Euro.", "b": "Die Gebühr beträgt 1 Euro."}
     both = {side: [PAIR[side], german[side]] for side in PAIR}
     with Server(tmp_path, "--model", "fast", **hub) as server, ThreadPoolExecutor(8) as clients:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from treesim.vectors.static import text_vectors
 from treesim.words import WORD
+from treesim.workers.watch import checkpoint
 
 _STEM = 5  # letters
 
@@ -39,6 +40,7 @@ class Likeness:
 
     def __call__(self, a: str, b: str) -> float:
         """The mean of a cosine, which sees rewording, and of the share of common words, which sees what is missing."""
+        checkpoint()
         x, y = _stems(a), _stems(b)
         shared = 2 * self._weight(x & y) / max(1e-9, self._weight(x) + self._weight(y))
         return 1.0 if a == b else (float(np.dot(*self.vectors([a, b]))) + shared) / 2
