@@ -17,6 +17,7 @@ from treesim.neural.hub import local_copy
 from treesim.neural.prepared import GRAPH, onnx_network, tokenizer_and_facts
 from treesim.workers.batches import Schedule
 from treesim.workers.pool import Workers
+from treesim.workers.watch import checkpoint
 
 _TOKENS_PER_BATCH, _TOKENS_PER_TORCH_BATCH = 384, 8192
 _ITEMS_PER_TORCH_CALL = 1024
@@ -40,6 +41,7 @@ class Network(NamedTuple):
         for length, indices in by_length.items():
             size = max(1, (_TOKENS_PER_TORCH_BATCH if self.uses_torch else _TOKENS_PER_BATCH) // max(length, 1))
             for start in range(0, len(indices), size):
+                checkpoint()
                 batch = indices[start : start + size]
                 arrays = map(np.array, zip(*(inputs[index] for index in batch)))
                 outputs.update(zip(batch, zip(*self.run(*arrays))))
