@@ -28,7 +28,10 @@ def launch(playwright, name, downloads):
     if not program:
         lacking("there is no Firefox: run `make browser`")
     # This channel drives an ordinary Firefox, by WebDriver BiDi.
-    return playwright.firefox.launch(channel="moz-firefox", executable_path=program, downloads_path=downloads)
+    no_panel = {"browser.download.alwaysOpenPanel": False, "browser.download.panel.shown": True}  # it would take Enter
+    return playwright.firefox.launch(
+        channel="moz-firefox", executable_path=program, downloads_path=downloads, firefox_user_prefs=no_panel
+    )
 
 
 def assert_painted(part, colour=INK):

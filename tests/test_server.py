@@ -14,8 +14,10 @@ from pydantic import TypeAdapter
 import treesim
 from document_files import paragraph, write_word
 from support import Server, cases, long_versions, sentence_pairs
-from treesim.server.routes import router
+from treesim.server.routes import ROUTERS
+from treesim.server.shapes import Nearest
 
+ROUTES = [route for router in ROUTERS for route in router.routes]
 PAIR = {"a": "Cancel my order before it ships.", "b": "Cancel my order after it ships."}
 KEY = {"Authorization": "Bearer sesame"}
 SITE = "https://app.example"
@@ -44,7 +46,7 @@ def test_every_job_gives_the_library_s_result_in_the_described_shape(server, mod
     source, answer = "The roof costs $60. The landlord pays.", "The roof costs $50."
     old, new = "1. Fees\nPay in 30 days. Ask first.", "1. Fees\nPay in 60 days. Ask first. Keep the receipt."
     grades = model.grade(["Austen", "Bronte"], ["Jane Austen"] * 2)
-    shapes = {route.path: TypeAdapter(route.response_model) for route in router.routes if route.response_model}
+    shapes = {route.path: TypeAdapter(route.response_model) for route in ROUTES if route.response_model}
     for job, body, expected in [
         ("check", PAIR | {"reasons": True}, model.check(**PAIR).to_dict()),
         ("check", {"a": [PAIR["a"]], "b": [PAIR["b"]]}, [model.check(**PAIR).to_dict(reasons=False)]),
@@ -131,7 +133,7 @@ def test_bad_input_is_never_a_fault_of_the_server(server):
         {"name": "", "base64": ""},
     ]
     described, generator = requests.get(f"{server.address}/openapi.json").json(), random.Random(0)
-    for route in router.routes:
+    for route in ROUTES:
         reference = described["paths"][route.path]["post"]["requestBody"]["content"]["application/json"]["schema"]
         fields = described["components"]["schemas"][reference["$ref"].split("/")[-1]]
         sound = dict.fromkeys(fields["required"], "A dog.")
@@ -207,9 +209,37 @@ def test_a_long_diff_holds_up_no_check_and_sigterm_lets_it_finish_and_no_text_is
     assert list(tmp_path.iterdir()) == [server.log] and server.log.read_text().endswith(f"{server.address}\n")
 
 
+def test_no_route_crosses_a_namespace_even_when_requests_are_joined(server):
+    reset, tenants = "How do I reset my password?", ["acme", "Acme", "acme ", "b'; --"]
+    for tenant in tenants:
+        server.ask("index/add", texts=reset, ids="reset", payloads=tenant, namespace=tenant)
+    asked = [*tenants, "nobody"] * 3
+    with ThreadPoolExecutor(len(asked)) as clients:
+        for job in ("lookup", "index/nearest"):
+            hits = clients.map(lambda tenant, job=job: server.ask(job, query=reset, namespace=tenant), asked)
+            assert [hit and hit["payload"] for hit in hits] == [*tenants, None] * 3
+    assert [hit["payload"] for hit in server.ask("index/search", query=reset, namespace="Acme")] == ["Acme"]
+    miss = server.ask("index/nearest", query="How do I reset my router?", namespace="acme")
+    assert miss["id"] == "reset" and not miss["is_hit"] and miss["reason"]
+    Nearest.model_validate(miss)
+    assert server.ask("index/remove", ids="reset", namespace="Acme") == {"removed": 1}
+    assert server.ask("index/clear", namespace="acme") == {"removed": 1}
+    assert [bool(server.ask("lookup", query=reset, namespace=name)) for name in tenants] == [False, False, True, True]
+    assert server.post("/v1/index/clear").status_code == 422
+    assert server.post("/v1/lookup", query=reset, namespace=None).status_code == 422
+
+
+def test_an_entry_expires(server):
+    for text, ttl in ("Where is my order?", 0.2), ("Where is my refund?", 3600):
+        server.ask("index/add", texts=text, namespace="brief", ttl=ttl)
+    time.sleep(0.3)
+    assert [hit["text"] for hit in server.ask("index/search", query="Where?", namespace="brief")] == [text]
+
+
 def test_the_index_s_routes_and_an_add_that_survives_a_kill(model, tmp_path):
     reset, order = "How do I reset my password?", "Where is my order?"
-    with Server(tmp_path, "--index", "faq") as server:
+    with Server(tmp_path, "--index", "faq", "--max-entries", 2) as server:
+        server.ask("index/add", texts="Goodbye", ids="oldest")
         assert server.ask("index/add", texts=[reset, "Hello"], ids=["reset", 7], payloads=[{"n": 1}, None])["ids"] == [
             "reset",
             7,

@@ -187,6 +187,7 @@ def _serve(commands: Any) -> None:
     serve.add_argument("--host", default="127.0.0.1", help="another than this machine's own needs TREESIM_API_KEY")
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
     serve.add_argument("--index", type=expanduser, metavar="FOLDER", help="an index to serve; it is made if need be")
+    serve.add_argument("--max-entries", type=int, metavar="N", help="the most entries that the index keeps from now on")
     access = serve.add_argument_group("access")
     access.add_argument("--without-key", action="store_true", help="let other machines call without a key")
     access.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")

@@ -35,6 +35,8 @@ _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep an idle connect
 
 def run(args: Namespace) -> None:
     limits = _limits(args)
+    if args.max_entries is not None and not args.index:
+        raise InputError("--max-entries limits an index. Give --index FOLDER too.")
     hosts = frozenset(name.lower() for name in [args.host, *args.allow_host])
     access = Access(environment.api_key(), hosts, frozenset(origin.rstrip("/") for origin in args.allow_origin))
     hide_progress()

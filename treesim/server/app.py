@@ -11,10 +11,11 @@ from treesim.server.front_page import front_page
 from treesim.server.guards import BodyLimit, Doorkeeper
 from treesim.server.policy import Access
 from treesim.server.replies import WARNINGS_HEADER, refusal
-from treesim.server.routes import router
+from treesim.server.routes import ROUTERS
 from treesim.server.service import Service
 
 _FAULTS_SHOWN = 4
+_REFUSALS = 400, 401, 403, 413, 422, 429, 503
 
 
 def build_app(service: Service, access: Access) -> FastAPI:
@@ -27,7 +28,8 @@ def build_app(service: Service, access: Access) -> FastAPI:
     # FastAPI's own pages of documentation load their scripts from elsewhere.
     app = FastAPI(title="treesim", version=__version__, description=description, docs_url=None, redoc_url=None)
     app.state.service = service
-    app.include_router(router)
+    for router in ROUTERS:
+        app.include_router(router, responses={status: {"model": shapes.Refusal} for status in _REFUSALS})
     page, policy = front_page(access, limits)
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)

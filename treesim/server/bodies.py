@@ -104,7 +104,11 @@ class Redline(Diff):
     comments: bool = Field(True, description="With false, it holds none of treesim's comments.")
 
 
-class Lookup(Body):
+class InNamespace(Body):
+    namespace: str = Field("", description="Only its entries are found or changed.")
+
+
+class Lookup(InNamespace):
     query: Texts = Field(validation_alias=AliasChoices("query", "queries"))
 
 
@@ -113,11 +117,16 @@ class Search(Lookup):
     min_score: float = 0
 
 
-class Add(Body):
+class Add(InNamespace):
     texts: Texts
     ids: Id | list[Id] | None = None
     payloads: Any = None
+    ttl: float | None = Field(None, gt=0, description="Seconds until the entries expire.")
 
 
-class Remove(Body):
+class Remove(InNamespace):
     ids: Id | list[Id]
+
+
+class Clear(Body):
+    namespace: str = Field(description='It must be named. The default one is "".')

@@ -110,6 +110,13 @@ class Hit(Result):
     probability: float | None = Field(None, description="That its answer serves the query. Only from a lookup.")
 
 
+class Nearest(Hit):
+    probability: float
+    is_hit: bool = Field(description="Whether a lookup gives this entry.")
+    reason: str = Field(description="Why it does not.")
+    verdict: Verdict
+
+
 class Added(Result):
     ids: list[str | int]
     replaced: int
