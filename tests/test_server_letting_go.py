@@ -116,7 +116,8 @@ def test_a_fetch_holds_up_no_other_request_and_nothing_abandoned_holds_off_sigte
         def log_message(self, *_):
             pass
 
-    hub = {"HF_ENDPOINT": serve(StalledHub), "HF_HUB_ETAG_TIMEOUT": "200", **with_english_models_only(model, tmp_path)}
+    hub = with_english_models_only(model, tmp_path)
+    hub |= {"HF_ENDPOINT": serve(StalledHub), "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
     german = {"a": "Die Gebühr beträgt 1.000 Euro.", "b": "Die Gebühr beträgt 1 Euro."}
     both = {side: [PAIR[side], german[side]] for side in PAIR}
     with Server(tmp_path, "--model", "fast", **hub) as server, ThreadPoolExecutor(8) as clients:

@@ -1,7 +1,6 @@
 """From readings to weighted trees: the stages CorpusStats, Embed and AssembleTrees."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 from treesim.analysis.reader import Reader
@@ -44,10 +43,13 @@ class TreeBuilder:
             tag_vectors = load_tag_vectors(Path(settings.tag_vectors).expanduser())
         self.statistics, self.tag_vectors = statistics, tag_vectors
         self._settings, self._reader, self._cache, self._workers = settings, reader, cache, workers
+        self._vectors: Resource | None = None
 
-    @cached_property
+    @property
     def vectors(self) -> Resource:
-        return fetch_vectors(self._settings)
+        # Python 3.11's `cached_property` has one lock for all instances, so a download would hold up every model.
+        self._vectors = self._vectors or fetch_vectors(self._settings)
+        return self._vectors
 
     def fit(self, texts: Sequence[Text], reader: Reader | None = None) -> None:
         """`reader` cuts the texts into words, if they are not in this model's language."""

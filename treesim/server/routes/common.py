@@ -20,5 +20,3 @@ def as_json(result: Any, **options: bool) -> Any:
     if isinstance(result, list):
         return [as_json(item, **options) for item in result]
     return None if result is None else result.to_dict(**options)
-
-

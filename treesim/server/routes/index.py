@@ -87,5 +87,3 @@ async def _with_index(
     is_long = is_long or is_write  # a write may wait for another writer
     work = Work(lambda _, index: job(index), (service.index,), is_long=is_long, is_write=is_write)
     return await service.reply(request, body, work)
-
-

@@ -66,5 +66,3 @@ async def redline(request: Request, body: bodies.Redline) -> Response:
     """The new version as a Word file with tracked changes."""
     service = service_of(request)
     return await service.reply(request, body, Work(service.recent_diffs.redline, (body,), is_long=True))
-
-
