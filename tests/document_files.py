@@ -1,6 +1,7 @@
 """Word and PDF files for tests, made from their markup."""
 
 import io
+from base64 import b64decode
 
 import docx
 import pypdf
@@ -16,6 +17,7 @@ NAMESPACES = (
     nsdecls("w", "m", "r", "wp", "a", "pic")
     + ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:v="urn:schemas-microsoft-com:vml"'
 )
+PNG = b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==")
 LEVELS = (("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)"), ("lowerLetter", "(%4)"))
 
 

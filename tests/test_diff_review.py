@@ -1,5 +1,6 @@
 """What a reviewer is shown: every edit, the weightiest first, in words that read."""
 
+import io
 import re
 from pathlib import Path
 
@@ -104,6 +105,36 @@ def test_the_capital_of_a_term_and_the_place_of_an_apostrophe_are_exact(model, o
     change = model.diff(old, new).changes[0]
     assert ("term" in [found.kind for found in change.differences]) == is_term
     assert change.status == "changed" or not is_term
+
+
+def test_a_term_is_named_by_itself_and_not_where_a_word_merely_comes_up_again(model):
+    old = "Pay all fees during the Payment Period for the invoice."
+    (change,) = model.diff(old, "Pay any prepaid Fees during the week before payment is due.").changes
+    assert [found.message for found in change.differences if found.kind == "term"] == [
+        "fees became Fees, with the capital of a defined term"
+    ]
+
+
+def test_a_rewritten_passage_is_quoted_whole(model):
+    (change,) = model.diff("The cap applies per claim.", "The cap applies in the aggregate.").changes
+    assert [found.message for found in change.differences] == ["per claim became in the aggregate"]
+
+
+def test_a_line_of_the_summary_says_whether_a_clause_came_or_went(model):
+    kept = "1. Rent. Pay in March.\n\n2. "
+    diff = model.diff(f"{kept}Pets. No dogs are allowed.", f"{kept}Exit. Leaving costs $900.")
+    summary = next(iter(docx.Document(io.BytesIO(diff.redline())).comments)).text
+    assert summary.index("2 Exit: added “Exit. Leaving costs $900.”") < summary.index("2 Pets: removed “Pets. No dogs")
+
+
+def test_the_weightiest_changes_of_a_contract_come_first(model):
+    diff = model.diff(*(shared(f"cases/exports/msa-v{number}.docx") for number in (1, 2)))
+    lines = [diff.changes[entry].summary for entry in diff.ranking]
+
+    def place(words):
+        return next(rank for rank, line in enumerate(lines) if words in line)
+
+    assert place("$250,000") < 3 and max(map(place, ("per month", "non-exclusive", "Texas"))) < place("promptly")
 
 
 CLAUSES = [

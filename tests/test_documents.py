@@ -144,7 +144,7 @@ NOTE = outside("footnote", "Not on Sundays.")
     [
         ("docx", paragraph("Smoker ", BOX.format(1)), paragraph("Smoker ", BOX.format(0)), "check box"),
         ("docx", paragraph("We open", NOTE, " and deliver."), paragraph("We open and deliver", NOTE, "."), "note"),
-        ("docx", paragraph(outside("picture", "a")), paragraph(outside("picture", "b")), "object"),
+        ("docx", *(paragraph("Plan: ", outside("picture", content)) for content in "ab"), "object"),
         ("txt", "Smoker: ☒ Yes No", "Smoker: Yes ☒ No", "check box"),
         ("md", "Put ![](a.png) left of it.", "Put left of ![](a.png) it.", "other"),
         (

@@ -1,16 +1,21 @@
 """The Word file with tracked changes: rejecting all gives the old version, and accepting all the new."""
 
+import io
+import json
+import os
 import random
 import re
+import subprocess
 import zipfile
 from pathlib import Path
 
 import docx
 import pytest
+from docx.oxml import parse_xml
 from lxml import etree
 
-from document_files import field, heading, item, outside, paragraph, run, table, text_box, write_word
-from support import shared
+from document_files import NAMESPACES, PNG, field, heading, item, outside, paragraph, run, table, text_box, write_word
+from support import BIN, lacking, shared
 from treesim.documents.reading import read_document
 from treesim.documents.word.file import w
 from treesim.languages.english import ENGLISH
@@ -130,3 +135,56 @@ def test_the_command_takes_any_text_and_spares_its_inputs(model, command):
     command("diff", "/dev/null", "new.txt", "--docx", "out.docx", status=1)
     assert tracked("out.docx", "ins") == ["Pay <b> & \ufffd[2J go."]
     assert "is an input" in command("diff", "out.docx", "new.txt", "--docx", "out.docx", status=2)
+
+
+VALIDATOR = BIN.parent / "validator" / "node_modules" / ".bin" / "ooxml-validator"
+SHAPES = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
+
+
+def complaints(path):
+    """Those of Microsoft's Open XML SDK."""
+    if not VALIDATOR.exists():
+        lacking("Microsoft's validator is missing: `make validator` installs it, with npm")
+    without_icu = {**os.environ, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+    found = json.loads(subprocess.run([VALIDATOR, path], capture_output=True, env=without_icu).stdout)
+    return {error["description"] for error in found["errors"]}
+
+
+def with_objects(path, word, is_new):
+    """Its picture, shapes and content control have the ids that they have in the other version."""
+    document = docx.Document()
+    document.add_paragraph("The plan: ").add_run().add_picture(io.BytesIO(PNG + word.encode()))
+    box = text_box(word).replace("<v:shape>", '<v:shape id="Box1">')
+    words = f"{run('Due in ')}{run(word)}{run(' weeks.')}"
+    control = f'<w:sdt><w:sdtPr><w:id w:val="7"/></w:sdtPr><w:sdtContent>{words}</w:sdtContent></w:sdt>'
+    row = table([""]).replace(paragraph(""), paragraph(control.replace('"7"', '"8"')))
+    body = paragraph("Sign here.", box if is_new else box.replace('Requires="v"', 'Requires="shapes"'))
+    body += paragraph(control) + row + "<w:p/>"
+    document.element.body[1:1] = parse_xml(f"<w:body {NAMESPACES}>{body}</w:body>")[:]
+    if not is_new:
+        root = document.element
+        etree.cleanup_namespaces(root, top_nsmap={"shapes": SHAPES}, keep_ns_prefixes=[*root.nsmap, "shapes"])
+    document.save(path)
+    return path
+
+
+def test_microsofts_validator_accepts_copied_pictures_shapes_and_controls(fast, tmp_path):
+    old, new = with_objects(tmp_path / "a.docx", "two", False), with_objects(tmp_path / "b.docx", "six", True)
+    path = redline(fast, old, new, tmp_path)
+    assert complaints(path) == set()
+    assert [resolved(path, accepts) for accepts in (False, True)] == [text_of(old), text_of(new)]
+
+
+@pytest.mark.parametrize("old", ["msa-v1.docx", "msa-v1.pdf"])
+def test_microsofts_validator_accepts_the_redline_of_a_contract(fast, tmp_path, old):
+    new = shared("cases/exports/msa-v2.docx")
+    assert complaints(redline(fast, shared(f"cases/exports/{old}"), new, tmp_path)) == set()
+
+
+def test_a_redline_for_the_other_side_has_none_of_our_comments_and_tells_of_the_authors(command):
+    write_word(Path("a.docx"), paragraph("Pay 5 euros."))
+    write_word(Path("b.docx"), paragraph("Pay 9 euros.") + outside("comment", "We would take 7."))
+    printed = command("diff", "a.docx", "b.docx", "--docx", "out.docx", "--no-comments", status=1)
+    assert "still holds 1 comment from b.docx" in printed
+    assert [comment.text for comment in docx.Document("out.docx").comments] == ["We would take 7."]
+    assert (tracked("out.docx", "del"), tracked("out.docx", "ins")) == (["5"], ["9"])

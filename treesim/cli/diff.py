@@ -17,9 +17,8 @@ def run(args: Namespace) -> int:
     model = load_model(args)
     old, new = (read_document(Path(name), model.tools.language, args.encoding or "") for name in (args.old, args.new))
     diff = compare_documents(model.tools, old, new, (args.old, args.new))
-    for change in progress(
-        "Reasons", None, "change", [change for change in diff.changes if change.status == "changed"]
-    ):
+    changed = [change for change in diff.changes if change.status == "changed"]
+    for change in progress("Reasons", None, "change", changed):
         _ = change.differences  # found now, under a progress bar
     diff = replace(diff, warnings=list(args.warnings))
     if args.html:
@@ -27,7 +26,7 @@ def run(args: Namespace) -> int:
     if args.markdown:
         write_document(Path(args.markdown), diff.to_markdown(), args.force)
     if args.docx:
-        diff.to_docx(args.docx, force=args.force)
+        diff.to_docx(args.docx, comments=not args.no_comments, force=args.force)
     in_colour = args.color == "always" or (
         args.color == "auto" and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     )

@@ -1,6 +1,7 @@
 """HTML, read tag by tag. No tree is built, so no text is lost for standing in the wrong place or too deep."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,9 +14,11 @@ from treesim.documents.document import CODE, VALUE, Document
 from treesim.documents.numerals import numeral
 from treesim.languages.language import Language
 
+_INDENT = 20  # points for each list around an item
+
 
 def read_html(text: str, language: Language) -> Document:
-    reader = HtmlReader(Builder(language), text)
+    reader = HtmlReader(Builder(language, "html"), text)
     reader.read_markup(text, 1)
     return reader.document()
 
@@ -30,7 +33,6 @@ class _Open:
     style: str = ""  # of a numbered list's numbers
     next_number: int = 1
     step: int = 1
-    cells: int = 0
 
 
 class HtmlReader(HTMLParser):
@@ -41,6 +43,7 @@ class HtmlReader(HTMLParser):
         self.builder, self.is_markdown = builder, is_markdown
         self._closed = {name.lower() for name in re.findall(r"</([^\s<>/]+)", source)}
         self._class_styles = elements.styles_of_classes(source)
+        self._list_lengths = iter(elements.lengths_of_reversed_lists(source))
         self._open, self._depths = [_Open("", PLAIN)], Counter[str]()
         self._first_line: int | None = 1
         self._unread, self._drawing, self._code = list[str](), list[str](), list[str]()
@@ -115,13 +118,22 @@ class HtmlReader(HTMLParser):
         if tag in elements.HEADINGS:
             self.builder.heading_level = int(tag[1])
         elif tag == "ol":
-            element.style, element.next_number = attributes.get("type", "1"), _integer(attributes.get("start"), 1)
+            length = next(self._list_lengths, 1) if "reversed" in attributes else 1
+            element.style, element.next_number = attributes.get("type", "1"), _integer(attributes.get("start"), length)
             element.step = -1 if "reversed" in attributes else 1
-        elif tag == "li" and outer.style:
-            self._number_item(element, outer, attributes)
+        elif tag == "li":
+            self.builder.indent = _INDENT * self._depths["li"]
+            if outer.style:
+                self._number_item(element, outer, attributes)
+        elif tag == "table":
+            self.builder.start_table()
+        elif tag == "tr" and self._depths["table"]:
+            self.builder.start_row()
+        elif tag in elements.CELLS and self._depths["table"]:
+            rows = _integer(attributes.get("rowspan"), 1) or sys.maxsize  # 0 is all the rest
+            self.builder.start_cell(_integer(attributes.get("colspan"), 1), rows)
         elif tag in elements.CELLS:
-            self.builder.start_cell(is_first=not outer.cells)
-            outer.cells += 1
+            self.builder.add(" ")
         elif tag == "br":
             self.builder.add("\n")
         elif tag == "link":
@@ -170,6 +182,10 @@ class HtmlReader(HTMLParser):
             self._drawing = []
         elif element.tag in elements.HEADINGS:
             self.builder.heading_level = 0
+        elif element.tag == "table":
+            self.builder.end_table()
+        elif element.tag == "li":
+            self.builder.indent = None
         if element.tag in elements.BLOCKS:
             self.builder.end_block(force=element.tag in ("tr", "table"))
         return element

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from html.parser import HTMLParser
 
 from treesim.documents.building import TICKED, UNTICKED, Builder, Look
 from treesim.documents.document import CODE, HIDDEN, LOWERED, RAISED, STRUCK, VALUE
@@ -19,6 +20,7 @@ BLOCKS = HEADINGS | _tags(
 VOID = _tags("area base br col embed hr img input link meta param source track wbr")
 NEED_NO_END = VOID | _tags("body colgroup dd dt head html li optgroup option p rp rt tbody td tfoot th thead tr")
 NOTHING_WHEN_BARE = _tags("area base body embed head img input link meta option param source track")
+_LISTS = ("ol", "ul", "menu")
 UNREAD = _tags("script style template")
 DRAWINGS = {"svg": "drawing", "math": "equation"}
 _EMBEDDED = _tags("area audio canvas embed frame iframe meter object param progress source track video")
@@ -35,7 +37,7 @@ IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(CELLS, (CELLS, ("table",))),
     **dict.fromkeys(("dd", "dt"), (("dd", "dt"), ("dl",))),
     "tr": (("tr", *CELLS), ("table",)),
-    "li": (("li",), ("ol", "ul", "menu")),
+    "li": (("li",), _LISTS),
     "option": (("option",), ("select",)),
     "a": (("a",), CELLS),
 }
@@ -61,6 +63,31 @@ def styles_of_classes(source: str) -> dict[str, str]:
             for found in filter(None, map(_CLASS_SELECTOR.fullmatch, selectors.split(","))):
                 styles[found[1]] = f"{styles.get(found[1], '')};{declarations}"
     return styles
+
+
+class _ItemCounter(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.reversed_lists, self._open = list[list[str]](), list[list[str]]()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in _LISTS:
+            self._open.append([])
+            self.reversed_lists += self._open[-1:] if tag == "ol" and "reversed" in dict(attrs) else []
+        elif tag == "li" and self._open:
+            self._open[-1].append(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _LISTS:
+            del self._open[-1:]
+
+
+def lengths_of_reversed_lists(source: str) -> list[int]:
+    """Such a list counts down from its length, which the reader has yet to see."""
+    counter = _ItemCounter()
+    if re.search("reversed", source, re.IGNORECASE):
+        counter.feed(source.replace("<![", "<! ["))
+    return [len(items) for items in counter.reversed_lists]
 
 
 def look_of(tag: str, attributes: Mapping[str, str], outer: Look, class_styles: Mapping[str, str]) -> Look:

@@ -19,7 +19,7 @@ _BORDER = re.compile(r"(?<!\\)\|")
 
 def read_markdown(text: str, language: Language, name: str) -> Document:
     text = re.sub(r"\r\n?", "\n", text)
-    builder = Builder(language)
+    builder = Builder(language, "markdown")
     if front := _FRONT_MATTER.match(text):
         builder.place = 2
         with builder.part("front matter"):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from treesim.documents.document import CELL_BORDER, CODE_LINE, HEADING, LABEL, PART, Document
+from treesim.documents.document import CELL_BORDER, CODE_LINE, PART, Document
 from treesim.documents.splitting import UNDERLINE, Sentence, split_document
 from treesim.languages.language import Language
 
@@ -58,11 +58,10 @@ class Outline(NamedTuple):
         return ", ".join(filter(None, [section.name if section else "", self.part_of[sentence]]))
 
 
-def outline_of(document: Document, language: Language) -> Outline:
-    sentences = split_document(document.text, language, document.marks)
+def outline_of(document: Document, language: Language, sentences: list[Sentence] | None = None) -> Outline:
+    sentences = split_document(document.text, language, document.marks) if sentences is None else sentences
     outline = Outline(document, sentences, [], [], [])
-    levels = {mark.start: int(mark.value) for mark in document.marks if mark.kind == HEADING}
-    depths = {mark.start: mark.value for mark in document.marks if mark.kind == LABEL}
+    has_marked = any(sentence.level for sentence in sentences)
     code = {mark.start for mark in document.marks if mark.kind == CODE_LINE}
     parts = [mark for mark in reversed(document.marks) if mark.kind == PART]
     current: Clause | None = None
@@ -71,10 +70,10 @@ def outline_of(document: Document, language: Language) -> Outline:
             parts.pop()
         part = parts[-1].value if parts and parts[-1].start <= sentence.start else ""
         if sentence.opens_block and not part and sentence.start not in code:
-            level = levels.get(sentence.start) or _unmarked_level(sentences, index, language, bool(levels))
+            level = sentence.level or _unmarked_level(sentences, index, language, has_marked)
             if level or (sentence.label and sentence.label.number):
                 # A list within a list may number its items in the same way.
-                style = _style(sentence, current) + depths.get(sentence.start, "")
+                style = _style(sentence, current) + sentence.depth
                 current = _opened(index, sentence, level, style, current, language)
                 outline.clauses.append(current)
         # Notes and text boxes stand where they are anchored. Other parts belong to no clause.

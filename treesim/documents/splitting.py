@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
@@ -17,28 +18,51 @@ _PIECE = re.compile(r"\S{1,500}(?:\s+\S{1,500}){0,199}")  # what has no full sto
 _FIRST_WORD = re.compile(r"\w*")
 
 
+class Cut(Enum):
+    """Why a sentence starts where it does."""
+
+    PARAGRAPH = auto()
+    LAYOUT = auto()  # a line ended, and it did not look like wrapping
+    STOP = auto()
+    LENGTH = auto()
+
+
 class Sentence(NamedTuple):
     start: int
     end: int
     body: int  # where it starts after its number or bullet
     key: str  # the body, as seen
-    opens_block: bool = False
+    cut: Cut = Cut.STOP
     label: Label | None = None
+    level: int = 0  # of a heading that the format marks
+    depth: str = ""  # of its number in its list, if the format gives that
+
+    @property
+    def opens_block(self) -> bool:
+        return self.cut in (Cut.PARAGRAPH, Cut.LAYOUT)
+
+
+_Block = tuple[int, int, Cut]
 
 
 def split_document(text: str, language: Language, marks: Sequence[Mark] = ()) -> list[Sentence]:
     """Every word is in exactly one."""
     blocks, found = list(_blocks(text, language)), []
     code = {mark.start for mark in marks if mark.kind == CODE_LINE}
-    whole = code | {mark.start for mark in marks if mark.kind == HEADING}
-    for (block_start, block_end), label in zip(blocks, _labels(text, blocks, marks, language)):
+    levels = {mark.start: int(mark.value) for mark in marks if mark.kind == HEADING}
+    depths = {mark.start: mark.value for mark in marks if mark.kind == LABEL}
+    for (block_start, block_end, cut), label in zip(blocks, _labels(text, blocks, marks, language)):
         label = None if block_start in code else label
         body = label.end if label else block_start
         words = text[body:block_end]
-        spans = [(0, len(words))] if block_start in whole else language.sentence_spans(words)
-        pieces = [piece for first, last in spans for piece in _pieces(text, body + first, body + last)]
-        found.append(Sentence(block_start, pieces[0][1], body, as_seen(text[slice(*pieces[0])]), True, label))
-        found += [Sentence(start, end, start, as_seen(text[start:end])) for start, end in pieces[1:]]
+        spans = [(0, len(words))] if block_start in code or block_start in levels else language.sentence_spans(words)
+        opening, *others = (
+            Sentence(start, end, start, as_seen(text[start:end]), Cut.LENGTH if place else Cut.STOP)
+            for first, last in spans
+            for place, (start, end) in enumerate(_pieces(text, body + first, body + last))
+        )
+        level, depth = levels.get(block_start, 0), depths.get(block_start, "")
+        found += [Sentence(block_start, opening.end, body, opening.key, cut, label, level, depth), *others]
     return found
 
 
@@ -47,10 +71,10 @@ def as_seen(text: str) -> str:
     return normalize("NFC", " ".join(text.split()))
 
 
-def _labels(text: str, blocks: list[tuple[int, int]], marks: Sequence[Mark], language: Language) -> list[Label | None]:
+def _labels(text: str, blocks: list[_Block], marks: Sequence[Mark], language: Language) -> list[Label | None]:
     computed = {mark.start: mark.end for mark in marks if mark.kind == LABEL}
     labels = []
-    for start, end in blocks:
+    for start, end, _ in blocks:
         if start in computed and (words := _LINE.search(text, computed[start], end)):
             labels.append(computed_label(text[start : computed[start]], words.start(), language))
         else:
@@ -72,7 +96,7 @@ def _labels(text: str, blocks: list[tuple[int, int]], marks: Sequence[Mark], lan
 
     return [
         None if label and start not in computed and is_text(label, start) else label
-        for label, (start, _) in zip(labels, blocks)
+        for label, (start, _, _) in zip(labels, blocks)
     ]
 
 
@@ -93,15 +117,15 @@ def _paragraphs(text: str) -> Iterator[list[tuple[int, str]]]:
         yield lines
 
 
-def _blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
+def _blocks(text: str, language: Language) -> Iterator[_Block]:
     """Paragraphs, cut where a line ends for a reason other than wrapping."""
     for lines in _paragraphs(text):
-        width, start = max(len(line) for _, line in lines), lines[0][0]
+        width, start, cut = max(len(line) for _, line in lines), lines[0][0], Cut.PARAGRAPH
         for (line_start, line), (next_start, following) in pairwise(lines):
             if _ends_block(line, following, width, language):
-                yield start, line_start + len(line)
-                start = next_start
-        yield start, lines[-1][0] + len(lines[-1][1])
+                yield start, line_start + len(line), cut
+                start, cut = next_start, Cut.LAYOUT
+        yield start, lines[-1][0] + len(lines[-1][1]), cut
 
 
 def _ends_block(line: str, following: str, width: int, language: Language) -> bool:

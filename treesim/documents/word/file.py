@@ -10,6 +10,8 @@ from docx.opc.oxml import serialize_part_xml
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsmap, qn
 
+from treesim.documents.word.package import as_plain_docx
+
 Element = Any
 RELATIONSHIP = f"{{{nsmap['r']}}}"
 
@@ -46,7 +48,7 @@ def is_on(value: str | None) -> bool:
 
 class WordFile:
     def __init__(self, content: bytes) -> None:
-        self.document: Any = docx.Document(io.BytesIO(content))
+        self.document: Any = docx.Document(io.BytesIO(as_plain_docx(content)))
         self._roots: dict[Any, Element] = {}
         self.body = self.root(self.document.part).find(w("body"))
         if self.body is None:
@@ -57,6 +59,11 @@ class WordFile:
             self._roots[part] = part.element if hasattr(part, "element") else parse_xml(part.blob)
             _accept_changes(self._roots[part])
         return self._roots[part]
+
+    @property
+    def roots(self) -> list[Element]:
+        """Of the parts that have been opened."""
+        return list(self._roots.values())
 
     def part_of(self, element: Element) -> Any:
         top = element.getroottree().getroot()

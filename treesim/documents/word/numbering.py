@@ -2,12 +2,15 @@
 
 import re
 
+from docx.oxml.simpletypes import ST_SignedTwipsMeasure
+
 from treesim.documents.building import TICKED, UNTICKED
 from treesim.documents.numerals import numeral
 from treesim.documents.word.file import Element, WordFile, is_on, value_of, w
 from treesim.documents.word.styles import Styles
 from treesim.documents.word.symbols import in_font
 
+_USUAL_INDENT = 36
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}
 
 
@@ -25,14 +28,9 @@ class Numbering:
 
     def label(self, paragraph: Element) -> tuple[str, int]:
         """And its depth in its list."""
-        numbered_list = self._lists.get(self._styles.of_paragraph(paragraph, "numPr", "numId"))
-        scheme = self._scheme(numbered_list)
-        if numbered_list is None or scheme is None:
+        if not (place := self._place(paragraph)):
             return "", 0
-        levels = {_level(level): level for holder in (scheme, numbered_list) for level in holder.iter(w("lvl"))}
-        depth = self._depth(paragraph, levels)
-        if depth not in levels:
-            return "", 0
+        numbered_list, scheme, levels, depth = place
         counts, pattern = self._count(numbered_list, scheme, levels, depth), value_of(levels[depth], "lvlText") or ""
         if value_of(levels[depth], "numFmt") == "bullet":
             fonts = next(levels[depth].iter(w("rFonts")), None)
@@ -46,6 +44,26 @@ class Numbering:
             return "" if form == "none" else numeral(count, _STYLES.get(form or "", "1"))
 
         return re.sub(r"%([1-9])", written, pattern).strip(), depth
+
+    def indent(self, paragraph: Element) -> int | None:
+        """Of an item's number or bullet, in points. Word's own List Bullet 2 has the same depth as List Bullet."""
+        if not (place := self._place(paragraph)):
+            return None
+        *_, levels, depth = place
+        holders = (paragraph, levels[depth], *self._styles.chain(value_of(paragraph, "pPr", "pStyle")))
+        indents = [found for holder in holders if (found := holder.find(f"{w('pPr')}/{w('ind')}")) is not None]
+        left, hanging = _points(indents, "left", "start"), _points(indents, "hanging")
+        return _USUAL_INDENT * depth if left is None else left - (hanging or 0)
+
+    def _place(self, paragraph: Element) -> tuple[Element, Element, dict[int, Element], int] | None:
+        """An item's list, the list's scheme and levels, and the item's depth."""
+        numbered_list = self._lists.get(self._styles.of_paragraph(paragraph, "numPr", "numId"))
+        scheme = self._scheme(numbered_list)
+        if numbered_list is None or scheme is None:
+            return None
+        levels = {_level(level): level for holder in (scheme, numbered_list) for level in holder.iter(w("lvl"))}
+        depth = self._depth(paragraph, levels)
+        return (numbered_list, scheme, levels, depth) if depth in levels else None
 
     def _scheme(self, numbered_list: Element | None) -> Element | None:
         scheme = self._schemes.get(value_of(numbered_list, "abstractNumId"))
@@ -77,6 +95,11 @@ class Numbering:
             if depth < int(value_of(levels.get(below), "lvlRestart") or below):
                 del counts[below]
         return counts
+
+
+def _points(indents: list[Element], *names: str) -> int | None:
+    written = next((value for indent in indents for name in names if (value := indent.get(w(name)))), None)
+    return None if written is None else round(ST_SignedTwipsMeasure.convert_from_xml(written).pt)
 
 
 def _level(element: Element) -> int:

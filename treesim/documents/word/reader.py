@@ -1,13 +1,13 @@
 """All that a docx file shows: its body with each note after its paragraph, then headers, footers and comments."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from treesim.documents.building import PLAIN, TICKED, UNTICKED, Builder, Look
-from treesim.documents.document import EQUATION, FIELD, NOTE, NOTE_SIGN, RAISED, SYMBOL, VALUE, Document
+from treesim.documents.document import EQUATION, NOTE, NOTE_SIGN, RAISED, SYMBOL, VALUE, Document
+from treesim.documents.fields import Field
+from treesim.documents.formats import WORD
 from treesim.documents.html import HtmlReader
 from treesim.documents.word.file import Element, WordFile, is_on, name_of, value_of, w
 from treesim.documents.word.numbering import Numbering
@@ -18,6 +18,7 @@ from treesim.errors import InputError
 from treesim.languages.language import Language
 from treesim.storage.decoding import decode
 from treesim.storage.unpacking import DAMAGED_ZIP, check_zip
+from treesim.workers.watch import checkpoint
 
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": ""}
 WRAPPERS = frozenset("sdt sdtContent customXml smartTag dir bdo AlternateContent Choice Fallback".split())
@@ -26,19 +27,16 @@ UNSEEN = frozenset(
     """bookmarkStart bookmarkEnd proofErr permStart permEnd commentRangeStart commentRangeEnd commentReference tblGrid
     annotationRef footnoteRef endnoteRef lastRenderedPageBreak separator continuationSeparator tblPrEx pgNum""".split()
 )
-PAGE_FIELDS = ("PAGE", "PAGEREF", "NUMPAGES", "SECTIONPAGES")
-# Their results say all, and Word renames their bookmarks.
-_SHOWN_FIELDS = ("", "REF", "NOTEREF", "TOC", "SEQ", "STYLEREF", "FORMCHECKBOX", "FORMDROPDOWN")
 _MOST_INCLUDED = 3  # files within files
 
 
 def read_word(content: bytes, name: str, language: Language) -> Document:
-    builder = Builder(language, "paragraph")
+    builder = Builder(language, WORD, "paragraph")
     try:
         check_zip(content, name)
         file = WordFile(content)
         WordReader(file, builder).read()
-    except (ValueError, KeyError, SyntaxError, AttributeError, *DAMAGED_ZIP) as error:
+    except (ValueError, LookupError, SyntaxError, AttributeError, *DAMAGED_ZIP) as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{name} is not a readable docx file ({error}). Save it again as .docx.") from error
@@ -46,30 +44,12 @@ def read_word(content: bytes, name: str, language: Language) -> Document:
     return builder.document()._replace(word_file=content, comments=0 if comments is None else len(comments))
 
 
-@dataclass
-class _Field:
-    instruction: str = ""
-
-    def applied(self, look: Look) -> Look | None:
-        """The look of its result; None for a page number."""
-        name, *arguments = re.findall(r'"[^"]*"|\S+', self.instruction) or [""]
-        if name.upper() in PAGE_FIELDS:
-            return None
-        if name.upper() == "HYPERLINK":
-            address = " ".join(arguments).replace('"', "").replace(" \\l ", "#").replace("\\l ", "#")
-            return look if address.startswith("#_Toc") else look._replace(link=address.removesuffix(" \\h"))
-        if name.upper() in _SHOWN_FIELDS:
-            return look
-        kind = VALUE if name.upper() == "FORMTEXT" else FIELD
-        return look.plus(kind)._replace(value="" if kind == VALUE else " ".join([name, *arguments]))
-
-
 class WordReader:
     def __init__(self, file: WordFile, builder: Builder, depth: int = 0) -> None:
         self.file, self.builder, self.depth = file, builder, depth
         self.styles = Styles(file)
         self._numbering = Numbering(file, self.styles)
-        self._paragraphs, self._fields = builder.place - 1, list[_Field]()
+        self._paragraphs, self._fields = builder.place - 1, list[Field]()
         self._waiting: list[tuple[str, Element]] = []  # notes and text boxes, until their paragraph or row ends
         self._in_rows = self._in_parts = 0
 
@@ -111,7 +91,11 @@ class WordReader:
             self._read_paragraph(element)
         elif name == "tr":
             self._read_row(element)
-        elif name == "tbl" or name in WRAPPERS:
+        elif name == "tbl":
+            self.builder.start_table()
+            self._read_children(element, look)
+            self.builder.end_table()
+        elif name in WRAPPERS:
             self._read_children(element, look)
         elif name == "r":
             self._read_children(element, look.plus(*self.styles.kinds(element)))
@@ -120,9 +104,9 @@ class WordReader:
             address = str(self.file.target(element) or "") + f"#{anchor}" * (anchor[:4] not in ("", "_Toc"))
             self._read_children(element, look._replace(link=address))
         elif name == "fldSimple":
-            self._fields.append(_Field(element.get(w("instr"), "")))
+            self._fields.append(Field(element.get(w("instr"), "")))
             self._read_children(element, look)
-            del self._fields[-1:]
+            self._end_field()
         elif name in ("fldChar", "instrText"):
             self._read_field(element, look)
         elif name == "altChunk":
@@ -131,10 +115,12 @@ class WordReader:
             self._read_content(element, in_fields)
 
     def _read_paragraph(self, paragraph: Element) -> None:
+        checkpoint()
         self._paragraphs += not self._in_parts
         self.builder.place = max(1, self._paragraphs)
         self.builder.heading_level = 0 if self._in_rows else self.styles.heading_level(paragraph)
         self.builder.add_label(*self._numbering.label(paragraph))
+        self.builder.indent = self._numbering.indent(paragraph)
         self._read_children(paragraph, PLAIN)
         self.builder.add_label("")
         self.builder.end_block()
@@ -143,8 +129,10 @@ class WordReader:
     def _read_row(self, row: Element) -> None:
         self._in_rows += 1
         cells = [cell for cell in row.iter(w("tc")) if next(cell.iterancestors(w("tr"))) is row]
-        for index, cell in enumerate(cells):
-            self.builder.start_cell(is_first=index == 0)
+        self.builder.start_row(int(value_of(row, "trPr", "gridBefore") or 0))
+        for cell in cells:
+            continues = value_of(cell, "tcPr", "vMerge") not in (None, "restart")
+            self.builder.start_cell(int(value_of(cell, "tcPr", "gridSpan") or 1), continues=continues)
             self._read_children(cell, PLAIN)
         self.builder.end_block(force=True)
         self._in_rows -= 1
@@ -157,15 +145,20 @@ class WordReader:
             look = applied
         return look
 
+    def _end_field(self) -> Field:
+        field = self._fields.pop() if self._fields else Field()
+        if field.applied(PLAIN) is None:
+            self.builder.add_page_number()
+        return field
+
     def _read_field(self, element: Element, look: Look) -> None:
         if name_of(element) == "instrText" and self._fields:
             self._fields[-1].instruction += element.text or ""
         elif element.get(w("fldCharType")) == "end" and self._fields:
-            instruction = self._fields.pop().instruction.strip()
-            if instruction.upper().startswith(("EQ ", "SYMBOL ", "MACROBUTTON ")):  # these have no result
-                self.builder.add(f"{{{instruction}}}", look.plus(EQUATION))
+            if (field := self._end_field()).lacks_result:
+                self.builder.add(f"{{{field.instruction.strip()}}}", look.plus(EQUATION))
         elif element.get(w("fldCharType")) == "begin":
-            self._fields.append(_Field())
+            self._fields.append(Field())
             for box in element.iter(w("checkBox")):
                 self.builder.add(TICKED if is_on(value_of(box, "checked") or value_of(box, "default")) else UNTICKED)
             for choices in element.iter(w("ddList")):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from treesim.documents.document import HIDDEN, LOWERED, RAISED, STRUCK
+from treesim.documents.document import CAPITALS, HIDDEN, LOWERED, RAISED, STRUCK
 from treesim.documents.word.file import Element, WordFile, is_on, value_of, w
 
 _BODY_TEXT = 9  # as a level of the outline
@@ -45,6 +45,7 @@ class Styles:
         found = {
             STRUCK: is_on(setting("strike")) or is_on(setting("dstrike")),
             HIDDEN: is_on(setting("vanish")),
+            CAPITALS: is_on(setting("caps")) or is_on(setting("smallCaps")),
             RAISED: setting("vertAlign") == "superscript",
             LOWERED: setting("vertAlign") == "subscript",
         }

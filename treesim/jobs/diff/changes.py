@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from treesim.errors import InputError
-from treesim.jobs.diff.entries import STATUSES, Change
+from treesim.jobs.diff.entries import STATUSES, Change, summary_of
 from treesim.jobs.diff.revision import Revision
 from treesim.jobs.diff.writers.markdown import markdown_summary
 from treesim.jobs.diff.writers.terminal import terminal_lines
@@ -43,7 +43,7 @@ class Diff(Revision):
         return json.dumps(self.to_dict(), ensure_ascii=False, indent=1)
 
     def to_html(self) -> str:
-        return render("diff.html", diff=self, layered=layered)
+        return render("diff.html", diff=self, layered=layered, summary_of=summary_of)
 
     def to_markdown(self) -> str:
         return markdown_summary(self)

@@ -6,16 +6,17 @@ from functools import partial
 from treesim.analysis.toolkit import Toolkit
 from treesim.documents.document import MAX_CHARACTERS, MAX_WORDS, Document
 from treesim.documents.labels import item_numbers
-from treesim.documents.splitting import as_seen
 from treesim.errors import InputError
 from treesim.jobs.arguments import warn_about
 from treesim.jobs.check import check_pairs
 from treesim.jobs.diff.changes import Diff
 from treesim.jobs.diff.entries import RELINKED, RENAMED, RENUMBERED, RESTYLED, Change
-from treesim.jobs.diff.exact.marks import Findings, link_changes, not_prose
+from treesim.jobs.diff.exact.links import Links
+from treesim.jobs.diff.exact.marks import Findings, not_prose
 from treesim.jobs.diff.exact.references import References
 from treesim.jobs.diff.exact.renames import Rename, is_of_defined_term, renamed, replaced_throughout
 from treesim.jobs.diff.exact.terms import term_changes
+from treesim.jobs.diff.matching.equality import has_equal_words, joints
 from treesim.jobs.diff.matching.versions import Side, Versions
 from treesim.jobs.diff.reasons import Edited, reasons_for
 from treesim.jobs.diff.wording import Replacement, plainly_set, replaced
@@ -30,15 +31,16 @@ def compare_documents(tools: Toolkit, old: Document, new: Document, names: tuple
     for name, document in zip(names, (old, new)):
         if len(document.text) > MAX_CHARACTERS or len(document.text.split(None, MAX_WORDS)) > MAX_WORDS:
             raise InputError(f"{name} is past the limit of {MAX_WORDS:,} words. Compare it chapter by chapter.")
+        if document.is_file and not document.text.strip():
+            raise InputError(f"{name} is empty: it has no text to compare. Check that it was saved or sent whole.")
     warn_about([" ".join(document.text[:2000].split()) for document in (old, new)], tools.settings)
     begin("Matching the two versions")
     versions = Versions(old, new, tools.language)
-    findings, references = Findings(versions), References(versions)
-    changes, edited = [], {}
+    exact, changes, edited = _Exact(versions), [], {}
     for index, match in enumerate(tracked(versions.matches, "Finding the edits")):
         before, after = versions.old.side(match.old), versions.new.side(match.new)
         changes.append(_entry(before, after, match.moved))
-        if before and after and (edit := _edited(before, after, match.moved, findings, references)):
+        if before and after and (edit := _edited(before, after, match.moved, exact)):
             edited[index] = edit
 
     reworded = [edit for edit in edited.values() if edit.has_other_words]
@@ -83,15 +85,22 @@ def _entry(old: Side | None, new: Side | None, moved: bool) -> Change:
     return Change(status, moved, a, b, span_old, span_new, where_old, where_new, heading=heading, clause=number)
 
 
-def _edited(old: Side, new: Side, moved: bool, findings: Findings, references: References) -> Edited | None:
-    referring = references.compare(old, new)
-    found, links = [*referring.findings, *findings.of(old, new, moved)], link_changes(old, new)
-    if as_seen(old.text) == as_seen(new.text) and not (found or links):
+class _Exact:
+    """What needs no model."""
+
+    def __init__(self, versions: Versions) -> None:
+        self.findings, self.references, self.links = Findings(versions), References(versions), Links(versions)
+
+
+def _edited(old: Side, new: Side, moved: bool, exact: _Exact) -> Edited | None:
+    referring, is_equal = exact.references.compare(old, new), has_equal_words(old, new)
+    found, links = [*referring.findings, *exact.findings.of(old, new, moved)], exact.links.changes(old, new, is_equal)
+    if is_equal and not (found or links):
         return None
     ours, theirs = ([side.quote(span).strip() for span in _numbers(side)] for side in (old, new))
     is_renumbered = ours != theirs or referring.is_rewritten
     a, b = _prose(old, [*referring.old, *not_prose(old)]), _prose(new, [*referring.new, *not_prose(new)])
-    edit = Edited(old, new, found, links, is_renumbered, a, b)
+    edit = Edited(old, new, found, links, is_renumbered, a, b, is_equal)
     whole_old, whole_new = (plainly_set(_prose(*side).text) for side in ((old, referring.old), (new, referring.new)))
     if whole_old != whole_new and not (found or links or edit.has_other_words):
         found.append(Difference("other", "a picture, a formula or struck or hidden text stands elsewhere"))
@@ -107,7 +116,7 @@ def _numbers(side: Side) -> list[Span]:
 
 def _prose(side: Side, replacements: list[Replacement]) -> Respelt:
     numbers = [(*span, "") for span in _numbers(side)]
-    return replaced(side.outline.document.text, side.body, side.end, [*replacements, *numbers])
+    return replaced(side.outline.document.text, side.body, side.end, [*replacements, *numbers, *joints(side)])
 
 
 def _judged(change: Change, edit: Edited) -> Change:

@@ -1,7 +1,7 @@
 """One entry of a diff."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -74,16 +74,17 @@ class Change:
 
     @property
     def summary(self) -> str:
-        old, new = self.old, self.new
-        if self.clause:  # `place` has the number. Spaces keep the offsets.
-            old, new = (_NUMBER.sub(lambda number: " " * len(number[0]), text) for text in (old, new))
         if self.status not in ("changed", "reworded"):
-            return opening(new or old)
-        of_structure = [found.message for found in self.differences if found.kind in _OF_STRUCTURE]
-        lines = [*of_structure, *edits_in_context(old, new, *self.marks())] or [
-            found.message for found in self.differences
-        ]
-        return "; ".join(dict.fromkeys(lines)) or opening(new)
+            return summary_of([self])
+        old, new = self.unnumbered(self.old), self.unnumbered(self.new)
+        quoted = (found for found in self.differences if not (found.kind == "heading" and found.span_a))
+        of_structure = [found.message for found in quoted if found.kind in _OF_STRUCTURE]
+        lines = [*of_structure, *edits_in_context(old, new, *self.marks())]
+        return "; ".join(dict.fromkeys(lines or [found.message for found in self.differences])) or opening(new)
+
+    def unnumbered(self, text: str) -> str:
+        """`place` has the number. Spaces keep the offsets."""
+        return _NUMBER.sub(lambda number: " " * len(number[0]), text) if self.clause else text
 
     def edits(self) -> tuple[list[Span | None], list[Span | None]]:
         """Every word of `old` and of `new` that is not in both."""
@@ -113,3 +114,12 @@ class Change:
             "summary": self.summary,
             "differences": [difference.to_dict() for difference in self.differences],
         }
+
+
+def summary_of(passage: Sequence[Change]) -> str:
+    """One line for an edited entry, or for neighbours that came, went or moved together."""
+    first = passage[0]
+    if first.status in ("changed", "reworded") and not first.note:
+        return first.summary
+    words = " ".join(change.unnumbered(change.new or change.old) for change in passage)
+    return f"{'moved' if first.moved else first.status} “{opening(words)}”"

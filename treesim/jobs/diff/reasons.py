@@ -1,13 +1,19 @@
 """The reasons for an edited entry, at their places in the documents and in the documents' own words."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from treesim.documents.splitting import as_seen
-from treesim.jobs.diff.excerpts import WHOLE_WORD, Edit, touches, trimmed, whole_word_edits
+from treesim.jobs.diff.exact.cells import place_in_table
+from treesim.jobs.diff.excerpts import WHOLE_WORD, Edit, joined, touches, trimmed, whole_word_edits
 from treesim.jobs.diff.matching.versions import Side
 from treesim.jobs.diff.wording import plainly_set, with_plain_quotes
 from treesim.languages.spelling import Respelt
 from treesim.results.verdict import Difference, Span, Verdict
+
+_OF_WORDING = ("other", "added", "omitted")  # the kinds of difference that say no more than their words do
+_AROUND_CELL = " |"
+_MOST_BETWEEN = 1  # equal words within a passage that was rewritten
 
 
 @dataclass
@@ -21,12 +27,13 @@ class Edited:
     is_renumbered: bool
     a: Respelt  # the prose of each side
     b: Respelt
+    has_equal_words: bool
     is_renamed: bool = False
     verdict: Verdict | None = None  # None if the prose is the same
 
     @property
     def has_other_words(self) -> bool:
-        return plainly_set(self.a.text) != plainly_set(self.b.text)
+        return not self.has_equal_words and plainly_set(self.a.text) != plainly_set(self.b.text)
 
 
 def reasons_for(edit: Edited) -> list[Difference]:
@@ -50,14 +57,30 @@ def _of_prose(edit: Edited) -> list[Difference]:
     found = [difference for difference in edit.verdict.differences if _happened(difference, edits)]
     if not (found or edit.findings):
         found = [_plain(edit, *spans) for spans in edits] or edit.verdict.differences
+    found = _as_rewritten(found, joined(edits, edit.a.text, _MOST_BETWEEN), edit)
     return list(dict.fromkeys(_located(difference, edit) for difference in found))
 
 
 def _happened(difference: Difference, edits: list[Edit]) -> bool:
     """A parse can differ where the words do not, and then it blames words that nobody touched."""
     spans = [(side, span) for side, span in enumerate((difference.span_a, difference.span_b)) if span]
-    are_edited = [any(touches(span, edit[side]) for edit in edits) for side, span in spans]
-    return not spans or any(are_edited)
+    return not spans or any(touches(span, edit[side]) for edit in edits for side, span in spans)
+
+
+def _as_rewritten(found: list[Difference], passages: list[Edit], edit: Edited) -> list[Difference]:
+    """A parse pairs single words of a passage that was rewritten. The whole passage reads better than its pieces."""
+
+    def places(difference: Difference) -> list[Edit]:
+        spans = difference.span_a, difference.span_b
+        return [one for one in passages if any(map(touches, spans, one))] if difference.kind in _OF_WORDING else []
+
+    pieces = Counter(place for difference in found for place in places(difference))
+    rewritten = list[Difference]()
+    for difference in found:
+        its = places(difference)
+        is_piece = len(its) > 1 or any(pieces[place] > 1 for place in its)
+        rewritten += [_plain(edit, *place) for place in its] if is_piece else [difference]
+    return rewritten
 
 
 def _plain(edit: Edited, ours: Span, theirs: Span) -> Difference:
@@ -82,6 +105,9 @@ def _located(difference: Difference, edit: Edited) -> Difference:
         span_a, span_b = _with_shared_end(span_a, span_b, edit)
         a, b = edit.old.quote(span_a), edit.new.quote(span_b)
         message = f"{as_seen(a)} became {as_seen(b)}"
+    side, span = (edit.new, span_b) if span_b else (edit.old, span_a)
+    if span and (place := place_in_table(side, span)):
+        message = f"{message} ({place})"
     return replace(difference, message=message, a=a, b=b, span_a=span_a, span_b=span_b)
 
 
@@ -92,6 +118,8 @@ def _whole(span: Span, side: Side) -> Span:
         if word.start() < span[1] and span[0] < word.end():
             start, end = min(start, word.start()), max(end, word.end())
     words = side.quote((start, end))
+    if words.strip(_AROUND_CELL):
+        start, end = end - len(words.lstrip(_AROUND_CELL)), start + len(words.rstrip(_AROUND_CELL))
     return start, end + (words.count("(") > words.count(")") and side.quote((end, end + 1)) == ")")
 
 

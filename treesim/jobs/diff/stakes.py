@@ -94,8 +94,11 @@ class _Scales(NamedTuple):
             topics.add(OBLIGATIONS)
         for ours, theirs in whole_word_edits(*change.compared_texts()):
             old, new = WHOLE_WORD.findall(change.old, *ours), WHOLE_WORD.findall(change.new, *theirs)
-            if any(map(self._is_unit, old)) and any(map(self._is_unit, new)):
+            follows_number = re.search(r"\d\)?\s*$", change.old[: ours[0]]) and self._has_measure(change.old)
+            if follows_number or (any(map(self._is_unit, old)) and any(map(self._is_unit, new))):
                 topics.add(QUANTITIES)
+            if {word.lower() for word in {*old} ^ {*new}} & self.wording.binding_words and len(old) == len(new) == 1:
+                topics.add(OBLIGATIONS)
             if any(self._negates(a, b) or self._negates(b, a) for a, b in product(old, new)):
                 topics.add(OPPOSITES)
             follows_word = re.search(r"[^\W\d]\s*$", change.old[: ours[0]])  # so its capital marks a name

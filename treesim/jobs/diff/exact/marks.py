@@ -10,13 +10,15 @@ from treesim.documents import document as kinds
 from treesim.documents.document import Mark
 from treesim.documents.outline import Clause
 from treesim.documents.splitting import as_seen
+from treesim.jobs.diff.exact.cells import cell_changes
+from treesim.jobs.diff.exact.items import Scopes
 from treesim.jobs.diff.matching.versions import Side, Versions
 from treesim.jobs.diff.wording import Replacement
 from treesim.results.verdict import Difference
 
 _BOX = "check box"
 _BOXES = re.compile(r"[☐☑☒□■✓✔✗✘✅❌○●◉◯]|(?<!\S)\[[ xX]\](?!\S)")
-_ADDRESS = re.compile(r"""\b(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”†]""")
+ADDRESS = re.compile(r"""\b(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”†]""")
 _NO_PROSE = (kinds.STRUCK, kinds.HIDDEN, kinds.OBJECT, kinds.NOTE, kinds.EQUATION, kinds.CODE_LINE)
 _COMPARED = (*_NO_PROSE, kinds.RAISED, kinds.LOWERED, kinds.CODE, kinds.SYMBOL, kinds.VALUE, kinds.FIELD, _BOX)
 _ANY_ADDRESS = "URL"  # what the models read for one
@@ -31,15 +33,15 @@ def not_prose(side: Side) -> list[Replacement]:
         if mark.kind in _NO_PROSE
     ]
     bare = [mark[:2] for mark in side.marks if mark.kind == kinds.LINK and side.quote(mark[:2]) == mark.value]
-    written = [found.span() for found in _ADDRESS.finditer(text, side.body, side.end)]
+    written = [found.span() for found in ADDRESS.finditer(text, side.body, side.end)]
     return gone + [(*span, _ANY_ADDRESS) for span in {*bare, *written}]
 
 
-def _found(pattern: re.Pattern[str], kind: str, side: Side) -> list[Mark]:
+def found_in(pattern: re.Pattern[str], kind: str, side: Side) -> list[Mark]:
     return [Mark(*found.span(), kind, found[0]) for found in pattern.finditer(side.outline.document.text, *side.span)]
 
 
-def _unequal(
+def unequal(
     ours: Sequence[Mark], theirs: Sequence[Mark], keys: Sequence[Sequence[str]]
 ) -> Iterator[tuple[Mark | None, Mark | None]]:
     if len(ours) == len(theirs):
@@ -50,29 +52,13 @@ def _unequal(
             yield from zip_longest(ours[i:k], theirs[j:m])
 
 
-def _difference(kind: str, message: str, a: str, b: str, old: Mark | None, new: Mark | None) -> Difference:
+def difference_of(kind: str, message: str, a: str, b: str, old: Mark | None, new: Mark | None) -> Difference:
     return Difference(kind, message, a, b, old[:2] if old else None, new[:2] if new else None)
-
-
-def link_changes(old: Side, new: Side) -> list[Difference]:
-    """Their `a` and `b` are the addresses."""
-
-    def links(side: Side) -> list[Mark]:
-        marked = [mark for mark in side.marks if mark.kind == kinds.LINK]
-        written = _found(_ADDRESS, kinds.LINK, side)
-        return sorted(marked + [mark for mark in written if all(mark.value != link.value for link in marked)])
-
-    ours, theirs, found = links(old), links(new), []
-    for x, y in _unequal(ours, theirs, [[mark.value for mark in side] for side in (ours, theirs)]):
-        a, b = x.value if x else "", y.value if y else ""
-        message = f"{a} became {b}" if x and y else f"the link to {a} was removed" if x else f"a link to {b} was added"
-        found.append(_difference(kinds.LINK, message, a, b, x, y))
-    return found
 
 
 class Findings:
     def __init__(self, versions: Versions) -> None:
-        self._versions = versions
+        self._versions, self._scopes = versions, Scopes(versions)
 
     @cached_property
     def _lasting_notes(self) -> set[str]:
@@ -82,12 +68,13 @@ class Findings:
         return ours & theirs
 
     def of(self, old: Side, new: Side, moved: bool) -> list[Difference]:
-        ours, theirs = ([*side.marks, *_found(_BOXES, _BOX, side)] for side in (old, new))
-        found = list(self._other_place(old, new, moved))
+        ours, theirs = ([*side.marks, *found_in(_BOXES, _BOX, side)] for side in (old, new))
+        found = list(self._other_place(old, new, moved)) or self._scopes.changes(old, new, moved)
+        found += cell_changes(old, new, self._versions)
         for kind in _COMPARED if ours or theirs else ():
             x, y = ([mark for mark in marks if mark.kind == kind] for marks in (ours, theirs))
             keys = [[self._key(mark, side) for mark in marks] for marks, side in ((x, old), (y, new))]
-            found += [made for pair in _unequal(x, y, keys) if (made := _mark_change(kind, old, new, *pair))]
+            found += [made for pair in unequal(x, y, keys) if (made := _mark_change(kind, old, new, *pair))]
         return found
 
     def _key(self, mark: Mark, side: Side) -> str:
@@ -101,8 +88,12 @@ class Findings:
     def _other_place(self, old: Side, new: Side, moved: bool) -> Iterator[Difference]:
         i, j = old.sentences.start, new.sentences.start
         before, after = old.outline.part_of[i], new.outline.part_of[j]
-        if before != after and old.outline.document.unit == new.outline.document.unit:
+        is_one_format = old.outline.document.format == new.outline.document.format
+        is_guess = self._versions.has_pdf and (before in kinds.MARGINS or after in kinds.MARGINS)
+        if before != after and is_one_format and not is_guess:
             yield Difference("heading", f"it moved from the {before or 'main text'} to the {after or 'main text'}")
+            return
+        if not (moved or is_one_format):  # each format shows the levels of headings in its own way
             return
         ours, theirs = _heading_above(old), _heading_above(new)
         if (ours or theirs) and self._is_other_section(ours, theirs, moved):
@@ -151,4 +142,4 @@ def _mark_change(kind: str, old: Side, new: Side, x: Mark | None, y: Mark | None
         return None  # the other version shows the same, without the mark
     else:
         message = f"{a} is gone" if x else f"{b} is new"
-    return _difference(name, message, a, b, x, y)
+    return difference_of(name, message, a, b, x, y)

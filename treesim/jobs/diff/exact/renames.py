@@ -37,7 +37,7 @@ def replaced_throughout(
         if times < _LEAST_TIMES:
             break
         (old_before, old_after), (new_before, new_after) = (
-            [len(_uses([term]).findall(text)) for text in (old_text, new_text)] for term in (old, new)
+            [len(uses([term]).findall(text)) for text in (old_text, new_text)] for term in (old, new)
         )
         is_throughout = old_after <= _STRAGGLERS * old_before and new_before <= _STRAGGLERS * new_after
         if (
@@ -56,11 +56,11 @@ def is_of_defined_term(rename: Rename, pairs: Sequence[tuple[str, str]], old_tex
     if not definitions or theirs.search(old_text):
         return False
     # In `Acme Ltd ("Acme")` the term is also the party's name, and another name is another party.
-    return not _uses([rename.old]).search(ours.sub("", definitions[0]))
+    return not uses([rename.old]).search(ours.sub("", definitions[0]))
 
 
 def _definition(term: str, language: Language) -> re.Pattern[str]:
-    wording, words = language.documents, _uses([term]).pattern
+    wording, words = language.documents, uses([term]).pattern
     quoted = rf"""["“„«'‘] ?(?:\w+ ){{0,2}}{words}(?: \w+){{0,2}}[,.]? ?["”“»'’]"""
     forms = (
         rf"\([^()]{{0,60}}{quoted}[^()]{{0,60}}\)",
@@ -86,7 +86,7 @@ def _is_term(term: str, example: Parse) -> bool:
     return all(word.isalpha() and word not in measures and tags.get(word) in ("NOUN", "PROPN") for word in words)
 
 
-def _uses(terms: Iterable[str]) -> re.Pattern[str]:
+def uses(terms: Iterable[str]) -> re.Pattern[str]:
     spellings = (r"\s+".join(map(re.escape, term.split())) for term in sorted(terms, key=len, reverse=True))
     return re.compile(rf"\b(?:{'|'.join(spellings)})\b")
 
@@ -94,5 +94,5 @@ def _uses(terms: Iterable[str]) -> re.Pattern[str]:
 def renamed(text: Respelt, renames: Sequence[Rename]) -> Respelt:
     """The old text in the new terms, and where each character came from."""
     new = {rename.old: rename.new for rename in renames}
-    rules = [(_uses(new), lambda use: new[" ".join(use[0].split())])] if renames else []
+    rules = [(uses(new), lambda use: new[" ".join(use[0].split())])] if renames else []
     return rewritten(text, rules)

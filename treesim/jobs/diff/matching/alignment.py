@@ -25,6 +25,7 @@ class Unit(NamedTuple):
     """A sentence, as it is aligned."""
 
     text: str
+    words: str  # the same wherever its lines and cells end
     section: int = 0  # the same number in both versions for corresponding sections; below 0 for one without a partner
     is_heading: bool = False
 
@@ -87,7 +88,7 @@ class _Aligner:
     def match_identical(self) -> None:
         numbers: dict[Hashable, int] = {}
         coded = (
-            [numbers.setdefault((unit.text, max(unit.section, -1)), len(numbers)) for unit in side]
+            [numbers.setdefault((unit.words, max(unit.section, -1)), len(numbers)) for unit in side]
             for side in (self.old, self.new)
         )
         # Unlike a longest common subsequence, this keeps an edited sentence in its place among equal ones.
@@ -95,14 +96,14 @@ class _Aligner:
             for x, y in zip(range(i, k), range(j, m)) if step == "equal" else ():
                 self._match(x, y)
         self._match_by(lambda unit, gap: unit.section if unit.is_heading and unit.section > 0 else None)
-        self._match_by(lambda unit, gap: (unit.text, unit.section) if unit.section > 0 else None)
-        self._match_by(lambda unit, gap: (unit.text, gap))
+        self._match_by(lambda unit, gap: (unit.words, unit.section) if unit.section > 0 else None)
+        self._match_by(lambda unit, gap: (unit.words, gap))
         in_place = len(self.matches)
-        self._match_by(lambda unit, gap: unit.text if _may_move(unit) else None)
+        self._match_by(lambda unit, gap: unit.words if _may_move(unit) else None)
         # What is short moves with the text below it.
         for match in self.matches[in_place:]:
             i, j = match.old.start - 1, match.new.start - 1
-            if i in self.open_old and j in self.open_new and self.old[i].text == self.new[j].text:
+            if i in self.open_old and j in self.open_new and self.old[i].words == self.new[j].words:
                 self._match(i, j)
 
     def _match_by(self, key: Callable[[Unit, int], Hashable]) -> None:

@@ -5,9 +5,11 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from treesim.documents.document import Document, Mark
+from treesim.documents.document import MARGINS, PDF, Document, Mark
 from treesim.documents.outline import Clause, Outline, outline_of
+from treesim.documents.splitting import Sentence
 from treesim.jobs.diff.matching.alignment import Match, Unit, align
+from treesim.jobs.diff.matching.cuts import cut_alike
 from treesim.jobs.diff.matching.sections import pair_sections
 from treesim.jobs.diff.wording import plainly_set
 from treesim.languages.language import Language
@@ -36,18 +38,24 @@ class Side(NamedTuple):
     def is_heading(self) -> bool:
         return all(map(self.outline.is_heading, self.sentences))
 
+    def marked(self, kind: str) -> list[Mark]:
+        return [mark for mark in self.marks if mark.kind == kind]
+
     def quote(self, span: Span) -> str:
         return self.outline.document.text[span[0] : span[1]]
 
 
 class Version:
-    def __init__(self, document: Document, language: Language) -> None:
-        self.outline = outline_of(document, language)
+    def __init__(self, document: Document, sentences: list[Sentence], language: Language) -> None:
+        self.outline = outline_of(document, language, sentences)
         starts, ends = ([getattr(one, edge) for one in self.outline.sentences] for edge in ("start", "end"))
         self._marks: dict[int, list[Mark]] = {}  # by sentence
         for mark in document.marks:
             for index in range(bisect_right(ends, mark.start), bisect_left(starts, mark.end)):
                 self._marks.setdefault(index, []).append(mark)
+
+    def sentence_at(self, offset: int) -> int:
+        return bisect_right(self.outline.sentences, offset, key=lambda sentence: sentence.end)
 
     def side(self, sentences: range) -> Side | None:
         if not sentences:
@@ -63,16 +71,28 @@ class Version:
         for index, sentence in enumerate(self.outline.sentences):
             section = self.outline.section_of(index)
             number = numbers.get(section, -1 - 2 * section.first - is_new) if section else 0
-            units.append(Unit(plainly_set(sentence.key), number, self.outline.is_heading(index)))
+            text = plainly_set(sentence.key)
+            units.append(Unit(text, text.replace(" ", "").replace("|", ""), number, self.outline.is_heading(index)))
         return units
 
 
 class Versions:
     def __init__(self, old: Document, new: Document, language: Language) -> None:
-        self.language, self.old, self.new = language, Version(old, language), Version(new, language)
+        ours, theirs = cut_alike(old, new, language)
+        self.language, self.old, self.new = language, Version(old, ours, language), Version(new, theirs, language)
         self.sections = pair_sections(self.old.outline, self.new.outline)
         numbers = {section: number for number, pair in enumerate(self.sections.items(), 1) for section in pair}
-        self.matches: list[Match] = align(self.old.units(numbers, False), self.new.units(numbers, True))
+        matches = align(self.old.units(numbers, False), self.new.units(numbers, True))
+        self.matches = [match._replace(moved=match.moved and self._has_place(match)) for match in matches]
+
+    @property
+    def has_pdf(self) -> bool:
+        return PDF in (self.old.outline.document.format, self.new.outline.document.format)
+
+    def _has_place(self, match: Match) -> bool:
+        """A header is read after the text, or in a PDF of one page before it, so its place says nothing."""
+        parts = self.old.outline.part_of[match.old.start], self.new.outline.part_of[match.new.start]
+        return not (self.has_pdf and any(part in MARGINS for part in parts))
 
     @cached_property
     def new_of(self) -> dict[int, int]:
@@ -82,6 +102,14 @@ class Versions:
     @cached_property
     def old_of(self) -> dict[int, int]:
         return {j: match.old.start for match in self.matches if match.old for j in match.new}
+
+    def share_entry(self, old: int, new: int) -> bool:
+        """Of two sentences."""
+        return new in self.old_of and self.new_of.get(old) == self.new_of[self.old_of[new]]
+
+    def correspond(self, old: int, new: int) -> bool:
+        """Whether these two offsets are in one entry."""
+        return self.share_entry(self.old.sentence_at(old), self.new.sentence_at(new))
 
     @cached_property
     def clauses(self) -> dict[Clause, Clause]:

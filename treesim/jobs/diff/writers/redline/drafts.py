@@ -58,7 +58,7 @@ class Draft:
 
 
 def _reread(content: bytes, language: Language) -> tuple[WordFile, dict[Element, int]]:
-    file, builder = WordFile(content), Builder(language)
+    file, builder = WordFile(content), Builder(language, "docx")
     WordReader(file, builder).read()
     builder.document()
     return file, builder.sources

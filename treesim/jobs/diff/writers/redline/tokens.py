@@ -6,12 +6,14 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from treesim.documents.document import CAPITALS
+from treesim.documents.fields import PAGE_FIELDS
 from treesim.documents.word.file import Element, name_of, new_element, w
 from treesim.documents.word.objects import digest_of
-from treesim.documents.word.reader import PAGE_FIELDS
 from treesim.documents.word.symbols import equation_text, in_font
 from treesim.jobs.diff.writers.redline.drafts import Draft
 from treesim.results.marking import TOKEN
+from treesim.workers.watch import checkpoint
 
 NOTE_REFERENCES = ("footnoteReference", "endnoteReference")
 _WRAPPERS = frozenset("sdt sdtContent customXml smartTag dir bdo hyperlink".split())
@@ -54,6 +56,7 @@ def children_named(holder: Element, *names: str) -> Iterator[Element]:
 def tokens_of(holder: Element, draft: Draft) -> list[Token]:
     tokens = []
     for block in children_named(holder, "p", "tbl", "altChunk"):
+        checkpoint()
         if name_of(block) == "p":
             tokens += _paragraph(block, draft)
         elif name_of(block) == "tbl":
@@ -110,7 +113,7 @@ def _pieces(holder: Element, wrappers: tuple[Element, ...], link: str, draft: Dr
 
 
 def _run_pieces(run: Element, wrappers: tuple[Element, ...], link: str, draft: Draft) -> Iterator[Piece]:
-    look = (link, *draft.styles.kinds(run), in_font("a", draft.styles.font(run)))
+    look = (link, *(kind for kind in draft.styles.kinds(run) if kind != CAPITALS), in_font("a", draft.styles.font(run)))
     for child in run:
         name, offset = name_of(child), draft.offsets.get(child)
         if name == "t" and child.text:

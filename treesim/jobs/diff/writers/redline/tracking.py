@@ -12,6 +12,7 @@ from treesim.jobs.diff.writers.redline.drafts import Draft
 from treesim.jobs.diff.writers.redline.importing import Importer
 from treesim.jobs.diff.writers.redline.steps import steps_between, stretches
 from treesim.jobs.diff.writers.redline.tokens import NOTE_REFERENCES, Piece, Token, children_named, tokens_of
+from treesim.workers.watch import checkpoint
 
 AUTHOR = "treesim"
 KEPT, INSERTED, DELETED = "", "ins", "del"
@@ -63,6 +64,7 @@ class Tracker:
         ours = [token for old in olds for token in tokens_of(old, self._old)]
         marked, waiting, last = list[_Marked](), list[Element](), None
         for before, after in steps_between(ours, tokens_of(new, self._new)):
+            checkpoint()
             token, fate = after or before, _fate(before, after)
             assert token
             marked += self._marked(before, token, fate)

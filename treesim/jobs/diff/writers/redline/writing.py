@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from treesim.documents.word.file import Element, WordFile, new_element, value_of, w
-from treesim.jobs.diff.entries import Change
+from treesim.jobs.diff.entries import Change, summary_of
 from treesim.jobs.diff.matching.versions import Versions
 from treesim.jobs.diff.review import passages
 from treesim.jobs.diff.revision import Revision
 from treesim.jobs.diff.writers.redline.drafts import Draft, writable
 from treesim.jobs.diff.writers.redline.tracking import AUTHOR, DELETED, INSERTED, Tracker
-
-_MOST_LISTED = 10  # of a topic, in the summary
+from treesim.jobs.diff.writers.redline.validity import make_valid
 
 
 def redline(diff: Revision, versions: Versions, comments: bool) -> bytes:
@@ -21,6 +20,7 @@ def redline(diff: Revision, versions: Versions, comments: bool) -> bytes:
     tracker.track()
     if comments:
         _add_comments(diff, new, tracker)
+    make_valid(new.file.roots, old.file.roots)
     return new.file.to_bytes()
 
 
@@ -59,10 +59,7 @@ def _summary(diff: Revision) -> Iterator[str]:
     yield from diff.warnings
     for topic in diff.topics:
         yield f"{topic.name} ({len(topic.entries)})"
-        firsts = [passage[0] for _, passage in diff.passages(topic)]
-        yield from (f"• {change.place}: {change.summary}" for change in firsts[:_MOST_LISTED])
-        if len(firsts) > _MOST_LISTED:
-            yield f"• and {len(firsts) - _MOST_LISTED} more, each with a comment at its place"
+        yield from (f"• {passage[0].place}: {summary_of(passage)}" for _, passage in diff.passages(topic))
     if diff.links:
         yield f"Links ({len(diff.links)})"
     yield from diff.form_notes

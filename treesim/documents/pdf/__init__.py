@@ -1,0 +1,1 @@
+"""PDF, read by where its words stand."""
