@@ -200,6 +200,8 @@ def test_two_documents_twice(page, download, tmp_path):
 
 
 def test_the_form_says_which_file_is_which_and_loses_nothing(page):
+    drop(box(page, "Second text"), {"Note.txt": "Pay €6.".encode("cp1252")})
+    expect(box(page, "Second text")).to_have_value("Pay €6.")
     compare_texts(page, "Pay $5.", "Pay $6.")
     choose(page, "Two documents")
     expect(page.locator(".result")).to_have_count(0)

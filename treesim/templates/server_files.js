@@ -34,9 +34,10 @@ async function textOf(file) {
   const bytes = new Uint8Array(await file.arrayBuffer().catch(() => Promise.reject(unreadable(file))));
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
   } catch {
-    throw new Fault(`${file.name} is in an encoding that this page cannot tell. Open it, and paste its text.`);
+    const notice = `${file.name} was read as Western European text. If its letters look wrong, open it and paste its text.`;
+    return { text: new TextDecoder("windows-1252").decode(bytes), notice };
   }
 }
 

@@ -139,14 +139,15 @@ async function dropFiles(files, target) {
   const isOneText = files.length === 1 && isPlainText(files[0]);
   if (job === "diff") return dropVersions(files, target.closest(".version")?.dataset.version);
   if (box && isOneText) {
-    box.value = await textOf(files[0]);
-    return edited();
+    const { text, notice } = await textOf(files[0]);
+    box.value = text;
+    return edited(notice);
   }
   if (job === "verify" && box) throw new Fault("Only a plain text file can be dropped on the answer. Paste its text instead.");
   if (job === "verify") return addSourceFiles(files);
   if (isOneText) throw new Fault(`Drop ${files[0].name} on the first or the second text, or choose “Two documents”.`);
   chooseJob("diff");
-  dropVersions(files);
+  dropVersions(files, { a: "old", b: "new" }[box?.name]);
 }
 
 function markDropTarget(target) {
