@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from support import chromium, lacking, wait_until
 
 LAPTOP, PHONE = {"width": 1280, "height": 640}, {"width": 360, "height": 640}
-INK, RED, GREEN = "#1c2430", "#b3261e", "#0a7346"
+INK, GREY, RED, GREEN = "#1c2430", "#5a6675", "#b3261e", "#0a7346"
 _IS_UNCOVERED = """(part) => [...part.getClientRects()].every(({ left, top, width, height }) =>
     part.contains(document.elementFromPoint(left + width / 2, top + height / 2)))"""
 _FILES = """(files) => files.reduce((transfer, [name, base64, lastModified]) => {

@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from browsers import (
     GREEN,
+    GREY,
     LAPTOP,
     PHONE,
     RED,
@@ -29,7 +30,7 @@ at_both_sizes = pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", 
 
 @pytest.fixture(scope="module")
 def server(model, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server"), "--model", "fast", TREESIM_API_KEY=KEY) as running:
+    with Server(tmp_path_factory.mktemp("server"), "--model", "fast", "--jobs", 1, TREESIM_API_KEY=KEY) as running:
         yield running
 
 
@@ -149,12 +150,15 @@ def test_an_answer_twice(page, size):
     drop(box(page, "Source 1"), {"Prices.txt": prices.encode()})
     expect(page.get_by_role("radio", name="An answer and its sources")).to_be_checked()
     compare(page)
+    assert_painted(page.locator(".headline .label"), RED)
     assert_painted(page.locator(".claim.chosen", has_text="$90"))
     assert_painted(page.locator(".finding.chosen li", has_text="$40"))
     if size == PHONE:
         assert_painted(page.locator(".finding.chosen blockquote", has_text="costs $40"))
         assert scrolling_areas(page) == []
         button(page, "Show in Prices.txt").click()
+    else:
+        assert_painted(page.get_by_role("heading", name="Prices.txt"), GREY)
     assert_painted(page.locator(".sources mark.chosen", has_text="$40"))
 
     page.keyboard.press("p")
@@ -252,7 +256,7 @@ def test_messages_name_the_file_and_say_what_to_do(page, server):
         assert not re.search("--|`|TREESIM", page.get_by_role("alert").inner_text())
 
     choose(page, "Two documents")
-    assert_painted(page.locator("#diff .note", has_text="up to 75 MB"), "#5a6675")
+    assert_painted(page.locator("#diff .note", has_text="up to 75 MB"), GREY)
     for name, content in ("Their draft.doc", OLD_WORD_FILE), ("Their notes.txt", b"\xef\xbb\xbfPay \xff"):
         drop(page.get_by_text("Old version"), {"Ours.txt": b"Pay."})
         drop(page.get_by_text("New version"), {name: content})

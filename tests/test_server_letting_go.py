@@ -18,15 +18,15 @@ from support import Server, long_versions, wait_until
 from treesim.config import environment
 from treesim.config.presets import load_settings
 
-FLAGS = "--model", "fast", "--max-arrival", 2
+FAST = "--model", "fast", "--jobs", 1
 PAIR = {"a": "Pay in 30 days.", "b": "Pay in 60 days."}
 EVENTS = {"Accept": "application/x-ndjson"}
-MINUTES_OF_WORK = 2000  # sentences
+MUCH_WORK = 2000  # sentences
 
 
 @pytest.fixture(scope="module")
 def server(model, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server"), *FLAGS) as running:
+    with Server(tmp_path_factory.mktemp("server"), *FAST, "--max-arrival", 2) as running:
         yield running
 
 
@@ -44,7 +44,7 @@ def head(length):
 
 def start_long_diffs(server, count):
     """Their connections, once the work is well under way."""
-    bodies = [json.dumps(long_versions(MINUTES_OF_WORK, seed)).encode() for seed in range(count)]
+    bodies = [json.dumps(long_versions(MUCH_WORK, seed)).encode() for seed in range(count)]
     before, connections = server.cpu_seconds, [connect(server, head(len(body)) + body) for body in bodies]
     wait_until(lambda: server.cpu_seconds > before + 1)
     return connections
@@ -68,9 +68,9 @@ def test_abandoned_diffs_stop_whether_they_run_or_wait(server):
 
 
 def test_progress_comes_in_lines_and_the_result_last(server):
-    reply = server.post("/v1/diff", EVENTS, **long_versions(40, seed=9))
+    reply = server.post("/v1/diff", EVENTS, **long_versions(80, seed=9))
     *progress, last = map(json.loads, reply.text.splitlines())
-    assert last["status"] == 200 and len(last["result"]["changes"]) >= 40
+    assert last["status"] == 200 and len(last["result"]["changes"]) >= 80
     assert all(line["step"] for line in progress) and any(0 < (line["share"] or 0) <= 1 for line in progress)
     failed = server.post("/v1/diff", EVENTS, old="", new={"name": "a --b.docx", "base64": "UEsDBA=="})
     last = json.loads(failed.text.splitlines()[-1])
@@ -120,7 +120,7 @@ def test_a_fetch_holds_up_no_other_request_and_nothing_abandoned_holds_off_sigte
     hub |= {"HF_ENDPOINT": serve(StalledHub), "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
     german = {"a": "Die Gebühr beträgt 1.000 Euro.", "b": "Die Gebühr beträgt 1 Euro."}
     both = {side: [PAIR[side], german[side]] for side in PAIR}
-    with Server(tmp_path, "--model", "fast", **hub) as server, ThreadPoolExecutor(8) as clients:
+    with Server(tmp_path, *FAST, **hub) as server, ThreadPoolExecutor(8) as clients:
         waiting = [clients.submit(server.post, "/v1/check", **body) for body in [both, *[german] * 7]]
         assert asked.wait(60)
         assert server.ask("check", **PAIR)["label"] == "different"

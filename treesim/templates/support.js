@@ -21,7 +21,7 @@ function setUpSupport(section, mayScrollPage) {
   // Clear of the bar above it and of the finding below it, which both stay in view.
   function reveal() {
     const claim = claims[current], below = section.querySelector(".finding.chosen").offsetHeight;
-    claim.style.scrollMargin = `64px 0 ${below + 16}px`;
+    claim.style.scrollMargin = `${section.querySelector(".bar").offsetHeight + 12}px 0 ${below + 16}px`;
     claim.scrollIntoView({ block: "nearest" });
   }
 
