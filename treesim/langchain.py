@@ -60,7 +60,7 @@ class SemanticCache(BaseCache):
         except LanguageUnavailableError as error:
             notify(f"The cache cannot answer this call. {error}")
             return None
-        return hit and list(map(_generation, hit.payload))
+        return list(map(_generation, hit.payload)) if hit else None
 
     def update(self, prompt: str, llm_string: str, return_val: RETURN_VAL_TYPE) -> None:
         question, namespace = self._question_and_namespace(prompt, llm_string)

@@ -34,7 +34,9 @@ def write_report(folder: Path, content: Content) -> None:
         for metric, value in result.metrics.items()
     ]
     rows += [
-        (*about, metric, round(value, 10)) for *about, metrics in content.lookups for metric, value in metrics.items()
+        (model, name, n, metric, round(value, 10))
+        for model, name, n, metrics in content.lookups
+        for metric, value in metrics.items()
     ]
     if content.experiments:
         summary = [t for s in sections for t in s.tables if t.title in {e.title for e in content.experiments}]
