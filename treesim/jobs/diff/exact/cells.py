@@ -67,7 +67,10 @@ def _moves(ours: list[_Word], theirs: list[_Word], old: Side, new: Side, is_gues
         is_value = is_equal or as_seen(before.text) == as_seen(after.text)
         if is_value and _is_other_column(before, after, is_guess):
             row = f" {_row(after)}" if _row(after) else ""
-            message = f"“{opening(a, _LONGEST_NAME)}”{row} moved from {_columns(before)} to {_columns(after)}"
+            was, now = _columns(before), _columns(after)
+            is_span = len(before.columns) + len(after.columns) > 2
+            event = f"stood under {was}, and now stands under {now}" if is_span else f"moved from {was} to {now}"
+            message = f"“{opening(a, _LONGEST_NAME)}”{row} {event}"
             yield Difference(CELL, message, a, b, span_a, span_b)
 
 
