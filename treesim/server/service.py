@@ -52,7 +52,7 @@ class Service:
             headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store"}
             return StreamingResponse(self._events(work, body), headers=headers, media_type=replies.EVENTS)
         working = asyncio.create_task(self._outcome(work))
-        departure = asyncio.create_task(request.receive())  # after the body, the only message left
+        departure = asyncio.ensure_future(request.receive())  # after the body, the only message left
         if not work.is_write:
             departure.add_done_callback(lambda _: working.cancel())
         await asyncio.wait([working])
