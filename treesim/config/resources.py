@@ -21,11 +21,13 @@ class Resource:
     location: str = ""
     language_code: str = DEFAULT_LANGUAGE  # of a parser
     in_integers: bool = False  # whether a network's large products are worked out in 8 bits
+    adapter: str = ""  # of a judge: its name, or its folder
+    adapter_hash: str = ""
 
     @property
     def as_run(self) -> str:
         """The identity, and what else decides a network's results."""
-        return self.identity + " in int8" * self.in_integers
+        return self.identity + f" with adapter {self.adapter_hash}" * bool(self.adapter) + " in int8" * self.in_integers
 
     def same_as(self, local: "Resource") -> "Resource":
         """This machine's copy, provided that it would give the same results."""
@@ -33,7 +35,7 @@ class Resource:
             raise UnavailableError(
                 f"A worker has {local.identity}, but the run uses {self.identity}. Install the same."
             )
-        return replace(local, in_integers=self.in_integers)
+        return replace(local, in_integers=self.in_integers, adapter=self.adapter, adapter_hash=self.adapter_hash)
 
 
 @cache

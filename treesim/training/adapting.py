@@ -1,0 +1,44 @@
+"""From examples to an adapter. Importing this imports torch."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+from transformers.utils import logging
+
+from treesim.config.resources import Resource
+from treesim.judge.inputs import PairEncoder
+from treesim.neural.adapter import Adapter
+from treesim.neural.devices import torch_device
+from treesim.neural.prepared import LONGEST_WINDOW, TOKENIZER
+from treesim.neural.torch_judge import TorchJudge
+from treesim.training.examples import Example
+from treesim.training.loop import train_adapter
+from treesim.training.recipes import Schedule
+
+
+def adapted(
+    base: Resource,
+    start: Adapter | None,
+    examples: Sequence[Example],
+    schedule: Schedule,
+    threads: int,
+    checkpoint: Path | None = None,
+) -> Adapter:
+    """It goes on from `start`, if there is one."""
+    logging.disable_progress_bar()
+    tokenizer = Tokenizer.from_file(str(Path(base.location, TOKENIZER)))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    encoder, threads_before = PairEncoder(tokenizer), torch.get_num_threads()
+    fitting = [example for example in examples if encoder.length(example.a, example.b) <= LONGEST_WINDOW]
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(schedule.seed)
+        judge = TorchJudge.of(base.location, start) if start else TorchJudge(base.location, schedule.layers, schedule.rank)
+    torch.set_num_threads(threads)
+    try:
+        train_adapter(judge.to(torch_device(has_graph=False)), encoder, fitting, schedule, checkpoint)
+    finally:
+        torch.set_num_threads(threads_before)
+    return judge.adapter()

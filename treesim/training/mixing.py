@@ -1,0 +1,57 @@
+"""From a source's examples to those that are trained on, and those that are held out."""
+
+import random
+import re
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+from itertools import zip_longest
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from treesim.languages.spelling import tidy
+from treesim.training.examples import Example
+
+_LONGEST_PAIR = 700  # characters; longer ones cost much and teach little
+_MOST_HELD_OUT = 240
+
+
+def letters(text: str) -> str:
+    """By which a text is known again, however it is punctuated."""
+    return re.sub(r"\W+", "", text.lower())
+
+
+def usable(examples: Iterable[Example], test_texts: Collection[str]) -> list[Example]:
+    """Each once, and none with a text of a test set, which are given as their `letters`."""
+    tidied = (example._replace(a=tidy(example.a), b=tidy(example.b)) for example in examples)
+    distinct = {(example.task, example.a, example.b): example for example in tidied}
+    return [
+        example
+        for (_, a, b), example in distinct.items()
+        if a and b and a != b and letters(a) not in test_texts and letters(b) not in test_texts
+    ]
+
+
+def labelled_examples(a: Sequence[str], b: Sequence[str], labels: Sequence[float]) -> list[Example]:
+    """Pairs that share a text are one group, or else a held-out figure would be of texts that were trained on."""
+    groups = DisjointSet(map(letters, [*a, *b]))
+    for x, y in zip(a, b):
+        groups.merge(letters(x), letters(y))
+    return [Example(groups[letters(x)], x, y, float(label)) for x, y, label in zip(a, b, labels)]
+
+
+def is_held_out(example: Example, share: float) -> bool:
+    return zlib.crc32(example.group.encode()) / 2**32 < share
+
+
+def split(examples: Iterable[Example], count: int, held_out_share: float, seed: int) -> tuple[list[Example], list[Example]]:
+    """Up to `count` to train on, as evenly labelled as the source allows; and a sample of other groups."""
+    shuffled = [example for example in examples if len(example.a) + len(example.b) <= _LONGEST_PAIR]
+    random.Random(seed).shuffle(shuffled)
+    held_out = [example for example in shuffled if is_held_out(example, held_out_share)]
+    rest = [example for example in shuffled if not is_held_out(example, held_out_share)]
+    return _evenly_labelled(rest)[:count], _evenly_labelled(held_out)[:_MOST_HELD_OUT]
+
+
+def _evenly_labelled(examples: list[Example]) -> list[Example]:
+    yes, no = [e for e in examples if e.label > 0.5], [e for e in examples if e.label <= 0.5]
+    return [example for both in zip_longest(yes, no) for example in both if example]
