@@ -30,7 +30,7 @@ def _speed() -> None:
     sets = [pairs_of(f"pawsx-{code}-test") for code in ("de", "es", "fr", "zh")]
     a, b = ([text for each in sets for text in each[side][:_TIMED]] for side in (0, 1))
     model = treesim.load("multilingual", jobs=1, cache=False)
-    bare = CrossEncoder(model.tools.judge().model.location, device="cpu", model_kwargs={"dtype": torch.float32})
+    bare = CrossEncoder(model.tools.cross_encoder().model.location, device="cpu", model_kwargs={"dtype": torch.float32})
     model.check([each[0][-1] for each in sets], [each[1][-1] for each in sets])
     bare.predict([(a[0], b[0])])
     ours = _cpu_seconds(lambda: model.check(a, b))

@@ -10,7 +10,7 @@ import onnxruntime
 
 from benchmarks.harness import report
 from treesim.config.presets import load_settings
-from treesim.meaning.models import fetch_judge
+from treesim.meaning.models import fetch_cross_encoder
 from treesim.neural.exports import exported
 from treesim.neural.prepared import GRAPH
 from treesim.vectors.sources import fetch_vectors
@@ -22,7 +22,7 @@ _PRODUCTS = ("MatMul", "FusedMatMul", "Gemm", "Attention")  # the last holds the
 def main() -> None:
     settings = load_settings("default")
     ids = np.random.default_rng(0).integers(1000, 20000, (_TEXTS, _TOKENS))
-    for model in (fetch_vectors(settings), fetch_judge(settings, "nli")):
+    for model in (fetch_vectors(settings), fetch_cross_encoder(settings, "nli")):
         with tempfile.TemporaryDirectory() as folder:
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads, options.enable_profiling = 1, True

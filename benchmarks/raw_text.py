@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.harness import TREESIM, medians, pairs_of, report, run
 from treesim.config.presets import load_settings
-from treesim.meaning.models import fetch_judge
+from treesim.meaning.models import fetch_cross_encoder
 from treesim.vectors.sources import fetch_vectors
 
 _PAIRS = 2000
@@ -25,7 +25,7 @@ ONE_PAIR = ["Cancel my order before it ships."], ["Cancel my order after it ship
 
 def main() -> None:
     settings = load_settings("default")
-    encoder, nli = fetch_vectors(settings).location, fetch_judge(settings, "nli").location
+    encoder, nli = fetch_vectors(settings).location, fetch_cross_encoder(settings, "nli").location
     with tempfile.TemporaryDirectory() as home:
         many, one, caches = Path(home, "many.json"), Path(home, "one.json"), count()
         many.write_text(

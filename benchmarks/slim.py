@@ -8,13 +8,13 @@ from pathlib import Path
 from benchmarks.harness import Usage, medians, report, run
 from benchmarks.raw_text import NLI_SCRIPT, ONE_PAIR
 from treesim.config.presets import load_settings
-from treesim.meaning.models import fetch_judge
+from treesim.meaning.models import fetch_cross_encoder
 
 _ROOT = Path(__file__).resolve().parents[1]
 
 
 def main() -> None:
-    nli = fetch_judge(load_settings("default"), "nli").location
+    nli = fetch_cross_encoder(load_settings("default"), "nli").location
     with tempfile.TemporaryDirectory() as home:
         environment, pair = Path(home, "slim"), Path(home, "pair.json")
         run([sys.executable, "-m", "venv", str(environment)], home)

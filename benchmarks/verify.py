@@ -34,7 +34,7 @@ def verified(model: treesim.Model, answers: list[Pair]) -> list[Support]:
 def speed() -> None:
     """Whole processes with an empty sentence cache. The baseline gets its distinct pairs ready made."""
     model, answers = treesim.load(), random.Random(0).sample(labelled_pairs("grounded"), _TIMED)
-    language, nli = model.tools.language, model.tools.judge().model.location
+    language, nli = model.tools.language, model.tools.cross_encoder().model.location
     split = [plain_sentences(plain(answer.b), answer.references, language) for answer in answers]
     every = {pair for said, known in split for pair in product(known, said)}
     closest = {pair for said, known in split for text in said for pair in closest_pairs(text, known, language)}

@@ -140,7 +140,7 @@ class Goal(luigi.Task):
                 **trial.recipe.settings.in_effect(),
                 "parser_model": trial.recipe.parser.identity,
                 "vectors_model": trial.recipe.vectors.identity,
-                **({"judge_model": trial.recipe.judge.as_run} if trial.recipe.judge else {}),
+                **({"judge_model": trial.recipe.network.as_run} if trial.recipe.network else {}),
             }
             for trial in report.plan.trials
             if not trial.grid

@@ -11,7 +11,7 @@ from treesim.rule_table import rules_digest
 from treesim_tasks.score import ScoringStage
 
 if TYPE_CHECKING:
-    from treesim.meaning.entailment import Judge
+    from treesim.meaning.entailment import CrossEncoder
 
 
 class AskingStage(ScoringStage):
@@ -26,10 +26,10 @@ class AskingStage(ScoringStage):
     def read(self, texts: list[str]) -> list[Reading]:
         return list(map(Reading, parse_texts(texts, self.recipe.parser, self.site.sentence_cache(), self.site.workers)))
 
-    def judge(self) -> "Judge":
-        from treesim.meaning.entailment import Judge
+    def cross_encoder(self) -> "CrossEncoder":
+        from treesim.meaning.entailment import CrossEncoder
 
-        assert self.recipe.judge
-        return Judge(
-            self.recipe.judge, self.recipe.settings.language_code, self.site.sentence_cache(), self.site.workers
+        assert self.recipe.network
+        return CrossEncoder(
+            self.recipe.network, self.recipe.settings.language_code, self.site.sentence_cache(), self.site.workers
         )

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 class Entail(ModelStage):
     @cached_property
     def model(self) -> FetchModel:
-        assert self.recipe.judge
-        return FetchModel(site=self.site, model=self.recipe.judge)
+        assert self.recipe.network
+        return FetchModel(site=self.site, model=self.recipe.network)
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
@@ -30,14 +30,14 @@ class Entail(ModelStage):
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
 
-        from treesim.meaning.entailment import Judge
+        from treesim.meaning.entailment import CrossEncoder
 
         cache, workers = self.site.sentence_cache(), self.site.workers
-        judge = Judge(self.model.model, self.recipe.settings.language_code, cache, workers)
+        nli = CrossEncoder(self.model.model, self.recipe.settings.language_code, cache, workers)
 
         def entail_shard(shard: int) -> None:
             texts = workers.call(_texts, self.parsed.serialised(shard), self.parsed.pairs(shard), self.recipe.settings)
-            np.save(folder / f"odds-{shard:05}.npy", judge.both_ways(texts))
+            np.save(folder / f"odds-{shard:05}.npy", nli.both_ways(texts))
 
         self.each_shard(entail_shard, self.parsed.shards())
         facts["judged"] = cache.computed

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 class Grade(AskingStage):
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
-        assert self.recipe.judge
-        return {"parses": self.parsed, "model": FetchModel(site=self.site, model=self.recipe.judge)}
+        assert self.recipe.network
+        return {"parses": self.parsed, "model": FetchModel(site=self.site, model=self.recipe.network)}
 
     def measure(self, shard: int) -> "Scored":
         from treesim.jobs.grade import best_attempts
         from treesim.meaning.decide import decided
 
-        settings, read, judge = self.recipe.settings, self.read, self.judge()
+        settings, read, nli = self.recipe.settings, self.read, self.cross_encoder()
         columns = self.parsed.source.shard(shard)
-        best = best_attempts(columns["text_b"], columns["references"], columns["question"], read, judge, settings)
+        best = best_attempts(columns["text_b"], columns["references"], columns["question"], read, nli, settings)
         return decided([evidence for _, evidence in best], settings.profile("grade"))

@@ -57,7 +57,7 @@ class Score(ScoringStage):
 
     @cached_property
     def entailed(self) -> Entail | None:
-        return Entail(site=self.site, dataset=self.dataset, recipe=self.recipe) if self.recipe.judge else None
+        return Entail(site=self.site, dataset=self.dataset, recipe=self.recipe) if self.recipe.network else None
 
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:

@@ -20,8 +20,8 @@ class Verify(AskingStage):
     @cached_property
     def upstream(self) -> Mapping[str, Stage]:
         """Not Parse, which would take each answer for one sentence."""
-        assert self.recipe.judge
-        return {**self.parsed.upstream, "model": FetchModel(site=self.site, model=self.recipe.judge)}
+        assert self.recipe.network
+        return {**self.parsed.upstream, "model": FetchModel(site=self.site, model=self.recipe.network)}
 
     def settings(self) -> Mapping[str, Any]:
         return {**super().settings(), "parser": self.recipe.parser.identity, "parse_version": STAGE_VERSIONS["Parse"]}
@@ -37,7 +37,7 @@ class Verify(AskingStage):
         from treesim.meaning.support.pooling import decided_by_claim
 
         settings = self.recipe.settings
-        weighed = weigh_answers(self.answers(shard), self.read, self.judge(), settings)
+        weighed = weigh_answers(self.answers(shard), self.read, self.cross_encoder(), settings)
         return decided_by_claim(weighed, settings.profile("verify"))
 
 
@@ -55,5 +55,5 @@ class VerifyBaseline(Verify):
         from treesim.meaning.support.pooling import decided_by_claim
 
         language, answers = language_named(self.recipe.settings.language), self.answers(shard)
-        weighed = weigh_plainly(self.baseline, [answer[:2] for answer in answers], language, self.judge())
+        weighed = weigh_plainly(self.baseline, [answer[:2] for answer in answers], language, self.cross_encoder())
         return decided_by_claim(([evidence] for evidence in weighed), baseline_profile(self.baseline))

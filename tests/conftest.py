@@ -18,7 +18,7 @@ from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
 from treesim.languages.english import ENGLISH
-from treesim.meaning.models import fetch_judge
+from treesim.meaning.models import fetch_cross_encoder
 from treesim.neural.exports import exported
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.spacy_parser import parse_batch
@@ -44,7 +44,7 @@ def isolated(tmp_path_factory, built_once, pytestconfig):
             with suppress(UnavailableError):  # the fixture `other_parsers` skips
                 (cache / "models" / f"spacy-{code}").symlink_to(fetch_parser("spacy", code).location)
         presets = ["default", "multilingual"]
-        for preset, fetch in product(presets, (fetch_vectors, partial(fetch_judge, setting="nli"))):
+        for preset, fetch in product(presets, (fetch_vectors, partial(fetch_cross_encoder, setting="nli"))):
             with suppress(UnavailableError):  # the fixtures `encoder` and `model` skip, with the reason
                 prepared = exported(fetch(load_settings(preset)))
                 (cache / "encoders").mkdir(exist_ok=True)
@@ -82,7 +82,7 @@ def structural(request):
 def model(encoder):
     """`default`, with its entailment model."""
     try:
-        fetch_judge(load_settings("default"), "nli")
+        fetch_cross_encoder(load_settings("default"), "nli")
     except UnavailableError as error:
         pytest.skip(str(error))
     return treesim.load()
@@ -100,7 +100,7 @@ def other_parsers():
 def multilingual(other_parsers):
     """Its large networks are fetched only for `-m full`."""
     try:
-        fetch_judge(load_settings("multilingual"), "nli")
+        fetch_cross_encoder(load_settings("multilingual"), "nli")
     except UnavailableError as error:
         pytest.skip(str(error))
     return treesim.load("multilingual")

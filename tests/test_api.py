@@ -28,7 +28,7 @@ def preset(request):
     loaded = treesim.load(request.param)
     if loaded.settings.vectors == "contextual":
         request.getfixturevalue("encoder")
-    if loaded.settings.judge:
+    if loaded.settings.scoring_network:
         request.getfixturevalue("model")
     return loaded
 

@@ -17,7 +17,7 @@ from treesim.evaluation.tuning import Labelled
 from treesim.evaluation.verdicts import calibration_error
 from treesim.evaluation.weighing import fit_weights
 from treesim.languages.english import ENGLISH
-from treesim.meaning.models import fetch_judge, label_places
+from treesim.meaning.models import fetch_cross_encoder, label_places
 from treesim.meaning.passages import passages
 from treesim.neural.network import load_network
 
@@ -127,14 +127,14 @@ def test_nli_is_the_published_model(model):
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    folder, a, b = fetch_judge(model.settings, "nli").location, "A man plays 2 guitars.", "Someone makes music."
+    folder, a, b = fetch_cross_encoder(model.settings, "nli").location, "A man plays 2 guitars.", "Someone makes music."
     inputs = AutoTokenizer.from_pretrained(folder)([a, b], [b, a], return_tensors="pt")
     entails = AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits.softmax(1)[:, 1]
     assert treesim.load("nli").score(a, b)[0] == pytest.approx(torch.logit(entails).mean().sigmoid().item(), abs=1e-4)
 
 
 def test_another_models_labels_are_read_from_its_config(model, tmp_path):
-    judge = fetch_judge(model.settings, "nli")
+    judge = fetch_cross_encoder(model.settings, "nli")
     elsewhere = type(judge)(judge.kind, "other", str(tmp_path))
     (tmp_path / "config.json").write_text('{"id2label": {"0": "ENTAILMENT", "1": "NEUTRAL", "2": "CONTRADICTION"}}')
     assert (label_places(judge), label_places(elsewhere)) == ((1, 0), (0, 2))
@@ -149,7 +149,7 @@ def test_the_cross_encoder_is_the_published_model(monkeypatch):
 
     monkeypatch.delenv("TREESIM_OFFLINE")
     ours, a, b = treesim.load("cross-encoder"), "A man plays the guitar.", "Someone makes music."
-    theirs = CrossEncoder(fetch_judge(ours.settings, "cross_encoder").location).predict([(a, b), (b, a)])
+    theirs = CrossEncoder(fetch_cross_encoder(ours.settings, "cross_encoder").location).predict([(a, b), (b, a)])
     assert min(theirs) - 1e-4 <= ours.score(a, b)[0] <= max(theirs) + 1e-4
 
 
@@ -157,7 +157,7 @@ def test_a_long_text_is_never_cut(model):
     opening = " ".join(a for a, _, _ in sentence_pairs(70))
     verdict = model.check(f"{opening} The door was open.", f"{opening} The door was shut.")
     assert (verdict.label, verdict.differences[0].message) == ("different", "open became shut")
-    encode = load_network(fetch_judge(model.settings, "nli")).tokenizer.encode
+    encode = load_network(fetch_cross_encoder(model.settings, "nli")).tokenizer.encode
     pieces = list(passages("a " * 900, "b " * 899 + "zebra", ENGLISH, encode, 512, False))
     assert max(map(len, pieces)) <= 512 and encode("zebra").ids[1] in pieces[-1].ids
 

@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 import treesim
 from treesim.config.resources import Resource
 from treesim.errors import UnavailableError
-from treesim.meaning.models import fetch_judge
+from treesim.meaning.models import fetch_cross_encoder
 from treesim.neural.graphs.preparation import has_own_graph
 from treesim.neural.network import load_network
 from treesim.neural.pieces import PieceTokenizer
@@ -41,7 +41,7 @@ def test_the_encoder_is_that_of_sentence_transformers(encoder):
 def test_the_classifier_is_that_of_transformers(model):
     from treesim.neural.torch_classifier import TorchClassifier
 
-    judge = fetch_judge(model.settings, "nli")
+    judge = fetch_cross_encoder(model.settings, "nli")
     ours, theirs = load_network(judge), TorchClassifier(judge.location, "cpu")
     assert has_own_graph(judge)
     for ids in batches(ours.window):
@@ -49,7 +49,7 @@ def test_the_classifier_is_that_of_transformers(model):
 
 
 def test_in_integers_the_logits_stay_near_and_do_not_depend_on_the_batch(model):
-    exact, rounded = (load_network(fetch_judge(model.settings.changed(int8=on), "nli")) for on in (False, True))
+    exact, rounded = (load_network(fetch_cross_encoder(model.settings.changed(int8=on), "nli")) for on in (False, True))
     rounded = rounded.run
     ids = np.array(
         [exact.tokenizer.encode("The shop is open.", f"The shop is {word}.").ids for word in ("shut", "big")]
@@ -67,7 +67,7 @@ def test_int8_and_exact_results_are_cached_apart(model):
 
 @pytest.fixture(scope="module")
 def both_tokenizers(model):
-    judge = fetch_judge(model.settings, "nli")
+    judge = fetch_cross_encoder(model.settings, "nli")
     return load_network(judge).tokenizer, Tokenizer.from_file(f"{judge.location}/tokenizer.json")
 
 
@@ -95,7 +95,7 @@ def test_a_device_that_cannot_run_is_named(model, monkeypatch):
     with pytest.raises(UnavailableError, match=r"TREESIM_DEVICE=cuda:99 cannot be used .*set it to onnx"):
         treesim.load(cache=False).score("A dog.", "A cat.")
     monkeypatch.setenv("TREESIM_DEVICE", "onnx")
-    assert not load_network(fetch_judge(model.settings, "nli")).uses_torch
+    assert not load_network(fetch_cross_encoder(model.settings, "nli")).uses_torch
 
 
 def test_without_the_heavy_packages_models_are_prepared_and_what_needs_one_says_so(model, tmp_path):

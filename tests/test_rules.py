@@ -20,7 +20,7 @@ from treesim.meaning.classifier import log_odds
 from treesim.meaning.comparison import Edit
 from treesim.meaning.decide import decide
 from treesim.meaning.evidence import SETTLED, Evidence, Finding
-from treesim.meaning.models import fetch_judge, require_verdicts
+from treesim.meaning.models import fetch_cross_encoder, require_verdicts
 from treesim.parsing.reading import Reading
 from treesim.profiles import DEFAULT_NLI, Profile
 from treesim.rule_table import CONFLICT, RULES, rules_digest
@@ -63,7 +63,7 @@ def test_another_entailment_model_gets_no_borrowed_weights(model, tmp_path):
     assert "Tune --model default --nli some/other-model --check" in require_verdicts(other, "check")
     assert other.changed(nli=DEFAULT_NLI) == default.changed(same_from=0.9)
 
-    for file in (copy := Path(fetch_judge(default, "nli").location)).iterdir():
+    for file in (copy := Path(fetch_cross_encoder(default, "nli").location)).iterdir():
         (tmp_path / file.name).symlink_to(copy / file.name)
     assert default.changed(nli=tmp_path).profile("check") == default.profile("check")
     with pytest.warns(UnreliableScoreWarning, match="No weights were fitted"):

@@ -11,7 +11,7 @@ import treesim
 from support import ROOT, cases
 from treesim.errors import InputError, UnreliableScoreWarning
 from treesim.languages.english import ENGLISH
-from treesim.meaning.entailment import Judge
+from treesim.meaning.entailment import CrossEncoder
 from treesim.meaning.support.claims import find_claims
 from treesim.meaning.support.sources import source_sentences
 from treesim.rule_table import RULES

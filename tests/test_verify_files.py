@@ -151,7 +151,7 @@ def test_the_fit_finds_the_measure_that_sinks_an_answer():
 @pytest.mark.parametrize("baseline", ["sentence-entailment", "word-overlap"])
 def test_each_baseline_prefers_what_the_source_says(model, baseline):
     answers = [("Tea costs $2.", SOURCES), ("Tea comes from Kenya.", SOURCES)]
-    true, invented = weigh_plainly(baseline, answers, ENGLISH, model.tools.judge())
+    true, invented = weigh_plainly(baseline, answers, ENGLISH, model.tools.cross_encoder())
     assert true.measures["settled"] > 0 > invented.measures["settled"]
 
 

@@ -38,7 +38,7 @@ class KernelEntry:
     objection: Callable[[Any], str] = lambda settings: ""  # why it cannot work with these settings
     scores_grids: bool = False  # many values of μ and λ in one pass
     has_penalties: bool = False
-    judge: Callable[[Any], str] = lambda settings: ""  # the setting that names the cross-encoder it reads, if any
+    network: Callable[[Any], str] = lambda settings: ""  # the setting that names the cross-encoder it reads, if any
     longest_text: int = 0  # words past which its scores mislead
     fixed: tuple[str, ...] = ()  # settings of a baseline, which a run's flags leave alone
 
@@ -75,12 +75,12 @@ KERNELS = {
         "treesim.kernels.aligned.kernel:ALIGNED",
         _ALIGNED,
         has_penalties=True,
-        judge=lambda s: "nli" if s.entailment else "",
+        network=lambda s: "nli" if s.entailment else "",
     ),
     "average": KernelEntry("treesim.kernels.cosines:AVERAGE", _LEAVES),
     "sentence": KernelEntry("treesim.kernels.cosines:SENTENCE", {}, _needs_encoder, fixed=_BASELINE),
-    "nli": KernelEntry("treesim.kernels.judged:JUDGED", judge=lambda settings: "nli", fixed=_BASELINE),
-    "cross-encoder": KernelEntry("treesim.kernels.judged:JUDGED", judge=lambda s: "cross_encoder", fixed=_BASELINE),
+    "nli": KernelEntry("treesim.kernels.judged:JUDGED", network=lambda settings: "nli", fixed=_BASELINE),
+    "cross-encoder": KernelEntry("treesim.kernels.judged:JUDGED", network=lambda s: "cross_encoder", fixed=_BASELINE),
 }
 
 DEFAULT_LANGUAGE = "en"

@@ -79,18 +79,18 @@ class Settings:
     kernel: str = _setting("ptk", "Score", *KERNELS)
 
     encoder_revision: str = _setting("", "Embed", when=_is("vectors", "contextual"))
-    nli: str = _setting(DEFAULT_NLI, "Entail", when=_is("judge", "nli"))
-    nli_revision: str = _setting(profile_settings(DEFAULT_NLI)["nli_revision"], "Entail", when=_is("judge", "nli"))
-    cross_encoder: str = _setting("cross-encoder/stsb-distilroberta-base", "Entail", when=_is("judge", "cross_encoder"))
+    nli: str = _setting(DEFAULT_NLI, "Entail", when=_is("scoring_network", "nli"))
+    nli_revision: str = _setting(profile_settings(DEFAULT_NLI)["nli_revision"], "Entail", when=_is("scoring_network", "nli"))
+    cross_encoder: str = _setting("cross-encoder/stsb-distilroberta-base", "Entail", when=_is("scoring_network", "cross_encoder"))
     cross_encoder_revision: str = _setting(
-        "6b71347df6e2b34246b53e06d6bce70ef67de368", "Entail", when=_is("judge", "cross_encoder")
+        "6b71347df6e2b34246b53e06d6bce70ef67de368", "Entail", when=_is("scoring_network", "cross_encoder")
     )
 
     language: str = _setting(
         ENGLISH_FIRST, "Parse", ENGLISH_FIRST, DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=_has_chosen_language
     )
     rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
-    int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.judge == "nli")
+    int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.scoring_network == "nli")
 
     if TYPE_CHECKING:
 
@@ -131,9 +131,9 @@ class Settings:
         return KERNELS[self.kernel]
 
     @property
-    def judge(self) -> str:
+    def scoring_network(self) -> str:
         """The setting that names the cross-encoder on which the score depends, if it does."""
-        return self.kernel_entry.judge(self)
+        return self.kernel_entry.network(self)
 
     @property
     def language_code(self) -> str:

@@ -17,7 +17,7 @@ from treesim.datasets import catalogue
 from treesim.errors import TreesimError, UnavailableError, describe
 from treesim.evaluation.experiments import point_label
 from treesim.languages.routing import is_foreign_share
-from treesim.meaning.models import fetch_judge, require_verdicts
+from treesim.meaning.models import fetch_cross_encoder, require_verdicts
 from treesim.messages import notify
 from treesim.neural.hub import revision_of
 from treesim.parsing.models import choose_parser, kept_parser, peek_parser
@@ -118,8 +118,8 @@ class Planner:
             settings = settings.changed(encoder_revision=revision_of(vectors))
         if job != "score" and (warning := require_verdicts(settings, job)) and warning not in self.notes:
             self.note(warning)
-        setting = settings.judge if job == "score" else "nli"
-        judge = fetch_judge(settings, setting, may_download=not self.dry) if setting else None
+        setting = settings.scoring_network if job == "score" else "nli"
+        judge = fetch_cross_encoder(settings, setting, may_download=not self.dry) if setting else None
         return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted, judge)
 
     def vectors(self, settings: Settings) -> Resource:
@@ -252,7 +252,7 @@ class Planner:
         if any(
             model.cross_encoder == Settings().cross_encoder
             for model in models.values()
-            if model.judge == "cross_encoder"
+            if model.scoring_network == "cross_encoder"
         ):
             self.notes.append(_TRAINED_ON_STS)
         return Plan("treesim evaluation", trials, tuple(trial.labels[0] for trial in trials), tuple(self.notes))

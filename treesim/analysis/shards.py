@@ -38,7 +38,7 @@ def each_shard(
         shard = Shard(*tools.trees.build(readings), places)
         if judge:
             texts = workers.call(judged_texts, readings, places, tools.settings)
-            shard = shard._replace(judged=tools.judge(judge).both_ways(texts))
+            shard = shard._replace(judged=tools.cross_encoder(judge).both_ways(texts))
         return function(shard, readings)
 
     starts = range(0, len(a), size)
@@ -62,7 +62,7 @@ def _get_ready(tools: Toolkit, sample: Text, judge: str) -> None:
 
     models = [tools.trees.vectors] if tools.settings.vectors == "contextual" else []
     if tools.settings.kernel_entry.has_penalties:
-        export_while(rehearse, [*models, tools.judge(judge).model] if judge else models)
+        export_while(rehearse, [*models, tools.cross_encoder(judge).model] if judge else models)
     tools.ready_for.add(judge)
 
 

@@ -14,8 +14,8 @@ from treesim.errors import UnreliableScoreWarning
 from treesim.hashing import digest
 from treesim.languages import language_named
 from treesim.languages.routing import is_foreign_corpus, is_foreign_vocabulary
-from treesim.meaning.entailment import Judge
-from treesim.meaning.models import fetch_judge, require_verdicts
+from treesim.meaning.entailment import CrossEncoder
+from treesim.meaning.models import fetch_cross_encoder, require_verdicts
 from treesim.neural.hub import revision_of
 from treesim.parsing.parse import Text, plain
 from treesim.settings import Settings
@@ -72,17 +72,17 @@ class Toolkit:
         """The one toolkit for texts whose vectors will meet. Nothing is fetched."""
         return self.multilingual if self.settings.routes and is_foreign_corpus(texts, plain) else self
 
-    def judge(self, setting: str = "nli") -> Judge:
+    def cross_encoder(self, setting: str = "nli") -> CrossEncoder:
         """The cross-encoder that a setting names."""
         if setting not in self._judges:
-            model = fetch_judge(self.settings, setting)
-            self._judges[setting] = Judge(model, self.settings.language_code, self.cache, self.workers)
+            model = fetch_cross_encoder(self.settings, setting)
+            self._judges[setting] = CrossEncoder(model, self.settings.language_code, self.cache, self.workers)
         return self._judges[setting]
 
     def require_verdicts(self, job: str) -> None:
         """Fail now, even if no pair will need the entailment model."""
         warning = require_verdicts(self.settings, job)
-        self.judge()
+        self.cross_encoder()
         if warning:
             warnings.warn(warning, UnreliableScoreWarning, stacklevel=4)
 

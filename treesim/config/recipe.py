@@ -18,7 +18,7 @@ class Recipe:
     vectors: Resource
     weighting: str = ""  # see `weighting_identity`
     corpus: Dataset | None = None  # of the statistics, if it is a file
-    judge: Resource | None = None  # the cross-encoder that the score, verdict or grade needs
+    network: Resource | None = None  # the judge or cross-encoder that the score, verdict or grade needs
 
 
 def corpus_path(settings: Settings) -> Path | None:

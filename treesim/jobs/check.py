@@ -61,4 +61,4 @@ def differences_of(tools: Toolkit, a: str, b: str, evidence: Evidence, job: str 
         return [whole(a, b, "the texts are unrelated")]
     written = Written.of(a, pair.a), Written.of(b, pair.b)
     # Whoever reviews a document wants each edit of a changed sentence, and not only the harmful ones.
-    return find_differences(*written, pair, evidence.findings, tools.judge(), lists_all=job == "diff")
+    return find_differences(*written, pair, evidence.findings, tools.cross_encoder(), lists_all=job == "diff")

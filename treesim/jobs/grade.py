@@ -15,7 +15,7 @@ from treesim.meaning.answers.visible import undressed, visible, with_origins
 from treesim.meaning.attempt import Attempt, is_sentence
 from treesim.meaning.decide import LABEL_CODES, decide
 from treesim.meaning.differences import Written, whole, worded
-from treesim.meaning.entailment import Judge
+from treesim.meaning.entailment import CrossEncoder
 from treesim.meaning.evidence import Evidence
 from treesim.meaning.grading import likeliest_references, weigh_attempt
 from treesim.meaning.overlap import share_found
@@ -32,7 +32,7 @@ def best_attempts(
     references: References,
     questions: Sequence[str],
     read: Callable[[list[str]], list[Reading]],
-    judge: Judge,
+    nli: CrossEncoder,
     settings: Settings,
 ) -> list[tuple[int, Evidence]]:
     """For each tidy answer, the place of the reference that it comes closest to, and the evidence on that one."""
@@ -52,7 +52,7 @@ def best_attempts(
         for row, place in tried
     ]
     queries = [pair for attempt in attempts for pair in attempt.queries]
-    odds = dict(zip(queries, judge.entail(queries, at_once=True)))
+    odds = dict(zip(queries, nli.entail(queries, at_once=True)))
     weighed: list[list[tuple[int, Evidence]]] = [[] for _ in answers]
     for (row, place), attempt in zip(tried, attempts):
         attempt.hear(odds)
@@ -83,7 +83,7 @@ def _grade_with(
     def graded(start: int) -> list[Grade]:
         rows, grades = slice(start, start + SHARD_PAIRS), []
         tidy_texts = _tidied(answers[rows]), list(map(_tidied, references[rows])), _tidied(questions[rows])
-        best = best_attempts(*tidy_texts, tools.reader.read, tools.judge(), tools.settings)
+        best = best_attempts(*tidy_texts, tools.reader.read, tools.cross_encoder(), tools.settings)
         for answer, choices, (place, evidence) in zip(answers[rows], references[rows], best):
             label, probability, _ = decide(evidence, profile)
             reasons = list if label == SAME else partial(_reasons, tools, choices[place], answer, evidence)

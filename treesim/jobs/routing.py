@@ -98,8 +98,8 @@ def _load_encoder(sibling: Toolkit) -> None:
 
 
 def _load_judge(sibling: Toolkit) -> None:
-    exported(sibling.judge().model)
-    load_network(sibling.judge().model)
+    exported(sibling.cross_encoder().model)
+    load_network(sibling.cross_encoder().model)
 
 
 def _load_parser(code: str) -> None:

@@ -38,7 +38,7 @@ def score_with(tools: Toolkit, a: Sequence[Text], b: Sequence[Text]) -> Floats:
     def scores(shard: Shard, _: list[Reading]) -> Floats:
         return tools.workers.call(score_shard, shard, tools.settings, (), tools.workers.within_call).scores.ravel()
 
-    return np.concatenate([np.empty(0), *each_shard(tools, scores, a, b, tools.settings.judge)])
+    return np.concatenate([np.empty(0), *each_shard(tools, scores, a, b, tools.settings.scoring_network)])
 
 
 def explain_pair(tools: Toolkit, a: Text, b: Text) -> Explanation:
@@ -50,7 +50,7 @@ def explain_with(tools: Toolkit, a: Text, b: Text) -> Explanation:
         parses = [reading.parse for reading in readings]
         return explain(shard.pairs(), parses, tools.settings).showing(plain(a), plain(b))
 
-    return next(each_shard(tools, explained, [a], [b], tools.settings.judge))
+    return next(each_shard(tools, explained, [a], [b], tools.settings.scoring_network))
 
 
 def in_own_language(tools: Toolkit, texts: Sequence[Text], pairs: Sequence[tuple[int, int, float]]) -> list[float]:
@@ -68,7 +68,7 @@ def scorer(tools: Toolkit, settings: Settings, left: Sequence[Text], right: Sequ
     """For pairs of two corpora with these texts."""
 
     def scores(pairs: Pairs, wanted: float = 0) -> Floats:
-        if not settings.judge:
+        if not settings.scoring_network:
             return score(pairs, settings, tools.workers.count)
         found = np.ones(len(pairs.left))
         if settings.kernel_entry.has_penalties:  # entailment only lowers the trees' score

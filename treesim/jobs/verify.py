@@ -10,7 +10,7 @@ from treesim.languages import language_named
 from treesim.languages.language import Language
 from treesim.languages.spelling import tidy
 from treesim.meaning.decide import decide
-from treesim.meaning.entailment import Judge
+from treesim.meaning.entailment import CrossEncoder
 from treesim.meaning.evidence import Evidence
 from treesim.meaning.support.case import ClaimCase
 from treesim.meaning.support.claims import Read, find_claims
@@ -18,7 +18,7 @@ from treesim.meaning.support.library import Library, Passage
 from treesim.meaning.support.pooling import EMPTY_ANSWER
 from treesim.meaning.support.reasons import Reasons
 from treesim.meaning.support.sources import source_sentences
-from treesim.meaning.support.weighing import ask_judge, weigh_claim
+from treesim.meaning.support.weighing import ask_nli, weigh_claim
 from treesim.messages import progress
 from treesim.profiles import Profile
 from treesim.results.claim import CONTRADICTED, SUPPORTED, UNSUPPORTED, Claim, Excerpt
@@ -63,7 +63,7 @@ class Shelf:
 
 
 def weigh_answers(
-    answers: Sequence[Answer], read: Read, judge: Judge, settings: Settings, shelf: Shelf | None = None
+    answers: Sequence[Answer], read: Read, nli: CrossEncoder, settings: Settings, shelf: Shelf | None = None
 ) -> Iterator[list[Evidence]]:
     """For each answer, the evidence on each of its claims."""
     language = language_named(settings.language)
@@ -82,7 +82,7 @@ def weigh_answers(
             ]
             for answer, asked, each in zip(batch, questions, claims)
         ]
-        ask_judge([case for each in cases for case in each], judge)
+        ask_nli([case for each in cases for case in each], nli)
         for answer, each in zip(batch, cases):
             is_empty = not each and _is_empty(answer.text)
             yield [EMPTY_ANSWER] if is_empty else [weigh_claim(case, len(each), settings) for case in each]
@@ -96,7 +96,7 @@ def _is_empty(answer: str) -> bool:
 def verify_answers(tools: Toolkit, answers: Sequence[Answer], shelf: Shelf) -> list[Support]:
     tools.require_verdicts("verify")
     profile = tools.settings.profile("verify")
-    weighed = weigh_answers(answers, tools.reader.read, tools.judge(), tools.settings, shelf)
+    weighed = weigh_answers(answers, tools.reader.read, tools.cross_encoder(), tools.settings, shelf)
     return [
         Support([_claim(evidence, answer, profile) for evidence in claims], *answer, note=_note(claims))
         for claims, answer in zip(progress("Answers", len(answers), "answer", weighed), answers)

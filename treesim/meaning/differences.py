@@ -12,7 +12,7 @@ import numpy as np
 from treesim.languages.spelling import Respelt
 from treesim.meaning.comparison import AlignedPair, Edit, Link
 from treesim.meaning.edits import LONGEST, find_edits, substituted
-from treesim.meaning.entailment import Judge, TextPair
+from treesim.meaning.entailment import CrossEncoder, TextPair
 from treesim.meaning.evidence import Finding
 from treesim.parsing.parse import Parse
 from treesim.parsing.reading import Reading
@@ -54,7 +54,7 @@ class _Weighed(NamedTuple):
 
 
 def find_differences(
-    a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], judge: Judge, lists_all: bool = False
+    a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], judge: CrossEncoder, lists_all: bool = False
 ) -> list[Difference]:
     """Of a pair that is not the same, so there is always one.
 
@@ -131,7 +131,7 @@ def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
 
 
 def _weighed_edits(
-    a: Written, b: Written, pair: AlignedPair, edits: list[Edit], doubted: Sequence[Edit], judge: Judge
+    a: Written, b: Written, pair: AlignedPair, edits: list[Edit], doubted: Sequence[Edit], judge: CrossEncoder
 ) -> Iterator[_Weighed]:
     edits = sorted(edits, key=lambda edit: -len(edit.a) - len(edit.b))[:_MOST_TRIED]
     if not edits:

@@ -24,7 +24,7 @@ _CERTAIN, _NOTHING = (np.array(odds, "<f4").tobytes() for odds in ((20, -20), (-
 
 
 @dataclass(frozen=True)
-class Judge:
+class CrossEncoder:
     """A cross-encoder, asked through the sentence cache."""
 
     model: Resource

@@ -11,7 +11,7 @@ from treesim.profiles import is_unfitted
 from treesim.settings import Settings
 
 
-def fetch_judge(settings: Settings, setting: str, may_download: bool = True) -> Resource:
+def fetch_cross_encoder(settings: Settings, setting: str, may_download: bool = True) -> Resource:
     """`setting` is "nli" or "cross_encoder"."""
     advice = f"Nothing weaker takes its place. Try again online, or set `{setting}` to a folder that holds it."
     name, revision = getattr(settings, setting), getattr(settings, f"{setting}_revision")

@@ -130,7 +130,7 @@ def provenance_section(content: Content) -> Section:
         models.append(
             [
                 label,
-                ", ".join(resource.as_run for resource in (recipe.vectors, recipe.judge) if resource),
+                ", ".join(resource.as_run for resource in (recipe.vectors, recipe.network) if resource),
                 described,
                 figure(content.coverage[label], ".1%"),
             ]

@@ -46,7 +46,7 @@ def reuse_readings(encoder: Toolkit, chosen: Sequence[Ranked]) -> None:
 
 def _is_rankable(settings: Settings) -> bool:
     """Whether what is stored of an entry gives nearly its score."""
-    return settings.kernel_entry.has_penalties or not (settings.judge or settings.kernel_entry.fixed)
+    return settings.kernel_entry.has_penalties or not (settings.scoring_network or settings.kernel_entry.fixed)
 
 
 def _corpus_of(encoder: Toolkit, queries: Sequence[Text]) -> Corpus:

@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from treesim.languages.language import Language
 from treesim.languages.spelling import tidy
-from treesim.meaning.entailment import Judge, TextPair
+from treesim.meaning.entailment import CrossEncoder, TextPair
 from treesim.meaning.evidence import SETTLED, Evidence
 from treesim.meaning.support.sentences import split_lines
 from treesim.meaning.support.sources import source_sentences
@@ -20,14 +20,14 @@ _SURE = 20.0  # log-odds
 
 
 def weigh_plainly(
-    baseline: str, answers: Sequence[tuple[str, Sequence[str]]], language: Language, judge: Judge
+    baseline: str, answers: Sequence[tuple[str, Sequence[str]]], language: Language, nli: CrossEncoder
 ) -> list[Evidence]:
     """For each answer with its sources."""
     split = [plain_sentences(answer, sources, language) for answer, sources in answers]
     if baseline == "word-overlap":
         odds = [float(logit(_overlap(said, known, language))) for said, known in split]
     else:
-        odds = _entailment(split, language, judge)
+        odds = _entailment(split, language, nli)
     return [Evidence({SETTLED: value}, []) for value in odds]
 
 
@@ -56,10 +56,10 @@ def _overlap(said: Sequence[str], known: Sequence[str], language: Language) -> f
     return len(words & _words(" ".join(known), language)) / len(words) if words else 1.0
 
 
-def _entailment(split: Sequence[tuple[list[str], list[str]]], language: Language, judge: Judge) -> list[float]:
+def _entailment(split: Sequence[tuple[list[str], list[str]]], language: Language, nli: CrossEncoder) -> list[float]:
     """Each sentence has the log-odds of the candidate that entails it best."""
     asked = [[closest_pairs(sentence, known, language) for sentence in said] for said, known in split]
     pairs = [pair for answer in asked for candidates in answer for pair in candidates]
-    odds = dict(zip(pairs, judge.entail(pairs, at_once=True)[:, 0].tolist()))
+    odds = dict(zip(pairs, nli.entail(pairs, at_once=True)[:, 0].tolist()))
     best = ([max((odds[pair] for pair in candidates), default=-_SURE) for candidates in answer] for answer in asked)
     return [fmean(sentences or [_SURE]) for sentences in best]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from treesim.meaning.entailment import Judge
+from treesim.meaning.entailment import CrossEncoder
 from treesim.meaning.evidence import SETTLED, Evidence, apply_rules
 from treesim.meaning.support.case import ClaimCase
 from treesim.rule_table import CONFLICT
@@ -18,12 +18,12 @@ _CONTRADICTS = 2.0  # log-odds
 RELATION = {"related": 0.0, "a_entails": 0.0, "b_entails": 0.0}
 
 
-def ask_judge(cases: Sequence[ClaimCase], judge: Judge) -> None:
+def ask_nli(cases: Sequence[ClaimCase], nli: CrossEncoder) -> None:
     """At most three times for a claim, however long its sources are."""
     for attempt in range(_ATTEMPTS):
         undecided = [case for case in cases if not case.is_quoted and case.entailment < 0]
         asked = [(case, premises) for case in undecided if (premises := case.premises(attempt))]
-        replies = judge.entail([case.query(premises) for case, premises in asked], at_once=True)
+        replies = nli.entail([case.query(premises) for case, premises in asked], at_once=True)
         for (case, premises), (entailment, contradiction) in zip(asked, replies):
             case.hear(premises, entailment, contradiction)
 
