@@ -13,7 +13,7 @@ from treesim.vectors.sources import fetch_vectors
 
 _PAIRS = 2000
 _READ = "import json, sys; a, b = json.load(open(sys.argv[1]))\n"
-_OURS = _READ + "import treesim; getattr(treesim.load(sys.argv[2], int8='int8' in sys.argv), sys.argv[3])(a, b)"
+_OURS = _READ + "import treesim; getattr(treesim.load(sys.argv[2]), sys.argv[3])(a, b)"
 # It too encodes each distinct text only once.
 _ENCODER = f"""{_READ}import sentence_transformers
 sentence_transformers.SentenceTransformer(sys.argv[2], device="cpu").encode(list(dict.fromkeys(a + b)))"""
@@ -40,8 +40,8 @@ def main() -> None:
         def script(code: str, texts: Path, *arguments: str) -> None:
             process(sys.executable, "-c", code, str(texts), *arguments)
 
-        for flags in ([], ["--set", "int8=true"]):
-            run([TREESIM, "download", *flags], home)
+        for model in ("default", "fast"):
+            run([TREESIM, "download", "--model", model], home)
         t = medians(
             3,
             encoder=lambda: script(_ENCODER, many, encoder),
@@ -49,12 +49,12 @@ def main() -> None:
             fast=lambda: script(_OURS, many, "fast", "score"),
             nli=lambda: script(NLI_SCRIPT, many, nli),
             check=lambda: script(_OURS, many, "default", "check"),
-            int8=lambda: script(_OURS, many, "default", "check", "int8"),
+            fast_check=lambda: script(_OURS, many, "fast", "check"),
             nli_once=lambda: script(NLI_SCRIPT, one, nli),
             check_once=lambda: process(TREESIM, "check", ONE_PAIR[0][0], ONE_PAIR[1][0]),
         )
     report(f"default on {_PAIRS:,} pairs / sentence-transformers", t["default"], t["encoder"], "<= 0.70")
     report("fast on the same / sentence-transformers", t["fast"], t["encoder"], "")
-    report("check on the same / its NLI model both ways there", t["check"], t["nli"], "<= 0.35")
-    report("check with int8 / the same", t["int8"], t["nli"], "")
+    report("check on the same / the small NLI model both ways there", t["check"], t["nli"], "<= 0.35")
+    report("check with fast / the same", t["fast_check"], t["nli"], "")
     report("one treesim check / a one-pair script with that model", t["check_once"], t["nli_once"], "")

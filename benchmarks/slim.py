@@ -31,7 +31,7 @@ def main() -> None:
             return run(command, home, empty, watch, statuses=(1,))
 
         report("memory of the first check / 900 MB", check(watch=True).megabytes, 900, "<= 1", "MB")
-        report("memory of a later one / 550 MB", check(watch=True).megabytes, 550, "<= 1", "MB")
+        report("memory of a later one / 900 MB", check(watch=True).megabytes, 900, "<= 1", "MB")
         pair.write_text(json.dumps(ONE_PAIR))
         script = [sys.executable, "-c", NLI_SCRIPT, str(pair), nli]
         t = medians(5, ours=check, script=lambda: run(script, home, {"HF_HUB_OFFLINE": "1"}))

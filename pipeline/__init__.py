@@ -4,8 +4,9 @@ from pipeline.daily import DailyEvaluation
 from pipeline.defaults import apply_defaults
 from pipeline.evaluate_all import EvaluateAll
 from pipeline.reproduce import Reproduce
+from pipeline.train import Train
 from pipeline.tune import Tune
 
-__all__ = ["DailyEvaluation", "EvaluateAll", "Reproduce", "Tune"]
+__all__ = ["DailyEvaluation", "EvaluateAll", "Reproduce", "Train", "Tune"]
 
 apply_defaults()

@@ -5,11 +5,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import msgspec
 import numpy as np
 
+from treesim.config.judges import card_of, copy_judge
 from treesim.config.presets import anchored
 from treesim.errors import InputError
 from treesim.evaluation import weighing
+from treesim.evaluation.calibration import verdict_thresholds
 from treesim.evaluation.experiments import point_label
 from treesim.evaluation.metrics import measure
 from treesim.evaluation.support import LabelledAnswers, best_threshold, fit_claim_weights
@@ -23,17 +26,18 @@ from treesim.evaluation.tuning import (
     fit_penalties,
     keep_untested,
 )
-from treesim.kernels.protocol import Scored
 from treesim.meaning.decide import decided
-from treesim.meaning.evidence import SETTLED, from_columns
+from treesim.meaning.evidence import from_columns
 from treesim.meaning.support.pooling import weakest
 from treesim.messages import notify
 from treesim.profiles import MEASURES
 from treesim.settings import Settings
+from treesim.training.joining import chances_under, fitted_join, undecided
 from treesim_tasks.planning.plan import Trial
 from treesim_tasks.report import Report
 
 _SHOWN = 10
+_PRECISION = 0.9  # of `same` and of `different`, under tuned thresholds
 
 
 def best_point(
@@ -82,44 +86,36 @@ def fitted_score(settings: Settings, trial: Trial, report: Report) -> tuple[Sett
     return best, lines
 
 
-def _fitted_weights(
-    job: str, datasets: Sequence[Labelled], settings: Settings, need: str
-) -> tuple[Settings, list[Labelled]]:
-    """Also returns the cases that they were fitted on: those that nothing settles or overrules."""
-    weighed = []
-    for dataset in datasets:
-        # A grade has no `unsure`, so there a doubt overrules too.
-        cases = from_columns(dataset.parts)
-        is_overruled = np.array([bool(case.findings) if job == "grade" else case.has_conflict for case in cases])
-        weighed.append(dataset.rows(np.isnan(dataset.parts[SETTLED]) & ~is_overruled))
-    if any(dataset.metric != "roc_auc" or len(set(dataset.gold)) < 2 for dataset in weighed):
-        raise InputError(f"Tuning {need}. Try `calibrate`.")
-    weights, bias = weighing.fit_weights(weighed, MEASURES[job])
-    return settings.changed(**{f"{job}_{name}": value for name, value in (weights | {"bias": bias}).items()}), weighed
-
-
-def _decided(job: str, dataset: Labelled, settings: Settings) -> Scored:
-    return decided(from_columns(dataset.parts), settings.profile(job))
-
-
-def fitted_check(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
+def fitted_check(settings: Settings, trial: Trial, report: Report, judge: Path) -> tuple[Settings, list[str]]:
+    """The joining numbers belong to a judge, so the adapter is copied to the folder `judge` under a new card."""
     datasets = list(map(weighing.as_yes_or_no, _labelled(trial, report)))
-    need = "verdicts needs pairs that are the same and pairs that are not"
-    best, weighed = _fitted_weights("check", datasets, settings, need)
-    lines = ["fitted  with that set left out, on the pairs that nothing overrules"]
-    for dataset, named, left_out in zip(datasets, trial.datasets, weighing.left_out(weighed, MEASURES["check"])):
-        value = measure("roc_auc", _decided("check", dataset, best).scores[0], dataset.gold)
-        lines.append(f"{value:.4f}  {left_out:.4f}  roc_auc on {named.name}")
-        _warn_at_chance(named.name, "roc_auc", value)
-    return best, lines
+    if not (join := fitted_join(datasets)):
+        raise InputError("Tuning verdicts needs pairs that are the same and pairs that are not. Try `calibrate`.")
+    card = card_of(settings)
+    copy_judge(settings, judge, msgspec.structs.replace(card, joins=card.joins | {"same": join}))
+    chances = [chances_under(join, from_columns(dataset.parts)) for dataset in datasets]
+    pooled = np.concatenate(chances), np.concatenate([dataset.gold for dataset in datasets])
+    thresholds = verdict_thresholds(*pooled, _PRECISION, settings.different_below)
+    lines = ["before  fitted"]
+    for dataset, named, fitted in zip(datasets, trial.datasets, chances):
+        before = chances_under(card.joins["same"], from_columns(dataset.parts))
+        values = [measure("roc_auc", each, dataset.gold) for each in (before, fitted)]
+        lines.append(f"{values[0]:.4f}  {values[1]:.4f}  roc_auc on {named.name}")
+        _warn_at_chance(named.name, "roc_auc", values[1])
+    outcome = "give" if thresholds else "are as they were, since these labels allow none with"
+    lines.append(f"The thresholds {outcome} a precision of {_PRECISION}.")
+    return settings.changed(judge=judge.resolve(), **thresholds), lines
 
 
 def fitted_grade(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
     datasets = _labelled(trial, report)
-    best, _ = _fitted_weights(
-        "grade", datasets, settings, "grades needs right and wrong answers whose references are phrases"
-    )
-    agreement = (fmean((_decided("grade", dataset, best).parts["label"] > 0) == dataset.gold) for dataset in datasets)
+    weighed = list(map(undecided, datasets))
+    if any(dataset.metric != "roc_auc" or len(set(dataset.gold)) < 2 for dataset in weighed):
+        raise InputError("Tuning grades needs right and wrong answers whose references are phrases. Try `calibrate`.")
+    weights, bias = weighing.fit_weights(weighed, MEASURES["grade"])
+    best = settings.changed(**{f"grade_{name}": value for name, value in (weights | {"bias": bias}).items()})
+    labels = (decided(from_columns(each.parts), best.answer_profile("grade")).parts["label"] for each in datasets)
+    agreement = (fmean((found > 0) == dataset.gold) for found, dataset in zip(labels, datasets))
     return best, [f"{value:.4f}  agreement on {named.name}" for value, named in zip(agreement, trial.datasets)]
 
 
@@ -130,7 +126,7 @@ def fitted_verify(settings: Settings, report: Report) -> tuple[Settings, list[st
     fitted = {f"verify_{name}": value for name, value in (weights | {"bias": bias}).items()}
     best, lines = settings.changed(**fitted, supported_from=0.5), []
     for dataset, named in zip(datasets, trial.datasets):
-        labels = decided(from_columns(dataset.parts), best.profile("verify")).parts["label"]
+        labels = decided(from_columns(dataset.parts), best.answer_profile("verify")).parts["label"]
         value = dataset.balanced_accuracy(weakest(labels, dataset.parts) > 0)
         lines.append(f"{value:.4f}  balanced_accuracy on {named.name}")
         _warn_at_chance(named.name, "balanced_accuracy", value)

@@ -12,7 +12,7 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,10 @@ from treesim.cli.flags import READING_FLAGS, given
 from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.config.resources import installed_version
+from treesim.errors import InputError
 from treesim.hashing import digest
 from treesim.messages import printable
+from treesim.settings import Settings
 from treesim.storage import atomic
 from treesim.storage.manifest import MANIFEST, read_manifest, write_versioned
 from treesim.workers.pool import Workers
@@ -120,10 +122,24 @@ class Goal(luigi.Task):
         started, stored, executed = json.loads(path.read_bytes())
         report = Report(site=self.site, plan=records.loads(Plan, stored))
         tasks = graph([report])
-        yield _roots([task for task in tasks if not task.complete()])
+        yield from self.missing([report])
         path.unlink()
         self.finish(report, self._record(report, tasks, executed, started))
+        self.mark_finished()
+
+    def missing(self, goals: Sequence[Stage]) -> Iterator[list[Stage]]:
+        """For Luigi to run."""
+        yield _roots([task for task in graph(goals) if not task.complete()])
+
+    def mark_finished(self) -> None:
         atomic.write_bytes(self._scratch / self._finished_marker(), self._signature().encode())
+
+    def one_model(self, name: str) -> tuple[str, Settings]:
+        """Its label and its settings. Without a name, it is that of --config."""
+        models = replace(self.request, models=[name] if name else []).resolved_models([])
+        if len(models) != 1:
+            raise InputError("Name one model, such as --model default.")
+        return next(iter(models.items()))
 
     def _record(
         self, report: Report, tasks: Sequence[Stage], executed: Sequence[Sequence[str]], started: float

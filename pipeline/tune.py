@@ -1,7 +1,6 @@
 """Tune."""
 
 import json
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -32,7 +31,7 @@ class Tune(FileGoal):
     out: str = parameters.text("the config to write (default: reports/tuned/MODEL.toml)")
 
     def make_plan(self, planner: Planner) -> Plan:
-        label, settings = self._model()
+        label, settings = self.one_model(self.model)
         if self.out:
             check_writable(Path(self.out).expanduser(), can_force=False)
         datasets = catalogue.select(
@@ -66,8 +65,9 @@ class Tune(FileGoal):
         label, settings = trial.labels[0], trial.recipe.settings  # with the parser and revisions that were used
         from pipeline import fitting  # only now, as it loads NumPy
 
+        path = Path(self.out).expanduser() if self.out else self.site.reports / "tuned" / f"{Path(label).stem}.toml"
         if trial.job == "check":
-            best, lines = fitting.fitted_check(settings, trial, report)
+            best, lines = fitting.fitted_check(settings, trial, report, path.with_suffix(".judge"))
         elif trial.job == "grade":
             best, lines = fitting.fitted_grade(settings, trial, report)
         elif trial.job == "verify":
@@ -77,8 +77,7 @@ class Tune(FileGoal):
         else:
             best, lines = fitting.fitted_score(settings, trial, report)
         names = ", ".join(dataset.name for dataset in trial.datasets)
-        path = Path(self.out).expanduser() if self.out else self.site.reports / "tuned" / f"{Path(label).stem}.toml"
-        write_bytes(path, to_toml(best, "\n".join([f"{label}, tuned on {names}.", *lines])).encode())
+        write_bytes(path, to_toml(best, "\n".join([f"{label}, tuned on {names}.", *lines]), path.parent).encode())
         print("\n".join(["", *lines, f"Config: {path}"]))
 
     def _job(self, jobs: set[str]) -> str:
@@ -87,12 +86,6 @@ class Tune(FileGoal):
         if "verify" in jobs:
             raise InputError("Answers with their sources cannot be tuned on together with other data. Run Tune twice.")
         return "check" if self.check else "score"
-
-    def _model(self) -> tuple[str, Settings]:
-        models = replace(self.request, models=[self.model] if self.model else []).resolved_models([])
-        if len(models) != 1:
-            raise InputError("Name one model to tune, such as --model wvd.")
-        return next(iter(models.items()))
 
     def _points(self, settings: Settings) -> list[dict[str, Any]]:
         """No points means that the aligned scorer's penalties are fitted."""

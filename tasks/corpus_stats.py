@@ -8,9 +8,10 @@ from typing import Any
 import orjson
 
 from treesim.config.resources import installed_version
+from treesim.config.saved_models import holds_statistics
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
 from treesim.parsing.parse_texts import load_parses
-from treesim.weights.statistics import Statistics, Tally, estimate
+from treesim.weights.statistics import Statistics, Tally, estimate, saved_statistics
 from treesim_tasks.download import Download
 from treesim_tasks.model_stage import ModelStage
 from treesim_tasks.stage import Facts, Stage
@@ -25,16 +26,30 @@ class CorpusStats(ModelStage):
         return Download(site=self.site, file=remote_file(WIKIPEDIA_COUNTS)) if listed else None
 
     @cached_property
+    def saved_model(self) -> Path | None:
+        """Which holds the counts, if `statistics` names one."""
+        corpus = self.recipe.corpus
+        return Path(corpus.path) if corpus and holds_statistics(Path(corpus.path)) else None
+
+    @cached_property
     def upstream(self) -> Mapping[str, Stage]:
+        if self.saved_model:
+            return {}
         return {"parses": self.parsed, **({"counts": self.word_counts} if self.word_counts else {})}
 
     def settings(self) -> Mapping[str, Any]:
+        if self.saved_model:
+            return {"saved": self.dataset.content}
         settings = self.recipe.settings.in_effect("Words", "CorpusStats")
         if settings["statistics"] == "wordfreq":
             settings["wordfreq"] = installed_version("wordfreq")
         return settings | ({"statistics": "corpus"} if self.recipe.corpus else {})
 
     def build(self, folder: Path, facts: Facts) -> None:
+        statistics = saved_statistics(self.saved_model) if self.saved_model else self._counted()
+        (folder / "statistics.json").write_bytes(orjson.dumps(statistics.as_dict()))
+
+    def _counted(self) -> Statistics:
         settings, parsed = self.recipe.settings, self.parsed
 
         def tally_shard(shard: int) -> Tally:
@@ -46,12 +61,8 @@ class CorpusStats(ModelStage):
         for shard_tally in self.site.workers.each_shard(tally_shard, parsed.shards(), repr(self)):
             total.add(shard_tally)
         if settings.statistics in ("wordfreq", "wikipedia"):
-            statistics = estimate(
-                total.occurrences, settings, self.word_counts.downloaded if self.word_counts else None
-            )
-        else:
-            statistics = total.statistics()
-        (folder / "statistics.json").write_bytes(orjson.dumps(statistics.as_dict()))
+            return estimate(total.occurrences, settings, self.word_counts.downloaded if self.word_counts else None)
+        return total.statistics()
 
     def load(self) -> Statistics:
         return Statistics(**orjson.loads((self.path / "statistics.json").read_bytes()))

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from treesim.kernels.leaves import Floats
 
 
-class Entail(ModelStage):
+class NetworkStage(ModelStage):
+    """Runs the recipe's network on every pair."""
+
     @cached_property
     def model(self) -> FetchModel:
         assert self.recipe.network
@@ -24,6 +26,12 @@ class Entail(ModelStage):
     def upstream(self) -> Mapping[str, Stage]:
         return {"parses": self.parsed, "model": self.model}
 
+    def texts(self, shard: int) -> list[tuple[str, str]]:
+        inputs = self.parsed.serialised(shard), self.parsed.pairs(shard), self.recipe.settings
+        return self.site.workers.call(_texts, *inputs)
+
+
+class Entail(NetworkStage):
     def settings(self) -> Mapping[str, Any]:
         return {"quantities_spelt_alike": self.recipe.settings.kernel_entry.has_penalties}
 
@@ -36,8 +44,7 @@ class Entail(ModelStage):
         nli = CrossEncoder(self.model.model, self.recipe.settings.language_code, cache, workers)
 
         def entail_shard(shard: int) -> None:
-            texts = workers.call(_texts, self.parsed.serialised(shard), self.parsed.pairs(shard), self.recipe.settings)
-            np.save(folder / f"odds-{shard:05}.npy", nli.both_ways(texts))
+            np.save(folder / f"odds-{shard:05}.npy", nli.both_ways(self.texts(shard)))
 
         self.each_shard(entail_shard, self.parsed.shards())
         facts["judged"] = cache.computed

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from treesim.config.judges import profile_of
 from treesim.profiles import BASELINES
 from treesim_tasks.check import Check
 from treesim_tasks.grade import Grade
@@ -49,7 +50,7 @@ class Evaluate(ModelStage):
 
         from treesim.evaluation.metrics import evaluate
         from treesim.evaluation.rules import rule_worths
-        from treesim.evaluation.verdicts import verdict_metrics
+        from treesim.evaluation.verdicts import part_metrics, verdict_metrics
         from treesim.meaning.support.pooling import weakest
 
         source = self.parsed.source
@@ -61,7 +62,9 @@ class Evaluate(ModelStage):
             evaluation.metrics[0].update(verdict_metrics(probability, weakest(parts["label"], parts), gold))
         if self.job not in ("score", *BASELINES):
             probability = parts.get("probability", probability)  # of each claim
-            worths = rule_worths(probability, parts, gold, self.job, self.recipe.settings.profile(self.job))
+            worths = rule_worths(probability, parts, gold, self.job, profile_of(self.recipe.settings, self.job))
+        if self.job == "check":
+            evaluation.metrics[0].update(part_metrics(parts, gold, profile_of(self.recipe.settings, "check")))
         (folder / "rules.json").write_text(json.dumps(worths))
         if self.job in _ON_ANSWERS:
             evaluation.metrics[0]["pass_rate"] = evaluation.metrics[0]["yes_rate"]

@@ -111,4 +111,5 @@ class OwnExamples(Examples):
         gold = self.pairs.column("gold").tolist()
         rows = [(*pair, label) for pair, label in zip(self.pairs.every_pair(), gold) if not math.isnan(label)]
         a, b, labels = zip(*rows)
-        return usable(labelled_examples(a, b, [label == max(labels) for label in labels]), ())
+        yes = max(labels)
+        return usable(labelled_examples(a, b, [label == yes for label in labels]), ())

@@ -25,4 +25,4 @@ class Grade(AskingStage):
         settings, read, nli = self.recipe.settings, self.read, self.cross_encoder()
         columns = self.parsed.source.shard(shard)
         best = best_attempts(columns["text_b"], columns["references"], columns["question"], read, nli, settings)
-        return decided([evidence for _, evidence in best], settings.profile("grade"))
+        return decided([evidence for _, evidence in best], settings.answer_profile("grade"))

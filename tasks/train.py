@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from treesim.config.dataset import Dataset
+from treesim.config.judges import ADAPTER
 from treesim.config.resources import Resource
-from treesim.config.judges import ADAPTER, adapter_file
 from treesim.training.recipes import Schedule
 from treesim_tasks.examples import Examples, OwnExamples
 from treesim_tasks.records import record
@@ -34,6 +34,7 @@ class Course:
     base: Resource  # with the adapter to go on from, if any
     schedule: Schedule
     portions: tuple[Portion, ...]
+    named: tuple[str, str] = ("", "")  # the base and its revision, for the card of a new judge
 
 
 class Train(Stage):
@@ -75,15 +76,14 @@ class Train(Stage):
         }
 
     def build(self, folder: Path, facts: Facts) -> None:
-        from treesim.neural.adapter import read_adapter, serialised
+        from treesim.neural.adapter import serialised
         from treesim.training.adapting import adapted
 
         base, chosen = self.course.base, {name: trained for name, (trained, _) in self.split().items()}
         examples = [example for trained in chosen.values() for example in trained]
         # It lies beside the output, whose unfinished folder a killed run loses.
         checkpoint = self.path.with_name(f"{self.path.name}.checkpoint")
-        start = read_adapter(adapter_file(base.adapter)) if base.adapter else None
-        adapter = adapted(base, start, examples, self.course.schedule, self.site.workers.count, checkpoint)
+        adapter = adapted(base, examples, self.course.schedule, self.site.workers.count, checkpoint)
         (folder / ADAPTER).write_bytes(serialised(adapter))
         facts["examples"] = {name: len(trained) for name, trained in chosen.items()}
         facts["tasks"] = sorted({example.task for example in examples})

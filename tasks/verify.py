@@ -38,7 +38,7 @@ class Verify(AskingStage):
 
         settings = self.recipe.settings
         weighed = weigh_answers(self.answers(shard), self.read, self.cross_encoder(), settings)
-        return decided_by_claim(weighed, settings.profile("verify"))
+        return decided_by_claim(weighed, settings.answer_profile("verify"))
 
 
 class VerifyBaseline(Verify):

@@ -18,7 +18,7 @@ from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import UnavailableError
 from treesim.languages.english import ENGLISH
-from treesim.meaning.models import fetch_cross_encoder
+from treesim.meaning.models import fetch_cross_encoder, fetch_judge
 from treesim.neural.exports import exported
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.spacy_parser import parse_batch
@@ -43,12 +43,15 @@ def isolated(tmp_path_factory, built_once, pytestconfig):
         for code in OTHER_PARSERS:
             with suppress(UnavailableError):  # the fixture `other_parsers` skips
                 (cache / "models" / f"spacy-{code}").symlink_to(fetch_parser("spacy", code).location)
-        presets = ["default", "multilingual"]
-        for preset, fetch in product(presets, (fetch_vectors, partial(fetch_cross_encoder, setting="nli"))):
+        presets = ["default", "fast", "multilingual"]
+        for preset, fetch in product(
+            presets, (fetch_vectors, fetch_judge, partial(fetch_cross_encoder, setting="nli"))
+        ):
             with suppress(UnavailableError):  # the fixtures `encoder` and `model` skip, with the reason
                 prepared = exported(fetch(load_settings(preset)))
                 (cache / "encoders").mkdir(exist_ok=True)
-                (cache / "encoders" / prepared.name).symlink_to(prepared)
+                if not (link := cache / "encoders" / prepared.name).exists():  # presets share some
+                    link.symlink_to(prepared)
 
     with pytest.MonkeyPatch.context() as patch:
         cache = built_once("cache", prepare)
@@ -80,8 +83,9 @@ def structural(request):
 
 @pytest.fixture(scope="session")
 def model(encoder):
-    """`default`, with its entailment model."""
+    """`default`, with its judge and its entailment model."""
     try:
+        fetch_judge(load_settings("default"))
         fetch_cross_encoder(load_settings("default"), "nli")
     except UnavailableError as error:
         pytest.skip(str(error))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import treesim
 from support import cases, rendered, sentence_pairs, write_pairs
+from treesim.config.judges import card_of
 from treesim.errors import InputError, UnavailableError
 from treesim.evaluation.calibration import calibrate
 from treesim.evaluation.tuning import Labelled
@@ -37,7 +38,7 @@ def test_rewordings_are_the_same_and_changes_are_not(model):
         ("Children under 12 travel free.", "Children 12 and under travel free.", "different", "12 and under"),
         ("Delivery is by 1 May.", "Delivery is on 1 May.", "different", "on 1 May"),
         ("Pay before 1 May.", "Pay on or before 1 May.", "different", "on or before 1 May"),
-        ("The fee is $50.", "The fee is up to $50.", "unsure", "up"),
+        ("The fee is $50.", "The fee is up to $50.", "different", "up"),
         ("It rose from 5 to 9, by 4.", "It rose by 4, from 5 to 9.", "same", ""),
         ("It rose by 5 to 5 points.", "It went up by 5 to 5 points.", "same", ""),
         ("Send at most 5 files.", "Send up to 5 files.", "same", ""),
@@ -45,7 +46,7 @@ def test_rewordings_are_the_same_and_changes_are_not(model):
 )
 def test_one_value_in_two_senses_is_not_the_same(model, a, b, label, marked):
     for verdict in model.check([a, b], [b, a]):
-        assert verdict.label == label
+        assert bool(verdict) == (label == "same")
     assert not marked or marked in model.check(a, b).differences[0].b
 
 
@@ -220,14 +221,14 @@ def test_a_fit_never_counts_similarity_against_a_pair():
     assert weights["misleads"] == 0 and weights["helps"] == pytest.approx(1, abs=0.25)
 
 
-def test_entail_is_a_stage_and_coefficients_run_no_model(model, workspace, tmp_path):
+def test_the_judge_is_a_stage_and_coefficients_run_no_model(model, workspace, tmp_path):
     triples = cases("triples")[:12]
     write_pairs(
         workspace.path / "pairs.csv",
         [(t["text"], t[k], int(k == "same")) for t in triples for k in ("same", "different")],
     )
     workspace.evaluate("--check", models="default,careful")
-    assert Counter(workspace.run["executed"])["Entail"] == 1 and workspace.run["judged"] == 48
+    assert Counter(workspace.run["executed"])["Judge"] == 1 and workspace.run["judged"] == 48 + 24
     assert (
         workspace.results["check", "pairs.csv", "roc_auc"] > 0.95 > workspace.results["default", "pairs.csv", "roc_auc"]
     )
@@ -240,8 +241,12 @@ def test_entail_is_a_stage_and_coefficients_run_no_model(model, workspace, tmp_p
         all(f"pairs.csv: {chart}" in page for chart in ("ROC", "precision", "calibration"))
         and "Gold against" not in page
     )
-    (workspace.path / "mine.toml").write_text("extends = 'careful'\nentailment = 0.5\ncheck_bias = 1")
+    (workspace.path / "mine.toml").write_text("extends = 'careful'\nentailment = 0.5\nsame_from = 0.9")
     workspace.evaluate("--check", models="mine.toml")
     assert set(workspace.run["executed"]) == {"Score", "Check", "Evaluate", "Report"}
     workspace.luigi("Tune", "--model", "default", "--check", "--datasets", "pairs.csv", "--out", "tuned.toml")
-    assert treesim.load(workspace.path / "tuned.toml").settings.check_entailment != model.settings.check_entailment
+    tuned = treesim.load(workspace.path / "tuned.toml").settings
+    assert "Judge" not in workspace.run["executed"] and tuned.judge == str(workspace.path / "tuned.judge")
+    assert card_of(tuned).joins["same"] != card_of(model.settings).joins["same"]
+    workspace.evaluate("--check", models="tuned.toml")
+    assert not {"Judge", "Train"} & set(workspace.run["executed"]) and "Check" in workspace.run["executed"]

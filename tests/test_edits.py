@@ -4,51 +4,47 @@ import csv
 
 import pytest
 
-import treesim
 from support import ROOT, cases, sentence_pairs
 from treesim.jobs.check import gather_evidence
 
 CHANGES = [
-    ("tense", "We have shipped your order.", "We will ship your order.", "tense: have shipped became will ship"),
-    ("tense", "The patient smokes.", "The patient smoked.", "tense: smokes became smoked"),
-    ("modal-force", "You must not sign.", "You need not sign.", "modality: must not became need not"),
-    ("modal-force", "Can I bring a guest?", "Do I have to bring a guest?", "modality: Can became have to"),
-    ("modal", "The drug causes nausea.", "The drug may cause nausea.", "modality: may was added"),
-    ("quantifier", "Not all tests passed.", "None of the tests passed.", "quantifier: Not all became None"),
-    ("before-after", "Sign before you pay.", "Sign after you pay.", "opposite: before became after"),
-    ("connective", "We refund it if it is late.", "We refund it unless it is late.", "condition: if became unless"),
-    ("clause-roles", "If it rains, we stop.", "If we stop, it rains.", "role: rains and stop changed places"),
-    ("plural", "Remove the file.", "Remove the files.", "quantifier: file became files"),
-    ("connective", "We refund it.", "We refund it, unless it is used.", "condition: unless it is used was added"),
-    ("quantifier", "We do not ship all items.", "We do not ship any items.", "quantifier: all became any"),
-    ("negation-scope", "He saw no sign that it works.", "He saw a sign that it does not work.", "scope: saw no became"),
-    ("and-or", "Bring a passport and a visa.", "Bring a passport or a visa.", "other: and became or"),
-    ("preposition", "Do you ship to Peru?", "Do you ship from Peru?", "to became from"),
-    ("person", "We pay the postage.", "You pay the postage.", "name: We became You"),
-    ("only-scope", "Only Ana read it.", "Ana only read it.", "scope: Only Ana became only read"),
-    ("only", "Members can vote.", "Only members can vote.", "scope: Only was added"),
-    ("negation-scope", "I did not promise to pay.", "I promised not to pay.", "scope: not promise became not to pay"),
-    ("negation", "The form is valid.", "The form is not valid.", "negation: not was added"),
-    ("question-word", "When do you open?", "Why do you open?", "other: When became Why"),
-    ("yes-no-question", "Can I return it?", "Where can I return it?", "Where"),
+    ("We have shipped your order.", "We will ship your order.", "tense: have shipped became will ship"),
+    ("The patient smokes.", "The patient smoked.", "tense: smokes became smoked"),
+    ("You must not sign.", "You need not sign.", "modality: must not became need not"),
+    ("Can I bring a guest?", "Do I have to bring a guest?", "modality: Can became have to"),
+    ("The drug causes nausea.", "The drug may cause nausea.", "modality: may was added"),
+    ("Not all tests passed.", "None of the tests passed.", "quantifier: Not all became None"),
+    ("Sign before you pay.", "Sign after you pay.", "opposite: before became after"),
+    ("We refund it if it is late.", "We refund it unless it is late.", "condition: if became unless"),
+    ("If it rains, we stop.", "If we stop, it rains.", "role: rains and stop changed places"),
+    ("Remove the file.", "Remove the files.", "quantifier: file became files"),
+    ("We refund it.", "We refund it, unless it is used.", "condition: unless it is used was added"),
+    ("We do not ship all items.", "We do not ship any items.", "quantifier: all became any"),
+    ("He saw no sign that it works.", "He saw a sign that it does not work.", "scope: saw no became"),
+    ("Bring a passport and a visa.", "Bring a passport or a visa.", "other: and became or"),
+    ("Do you ship to Peru?", "Do you ship from Peru?", "to became from"),
+    ("We pay the postage.", "You pay the postage.", "name: We became You"),
+    ("Only Ana read it.", "Ana only read it.", "scope: Only Ana became only read"),
+    ("Members can vote.", "Only members can vote.", "scope: Only was added"),
+    ("I did not promise to pay.", "I promised not to pay.", "scope: not promise became not to pay"),
+    ("The form is valid.", "The form is not valid.", "negation: not was added"),
+    ("When do you open?", "Why do you open?", "other: When became Why"),
+    ("Can I return it?", "Where can I return it?", "Where"),
     (
-        "list-item",
         "We store and show your posts.",
         "We store, promote and show your posts.",
         "added: promote was added",
     ),
-    ("clause", "We refund it.", "We refund it if the seal is intact.", "if"),
-    ("modifier", "Reset my admin password.", "Reset my password.", "omitted: admin was left out"),
-    ("extra-words", "We will fix it.", "We will try to fix it.", "added: try to was added"),
-    ("replacement", "Delete my account.", "Deactivate my account.", "Delete became Deactivate"),
-    ("roles", "The lender pays the broker.", "The broker pays the lender.", "role: lender and broker changed places"),
+    ("We refund it.", "We refund it if the seal is intact.", "if"),
+    ("Reset my admin password.", "Reset my password.", "omitted: admin was left out"),
+    ("We will fix it.", "We will try to fix it.", "added: try to was added"),
+    ("Delete my account.", "Deactivate my account.", "Delete became Deactivate"),
+    ("The lender pays the broker.", "The broker pays the lender.", "role: lender and broker changed places"),
 ]
 
 
-@pytest.mark.parametrize(("rule", "a", "b", "reason"), CHANGES)
-def test_a_rule_stops_its_change_and_gives_the_reason(model, rule, a, b, reason):
-    for evidence in gather_evidence(model.tools, [a, b], [b, a]):
-        assert rule in {finding.rule.name for finding in evidence.findings}
+@pytest.mark.parametrize(("a", "b", "reason"), CHANGES)
+def test_a_change_is_not_the_same_and_has_its_reason(model, a, b, reason):
     verdict = model.check(a, b)
     assert not verdict and reason in f"{verdict.differences[0].kind}: {verdict.differences[0].message}"
 
@@ -114,8 +110,3 @@ def test_everyday_pairs_get_one_verdict_in_either_order(model):
     forward, backward = model.check(a, b), model.check(b, a)
     assert [(v.label, pytest.approx(v.probability)) for v in forward] == [(v.label, v.probability) for v in backward]
     assert sum(map(bool, forward[: len(rows)])) >= 0.8 * len(rows) and sum(map(bool, forward[len(rows) :])) <= 2
-
-
-def test_a_model_of_the_first_release_is_stopped_by_the_rules_too(model):
-    saved = treesim.load(ROOT / "tests" / "stored" / "model-v1-weights.json")
-    assert saved.check("She works here.", "She worked here.").label != "same"

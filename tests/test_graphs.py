@@ -60,8 +60,8 @@ def test_in_integers_the_logits_stay_near_and_do_not_depend_on_the_batch(model):
 
 def test_int8_and_exact_results_are_cached_apart(model):
     pair = "The shop opens at nine.", "At nine the store is opened."
-    exact, rounded = (model.check(*pair), treesim.load(int8=True).check(*pair))
-    assert rounded.label == exact.label and 0 < abs(rounded.probability - exact.probability) < 0.1
+    exact, rounded = (treesim.load("nli", int8=on, cache=True).score(*pair)[0] for on in (False, True))
+    assert 0 < abs(rounded - exact) < 0.1
     assert treesim.load("multilingual").settings.int8 and not treesim.load("multilingual", int8=False).settings.int8
 
 

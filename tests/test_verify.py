@@ -161,9 +161,9 @@ def test_what_one_record_says_does_not_support_a_claim_about_another(model):
 
 
 def test_a_long_source_is_read_once_to_its_end_and_costs_no_more_entailment(model, monkeypatch):
-    asked, read, entail, verifier = [], [], Judge.entail, treesim.load()
+    asked, read, entail, verifier = [], [], CrossEncoder.entail, treesim.load()
     monkeypatch.setattr(
-        Judge, "entail", lambda judge, pairs, at_once: asked.extend(pairs) or entail(judge, pairs, at_once)
+        CrossEncoder, "entail", lambda judge, pairs, at_once: asked.extend(pairs) or entail(judge, pairs, at_once)
     )
     monkeypatch.setattr(
         "treesim.jobs.verify.source_sentences", lambda *given: read.append(1) or source_sentences(*given)
@@ -226,7 +226,7 @@ def test_calibrate_sets_the_threshold(model):
 
 def test_a_model_saved_before_verify_existed_verifies(model, tmp_path):
     path = ROOT / "tests" / "stored" / "model-v1-weights.json"
-    assert treesim.load(path).settings.profile("verify") == model.settings.profile("verify")
+    assert treesim.load(path).settings.answer_profile("verify") == model.settings.answer_profile("verify")
     saved = json.loads(path.read_bytes())
     saved["settings"]["nli"] = "some/other-model"
     Path(tmp_path, "other.json").write_text(json.dumps(saved))

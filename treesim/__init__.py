@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from treesim.results.grade import Grade
     from treesim.results.hits import IndexHit, Nearest
     from treesim.results.support import Support
+    from treesim.results.training import Figures, Training
     from treesim.results.verdict import Difference, Verdict
 
 __all__ = [
@@ -23,12 +24,14 @@ __all__ = [
     "Difference",
     "Excerpt",
     "Explanation",
+    "Figures",
     "Grade",
     "Index",
     "IndexHit",
     "Model",
     "Nearest",
     "Support",
+    "Training",
     "TreesimError",
     "Verdict",
     "load",
@@ -43,6 +46,8 @@ _LAZY = {
     "Explanation": "results.explanation",
     "Grade": "results.grade",
     "Support": "results.support",
+    "Training": "results.training",
+    "Figures": "results.training",
     "Claim": "results.claim",
     "Excerpt": "results.claim",
     "Difference": "results.verdict",

@@ -1,34 +1,36 @@
 """The Python interface: `treesim.load(...)` and what a model can do."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
 
 from treesim.analysis.corpora import Corpora
-from treesim.analysis.saved import SAVED_NAME, definition_of, to_save
+from treesim.analysis.saved import definition_of, save_model
 from treesim.analysis.toolkit import Toolkit
 from treesim.documents.document import Document
 from treesim.documents.reading import read_document
 from treesim.errors import FileNameWarning, InputError
-from treesim.evaluation.calibration import Calibration, calibrate, threshold_for
+from treesim.evaluation.calibration import Calibration
 from treesim.jobs.arguments import (
     Texts,
     answers_to_grade,
     given_texts,
+    labelled_rows,
     listed,
     name_files,
     ready_texts,
-    truths,
     warn_about,
     warn_about_corpus,
 )
+from treesim.jobs.calibrate import calibrated, chances_of, threshold_of
 from treesim.jobs.check import check_pairs
 from treesim.jobs.diff.changes import Diff
 from treesim.jobs.diff.comparing import compare_documents
 from treesim.jobs.grade import grade_answers
+from treesim.jobs.improvement import compared, figures_of
 from treesim.jobs.routing import by_language, corpus_tools, picked
 from treesim.jobs.score import explain_pair, score_pairs, scorer
 from treesim.jobs.search import retrieval
@@ -41,13 +43,14 @@ from treesim.kernels.definiteness import warn_if_not_psd
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
 from treesim.languages.routing import sourced_row
+from treesim.optional import require
 from treesim.parsing.parse import Text, checked, plain
 from treesim.results.explanation import Explanation
 from treesim.results.grade import Grade
 from treesim.results.support import Support
+from treesim.results.training import Training
 from treesim.results.verdict import Verdict
 from treesim.settings import Settings
-from treesim.storage.manifest import write_versioned
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
@@ -88,6 +91,7 @@ class Model:
         settings: Settings,
         statistics: Statistics | None = None,
         tag_vectors: TagVectors | None = None,
+        not_applied: Mapping[str, Any] | None = None,
         *,
         jobs: int = 0,
         cluster: str = "",
@@ -95,6 +99,7 @@ class Model:
     ) -> None:
         self.tools = Toolkit(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
         self.corpora = Corpora(self.tools)
+        self.not_applied = dict(not_applied or {})  # what an earlier release stored, and this one has no use for
         self._shelves: dict[bool, Shelf] = {}  # for this model's own networks, and for the multilingual ones
 
     @property
@@ -211,7 +216,7 @@ class Model:
             return verify_answers(tools, picked(answers, rows), shelf)
 
         texts = [sourced_row(each.text, each.sources, each.question) for each in answers]
-        found = by_language(self.tools, texts, verified, judged=True)
+        found = by_language(self.tools, texts, verified, network="nli")
         return found[0] if isinstance(answer, str) else found
 
     def diff(self, old: str | Path, new: str | Path) -> Diff:
@@ -279,28 +284,64 @@ class Model:
             >>> found.applied, found.precision, found.recall
             (True, 1.0, 1.0)
         """
-        if not 0.5 <= precision < 1:
-            raise InputError(f"precision must be at least 0.5 and below 1, not {precision}.")
-        a, b, truth = listed(a, "a"), listed(b, "b"), np.array(truths(labels))
-        if len(truth) != len(a):
-            raise InputError(f"There are {len(truth)} labels for {len(a)} pairs. Give one for each.")
-        grades = grades or questions is not None or any(isinstance(item, list) for item in b)
-        results = (
-            self.verify(a, b, questions) if verify else self.grade(a, b, questions) if grades else self.check(a, b)
-        )
-        chances = np.array([result.probability for result in results])
-        found = calibrate(chances, truth, precision)
-        if found.threshold is None:
+        job, a, b, truth = labelled_rows(a, b, labels, precision, grades or questions is not None, verify)
+        chances = self._chances(job, a, b, questions)
+        found, self.tools.settings = calibrated(self.settings, job, chances, truth, precision)
+        if not found.applied:
             warnings.warn(found.message, stacklevel=2)
-        elif verify:
-            self.tools.settings = self.settings.changed(supported_from=found.threshold)
-        elif grades:
-            self.tools.settings = self.settings.changed(pass_from=found.threshold)
-        else:
-            surely_not = threshold_for(1 - chances, 1 - truth, precision)
-            below = min(self.settings.different_below if surely_not is None else 1 - surely_not, found.threshold)
-            self.tools.settings = self.settings.changed(same_from=found.threshold, different_below=below)
         return found
+
+    def train(
+        self,
+        a: Texts,
+        b: Any,
+        labels: Iterable[Any],
+        precision: float = 0.95,
+        *,
+        grades: bool = False,
+        verify: bool = False,
+        questions: Texts | None = None,
+    ) -> Training:
+        """Teach the model's judge where you draw the line, and set its thresholds. It needs the whole install.
+
+        The arguments are those of `calibrate`. Answers are not decided by the judge, so for them only the threshold is
+        set. The trained judge lasts as long as this process, unless you `save` it.
+
+        Returns:
+            A `Training`, with the figures `before` and `after`. If the model got no better, `applied` is false,
+            `message` says why, and the model is unchanged.
+
+        Example:
+            >>> found = treesim.load("fast").train(["It is on."] * 2, ["It is switched on.", "It is off."], [1, 0])
+            >>> found.applied, found.message[:14]
+            (False, 'Too few labels')
+        """
+        job, a, b, truth = labelled_rows(a, b, labels, precision, grades or questions is not None, verify)
+        if job == "check":
+            training, settings = self._trained_judge(a, b, truth, precision)
+        else:
+            chances = self._chances(job, a, b, questions)
+            before = figures_of(chances, truth, threshold_of(self.settings, job))
+            found, settings = calibrated(self.settings, job, chances, truth, precision)
+            training = compared(before, found, chances, truth)
+        if training.applied:
+            self.tools.settings = settings
+        return training
+
+    def _chances(self, job: str, a: list[Any], b: list[Any], questions: Texts | None) -> Floats:
+        if job == "check":
+            return chances_of(self.tools, job, lambda: self.check(a, b))
+        return chances_of(self.tools, job, lambda: (self.verify if job == "verify" else self.grade)(a, b, questions))
+
+    def _trained_judge(self, a: list[Any], b: list[Any], truth: Floats, precision: float) -> tuple[Training, Settings]:
+        require("torch", "Training")
+        from treesim.jobs.train import train_judge
+
+        first, second = self._read(a, "a"), self._read(b, "b")
+        _check_pairing("check", first, second)
+        if self.tools.for_corpus([*first, *second]) is not self.tools:
+            raise InputError("These pairs are not English. Train the model `multilingual` on them.")
+        return train_judge(self.tools, first, second, truth, precision)
 
     def explain(self, a: Text, b: Text) -> Explanation:
         """Why two texts get their score.
@@ -383,7 +424,7 @@ class Model:
             found = retrieval.nearest(corpora.of(chosen), kept, tools.settings, k, count, score)
             return [[Hit(position, shown[position], value) for position, value in hits] for hits in found]
 
-        return by_language(corpus_tools(self.tools, texts), [[query] for query in asked], searched, judged=False)
+        return by_language(corpus_tools(self.tools, texts), [[query] for query in asked], searched)
 
     def duplicates(self, texts: Texts, threshold: float = 0.9) -> list[Duplicate]:
         """Every pair of near-duplicates.
@@ -439,20 +480,19 @@ class Model:
         return self
 
     def save(self, path: str | Path) -> None:
-        """Write the settings, thresholds and statistics as one versioned JSON file, without pickle.
+        """Write the settings, thresholds and statistics as versioned JSON, and a trained judge as safetensors.
 
         It names its parser, vectors and plug-ins and does not contain them. `load` and `--model` take it.
 
         Args:
-            path: the file, or a folder to hold `model.json`.
+            path: a folder, or a file with a suffix such as `.json`. Beside a file, a trained judge gets its own folder.
 
         Example:
             >>> treesim.load("fast").save("mine.json")
             >>> treesim.load("mine.json").score("The bank sued.", "The bank sued.")
             array([1.])
         """
-        target = Path(path).expanduser()
-        write_versioned(target / SAVED_NAME if target.is_dir() else target, to_save(self.tools), indent=None)
+        save_model(self.tools, Path(path).expanduser(), self.not_applied)
 
     def _read(self, texts: Texts, name: str) -> list[Text]:
         ready = ready_texts(texts, name)

@@ -9,30 +9,8 @@ from treesim.hashing import sha256
 from treesim_configs import shipped
 
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
-# What each job weighs. A measure's weight is the setting `<job>_<measure>`.
+# What `grade` and `verify` weigh. A measure's weight is the setting `<job>_<measure>`.
 MEASURES = {
-    "check": (
-        "shared",
-        "shared_if_long",
-        "shared_if_question",
-        "topic_if_short_question",
-        "topic_if_translation",
-        "stray_word_if_translation",
-        "one_sided",
-        "structure",
-        "structure_if_verbatim",
-        "structure_if_verbatim_and_long",
-        "reordered_if_long",
-        "converse",
-        "entailment",
-        "weaker_way",
-        "weaker_way_if_few_edits",
-        "weaker_way_if_reworded",
-        "contradiction",
-        "contradiction_if_question",
-        "doubt",
-        "doubt_if_question",
-    ),
     "grade": ("stated", "all_stated", "similar", "entails", "contradiction"),
     "verify": (
         "entailment",
@@ -47,18 +25,6 @@ MEASURES = {
 }
 BASELINES = ("sentence-entailment", "word-overlap")
 WEIGHTS = [f"{job}_{name}" for job, names in MEASURES.items() for name in (*names, "bias")]
-# Those that a saved model or tuned config of the first release spells out.
-_FIRST_CHECK_WEIGHTS = {
-    f"check_{name}"
-    for name in """shared shared_if_long shared_if_question structure entailment weaker_way weaker_way_if_reworded
-    contradiction contradiction_if_question bias""".split()
-}
-
-
-def unweighed_by(changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A whole set of weights was fitted without the measures that it does not name."""
-    is_whole = changes.keys() >= _FIRST_CHECK_WEIGHTS
-    return {f"check_{name}": 0.0 for name in MEASURES["check"] if is_whole}
 
 
 class Profile(NamedTuple):
@@ -68,7 +34,6 @@ class Profile(NamedTuple):
     bias: float
     yes_from: float
     no_below: float
-    yes_from_if_long: float = 0
     left_by_doubt: float = 1  # of the probability
 
 
@@ -78,17 +43,25 @@ def baseline_profile(name: str) -> Profile:
     return Profile({}, 0, threshold, threshold)
 
 
-def profile_settings(nli: str) -> dict[str, Any]:
-    """Those fitted for a model, or for the one that a folder holds a copy of; else the unfitted ones."""
+def known_model(nli: str) -> str:
+    """The name of this model, or of the one that this folder holds a copy of, if it has a profile."""
     profiles, weights_file = shipped("profiles")["profiles"], Path(nli, "model.safetensors").expanduser()
     if nli in profiles:
-        fitted = profiles[nli]["settings"]
-        jobs = tuple(job for job in MEASURES if f"{job}_bias" in fitted)  # any other keeps the unfitted weights
-        return _unfitted() | {name: 0.0 for name in WEIGHTS if name.startswith(jobs)} | dict(fitted)
-    for name, profile in profiles.items() if weights_file.is_file() else ():
-        if profile["sha256"] == _checksum(weights_file, weights_file.stat().st_mtime_ns):
-            return profile_settings(name) | {"nli_revision": ""}
-    return _unfitted()
+        return nli
+    if not weights_file.is_file():
+        return ""
+    checksum = _checksum(weights_file, weights_file.stat().st_mtime_ns)
+    return next((name for name, profile in profiles.items() if profile["sha256"] == checksum), "")
+
+
+def profile_settings(nli: str) -> dict[str, Any]:
+    """Those fitted for a model; else the unfitted ones."""
+    if not (name := known_model(nli)):
+        return _unfitted()
+    fitted = shipped("profiles")["profiles"][name]["settings"]
+    jobs = tuple(job for job in MEASURES if f"{job}_bias" in fitted)  # any other keeps the unfitted weights
+    settings = _unfitted() | {weight: 0.0 for weight in WEIGHTS if weight.startswith(jobs)} | dict(fitted)
+    return settings if name == nli else settings | {"nli_revision": ""}
 
 
 def _unfitted() -> dict[str, Any]:

@@ -103,11 +103,10 @@ _FITTED = profile_settings(DEFAULT_NLI)
 VERDICT_SETTINGS = {
     **{f"{job}_{name}": Option(_FITTED[f"{job}_{name}"], job.title()) for job in MEASURES for name in MEASURES[job]},
     **{f"{job}_bias": Option(_FITTED[f"{job}_bias"], job.title(), low=-100) for job in MEASURES},
-    "same_from": Option(_FITTED["same_from"], "Check", low=1e-3, high=1),
-    "different_below": Option(_FITTED["different_below"], "Check", high=1),
-    "reworded_from": Option(_FITTED["reworded_from"], "Check", high=1),
-    "synonym_from": Option(0.7, "Check", high=1),
-    "harmless_from": Option(_FITTED["harmless_from"], "Check"),
+    "same_from": Option(0.7, "Check", low=1e-3, high=1),
+    "different_below": Option(0.3, "Check", high=1),
+    "reworded_from": Option(0.85, "Check", high=1),
+    "lookup_from": Option(0.7, "Check", low=1e-3, high=1),
     "pass_from": Option(_FITTED["pass_from"], "Grade", low=1e-3, high=1),
     "supported_from": Option(_FITTED["supported_from"], "Verify", low=1e-3, high=1),
 }

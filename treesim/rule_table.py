@@ -8,9 +8,9 @@ from treesim.hashing import digest, sha256
 
 CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
-_SOURCES = ("meaning/**/*.py", "parsing/reading.py", "languages/**/*.py", "languages/**/*.txt")
-_IN_ANY_LANGUAGE = ("values:", "messages:", "translations:", "questions:", "tables:")
-_PAIRS = ("check", "diff")
+_SOURCES = ("meaning/**/*.py", "parsing/reading.py", "languages/**/*.py", "jobs/grade.py", "jobs/verify.py")
+_IN_ANY_LANGUAGE = ("values:", "messages:", "tables:")
+_PAIRS = ("check", "diff", "lookup")
 _ANSWERS = ("grade",)
 _CLAIMS = ("verify",)
 _ONLY_MENTIONED = "the answer mentions {a}, but does not give it as the answer"
@@ -51,47 +51,15 @@ RULES = (
     Rule("unit", "values:other_symbol", "quantity", CONFLICT),
     Rule("date", "values:other_date", "date", CONFLICT),
     Rule("identifier", "values:other_identifier", "name", CONFLICT, _PAIRS + _ANSWERS),
+    Rule("inclusive-bound", "framing:bound_of_another_kind", "quantity", CONFLICT),
     Rule("placeholder", "messages:other_placeholder", "name", CONFLICT),
-    Rule("question", "messages:became_question", "other", CONFLICT),
+    Rule("question", "messages:became_question", "other", CONFLICT, ("check", "diff")),
     Rule("accent", "values:other_accent", "other", CONFLICT, _PAIRS + _ANSWERS),
     Rule("unknown-word", "values:other_unknown_word", "quantity", CONFLICT),
     Rule("unknown-unit", "values:other_unknown_unit", "quantity", CONFLICT, _ANSWERS),
-    Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _PAIRS + _ANSWERS),
-    Rule("date-sense", "framing:date_in_another_sense", "date", CONFLICT, _PAIRS + _ANSWERS),
-    Rule("bound", "framing:bound_on_one_side", "quantity", DOUBT),
-    Rule("question-word", "questions:asks_otherwise", "other", DOUBT),
-    Rule("yes-no-question", "questions:asks_only_whether", "other", DOUBT),
-    Rule("modal-force", "grammar:other_force", "modality", CONFLICT),
-    Rule("modal", "grammar:unlike_force", "modality", DOUBT),
-    Rule("tense", "grammar:other_tense", "tense", DOUBT),
-    Rule("plural", "grammar:other_number", "quantifier", DOUBT),
-    Rule("quantifier", "grammar:other_quantifier", "quantifier", DOUBT),
-    Rule("before-after", "grammar:other_order", "opposite", DOUBT),
-    Rule("connective", "grammar:other_connective", "condition", DOUBT),
-    Rule("clause-roles", "grammar:exchanged_clauses", "role", DOUBT, wording="{a} and {b} changed places"),
-    Rule("and-or", "grammar:and_against_or", "other", DOUBT),
-    Rule("preposition", "grammar:other_preposition", "", DOUBT),
-    Rule("person", "grammar:other_person", "name", DOUBT),
-    Rule("only-scope", "scope:other_focus", "scope", CONFLICT),
-    Rule("only", "scope:focus_on_one_side", "scope", DOUBT),
-    Rule("negation-scope", "scope:other_negated_word", "scope", DOUBT),
-    Rule("negation", "scope:negation_on_one_side", "negation", CONFLICT),
-    Rule("list-item", "content:item_on_one_side", "", DOUBT),
-    Rule("clause", "content:clause_on_one_side", "", DOUBT),
-    Rule("modifier", "content:modifier_on_one_side", "", DOUBT),
-    Rule("extra-words", "content:words_on_one_side", "", DOUBT),
-    Rule("replacement", "content:replaced_word", "", DOUBT),
-    Rule("unaccounted", "content:unaccounted_in_long_text", "", DOUBT),
-    Rule("roles", "content:exchanged_roles", "role", DOUBT, wording="{a} and {b} changed places"),
+    Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _ANSWERS),
+    Rule("date-sense", "framing:date_in_another_sense", "date", CONFLICT, _ANSWERS),
     Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
-    Rule("translated-modal", "translations:other_force", "modality", DOUBT),
-    Rule("translated-qualifier", "translations:qualified_on_one_side", "", DOUBT),
-    Rule("translated-quantifier", "translations:other_quantifier", "quantifier", DOUBT),
-    Rule("translated-connective", "translations:opposed_connective", "opposite", DOUBT),
-    Rule("translated-tense", "translations:other_time", "tense", DOUBT),
-    Rule("translated-negation", "translations:negation_on_one_side", "negation", DOUBT),
-    Rule("translated-figure", "translations:figure_on_one_side", "quantity", DOUBT),
-    Rule("translated-content", "translations:not_entailed", "", DOUBT),
     Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
     Rule("refusal", "answers:declines", "omitted", DOUBT, _ANSWERS, "the answer declines"),
     Rule("yes-or-no", "answers:other_polarity", "negation", CONFLICT, _ANSWERS, "one says yes and the other no"),

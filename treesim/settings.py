@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from treesim.errors import InputError, unknown
 from treesim.options import Option
-from treesim.profiles import DEFAULT_NLI, MEASURES, Profile, profile_settings, unweighed_by
+from treesim.profiles import DEFAULT_NLI, MEASURES, Profile, profile_settings
 from treesim.profiles import WEIGHTS as FITTED_WEIGHTS
 from treesim.registry import (
     DEFAULT_LANGUAGE,
@@ -25,6 +25,8 @@ T = TypeVar("T")
 PARSERS = ("auto", "stanza", "spacy")
 WEIGHTS = ("uniform", "tfidf", "idf", "sif", "pos", "gaussian", "norm-idf", "given")
 STATISTICS = ("dataset", "wordfreq", "wikipedia")
+SHIPPED_JUDGES = ("default", "fast", "multilingual")
+NO_JUDGE = "none"  # as the setting `judge`: the odds of `nli` alone
 STOP_WORD_LISTS = ("none", "english", "paper")
 _OF_KERNELS = {name: option for kernel in KERNELS.values() for name, option in kernel.settings.items()}
 
@@ -80,8 +82,12 @@ class Settings:
 
     encoder_revision: str = _setting("", "Embed", when=_is("vectors", "contextual"))
     nli: str = _setting(DEFAULT_NLI, "Entail", when=_is("scoring_network", "nli"))
-    nli_revision: str = _setting(profile_settings(DEFAULT_NLI)["nli_revision"], "Entail", when=_is("scoring_network", "nli"))
-    cross_encoder: str = _setting("cross-encoder/stsb-distilroberta-base", "Entail", when=_is("scoring_network", "cross_encoder"))
+    nli_revision: str = _setting(
+        profile_settings(DEFAULT_NLI)["nli_revision"], "Entail", when=_is("scoring_network", "nli")
+    )
+    cross_encoder: str = _setting(
+        "cross-encoder/stsb-distilroberta-base", "Entail", when=_is("scoring_network", "cross_encoder")
+    )
     cross_encoder_revision: str = _setting(
         "6b71347df6e2b34246b53e06d6bce70ef67de368", "Entail", when=_is("scoring_network", "cross_encoder")
     )
@@ -89,6 +95,7 @@ class Settings:
     language: str = _setting(
         ENGLISH_FIRST, "Parse", ENGLISH_FIRST, DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=_has_chosen_language
     )
+    judge: str = _setting("default", "Judge")
     rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
     int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.scoring_network == "nli")
 
@@ -112,15 +119,18 @@ class Settings:
         implied: dict[str, Any] = {f"{name}_revision": "" for name in replaced}
         if "nli" in replaced:
             implied |= self._profile_for(OPTIONS["nli"].validated("nli", changes["nli"]))
-        return replace(self, **implied | unweighed_by(changes) | changes)
+        return replace(self, **implied | changes)
 
     def _profile_for(self, nli: str) -> dict[str, Any]:
-        """Weights belong to the model that they were fitted for. A threshold that the user chose stays."""
+        """Weights belong to the model that they were fitted for. A user's own judge and thresholds stay."""
+        follows = (
+            (*FITTED_WEIGHTS, "nli_revision") if self.has_own_judge else (*FITTED_WEIGHTS, "nli_revision", "judge")
+        )
         before = profile_settings(DEFAULT_NLI) | profile_settings(self.nli)
         return {
             name: value
             for name, value in profile_settings(nli).items()
-            if name in (*FITTED_WEIGHTS, "nli_revision") or getattr(self, name) == before[name]
+            if name in follows or getattr(self, name) == before[name]
         }
 
     def as_dict(self) -> dict[str, Any]:
@@ -136,6 +146,11 @@ class Settings:
         return self.kernel_entry.network(self)
 
     @property
+    def has_own_judge(self) -> bool:
+        """Whether `judge` names a folder."""
+        return self.judge not in (*SHIPPED_JUDGES, NO_JUDGE)
+
+    @property
     def language_code(self) -> str:
         """Of the texts that this model reads with its own networks."""
         return DEFAULT_LANGUAGE if self.language == ENGLISH_FIRST else self.language
@@ -149,24 +164,18 @@ class Settings:
     def penalties(self) -> tuple[float, ...]:
         return tuple(getattr(self, penalty.setting) for penalty in PENALTIES)
 
-    def profile(self, job: str) -> Profile:
-        """For `check`, `diff`, `grade` or `verify`."""
-        if job == "diff":
-            return self.profile("check")._replace(yes_from_if_long=self.reworded_from)
+    def answer_profile(self, job: str) -> Profile:
+        """For `grade` or `verify`. They have no `unsure`, so a doubt has to leave an answer well below the mark."""
         weights, bias = {name: getattr(self, f"{job}_{name}") for name in MEASURES[job]}, getattr(self, f"{job}_bias")
-        if job == "grade":
-            # A grade has no `unsure`, so a doubt has to leave it well below the pass mark.
-            return Profile(weights, bias, self.pass_from, self.pass_from, left_by_doubt=0.25)
-        if job == "verify":  # which has none either
-            return Profile(weights, bias, self.supported_from, self.supported_from, left_by_doubt=0.25)
-        return Profile(weights, bias, self.same_from, min(self.different_below, self.same_from))
+        mark = self.pass_from if job == "grade" else self.supported_from
+        return Profile(weights, bias, mark, mark, left_by_doubt=0.25)
 
     def in_effect(self, *stages: str) -> dict[str, Any]:
         """The settings of these stages (or of all behind a score) that make a difference, given the others."""
         return {
             name: getattr(self, name)
             for name, option in OPTIONS.items()
-            if (option.stage in stages if stages else name not in (*VERDICT_SETTINGS, "rules_off"))
+            if (option.stage in stages if stages else name not in (*VERDICT_SETTINGS, "judge", "rules_off"))
             and (name not in _OF_KERNELS or name in self.kernel_entry.settings)
             and option.when(self)
         }

@@ -3,21 +3,24 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from treesim.config import environment
 from treesim.config.dataset import Dataset, ReadOptions
+from treesim.config.migration import notice
 from treesim.config.multilingual import multilingual_settings
-from treesim.config.presets import anchored, load_settings, preset_names, read_config
+from treesim.config.presets import anchored, load_model, preset_names, read_config
 from treesim.config.recipe import Recipe, corpus_path, weighting_identity
 from treesim.config.resources import Resource
+from treesim.config.saved_models import saved_file
 from treesim.datasets import catalogue
 from treesim.errors import TreesimError, UnavailableError, describe
 from treesim.evaluation.experiments import point_label
 from treesim.languages.routing import is_foreign_share
-from treesim.meaning.models import fetch_cross_encoder, require_verdicts
+from treesim.meaning.models import fetch_network, require_verdicts
 from treesim.messages import notify
 from treesim.neural.hub import revision_of
 from treesim.parsing.models import choose_parser, kept_parser, peek_parser
@@ -36,6 +39,7 @@ _TRAINED_ON_STS = (
     "The cross-encoder was trained on STS-B, which is drawn from the STS sets, so its figures there flatter it."
 )
 OVERRIDE_FLAGS = ("parser", "vectors", "encoder", "nli", "weights", "tree", "kernel", "mu", "lam")
+_notify_once = cache(notify)  # Luigi runs a goal again after its stages
 
 
 def split_names(value: str) -> list[str]:
@@ -43,6 +47,11 @@ def split_names(value: str) -> list[str]:
     if "," in value and os.path.isfile(Path(value).expanduser()):  # noqa: PTH113  (Path raises if the list is too long for a name)
         return [value]
     return [name.strip() for name in value.split(",") if name.strip()]
+
+
+def _tell_of(model: str, not_applied: Mapping[str, Any]) -> None:
+    if not_applied:
+        _notify_once(notice(model, not_applied))
 
 
 @dataclass(frozen=True)
@@ -64,20 +73,29 @@ class Request:
         """A config that `extends` a preset, or stands alone, is a model. Any other changes the named ones."""
         names, changes = list(self.models), {}
         if self.config:
-            table = read_config(Path(self.config))
-            load_settings(self.config)  # so that a mistake in it is blamed on it
+            not_applied = load_model(self.config).not_applied  # so that a mistake in it is blamed on it
+            table = {"extends": ""} if saved_file(Path(self.config)) else read_config(Path(self.config))[0]
             if "extends" in table or not names:
                 names.append(self.config)
             else:
                 changes = table
+                _tell_of(self.config, not_applied)
         names = list(dict.fromkeys(names or defaults))
         stems = [*preset_names(), *(Path(name).stem for name in names if name not in preset_names())]
         labels = [Path(name).stem if stems.count(Path(name).stem) == 1 else name for name in names]
         kept = "" if "parser" in self.overrides else kept_parser(environment.home())
-        return {
-            label: self.overridden(load_settings(name, kept_parser=kept).changed(**changes))
-            for label, name in zip(labels, names)
-        }
+        models = {}
+        for label, name in zip(labels, names):
+            settings, not_applied = load_model(name, kept_parser=kept)
+            _tell_of(name, not_applied)
+            models[label] = self.overridden(settings.changed(**changes))
+        return models
+
+    @property
+    def beside_default(self) -> "Request":
+        """A saved or trained model that is named alone is shown beside `default`."""
+        is_saved = [name not in preset_names() and saved_file(Path(name).expanduser()) for name in self.models]
+        return replace(self, models=["default", *self.models]) if is_saved and all(is_saved) else self
 
     def overridden(self, settings: Settings) -> Settings:
         """A baseline has no word vectors or kernel of ours to override."""
@@ -118,9 +136,9 @@ class Planner:
             settings = settings.changed(encoder_revision=revision_of(vectors))
         if job != "score" and (warning := require_verdicts(settings, job)) and warning not in self.notes:
             self.note(warning)
-        setting = settings.scoring_network if job == "score" else "nli"
-        judge = fetch_cross_encoder(settings, setting, may_download=not self.dry) if setting else None
-        return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted, judge)
+        setting = {"score": settings.scoring_network, "check": "judge"}.get(job, "nli")
+        network = fetch_network(settings, setting, may_download=not self.dry) if setting else None
+        return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted, network)
 
     def vectors(self, settings: Settings) -> Resource:
         key = (settings.vectors, settings.encoder, settings.encoder_revision, settings.allow_pickle)
@@ -237,7 +255,7 @@ class Planner:
         asks_meaning = any(not dataset.path and self.job_of(dataset) != "score" for dataset in datasets)
         is_multilingual = any(not each.path and catalogue.entry(each.name).get("multilingual") for each in datasets)
         usual = MEANING_MODELS if asks_meaning else DEFAULT_MODELS
-        models = request.resolved_models(MULTILINGUAL_MODELS if is_multilingual else usual)
+        models = request.beside_default.resolved_models(MULTILINGUAL_MODELS if is_multilingual else usual)
         if not request.datasets and (reason := self.obstacle(datasets)):
             self.note(f"Evaluating lee instead of sts19, which the next run will try again. {reason}")
             datasets = [Dataset("lee")]

@@ -7,57 +7,76 @@ from typing import Any, NamedTuple
 from treesim import __version__
 from treesim.analysis.toolkit import Toolkit
 from treesim.config import environment
-from treesim.config.presets import anchored, is_saved_model, load_settings, preset_names
+from treesim.config.judges import copy_judge
+from treesim.config.migration import SETTINGS_VERSION, notice
+from treesim.config.presets import anchored, load_model, preset_names
+from treesim.config.saved_models import SAVED_NAME, is_outdated, saved_file, saved_settings
 from treesim.errors import InputError
+from treesim.messages import notify
 from treesim.parsing.models import kept_parser
-from treesim.registry import DEFAULT_LANGUAGE, ENGLISH_FIRST
 from treesim.settings import Settings
-from treesim.storage.manifest import read_versioned
+from treesim.storage.manifest import read_versioned, write_versioned
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
-
-SAVED_NAME = "model.json"
 
 
 class Definition(NamedTuple):
     settings: Settings
     statistics: Statistics | None = None
     tag_vectors: TagVectors | None = None
+    not_applied: Mapping[str, Any] = {}
 
 
 def definition_of(model: str | Path, overrides: Mapping[str, Any]) -> Definition:
     """Of a preset, a TOML file or a saved model."""
-    overrides, path = anchored(overrides, Path()), Path(model).expanduser()
-    if str(model) not in preset_names() and is_saved_model(path / SAVED_NAME):
-        path /= SAVED_NAME
-    if not is_saved_model(path):
+    overrides = anchored(overrides, Path())
+    path = None if str(model) in preset_names() else saved_file(Path(model).expanduser())
+    if path is None:
         kept = "" if "parser" in overrides else kept_parser(environment.home())
-        return Definition(load_settings(model, kept_parser=kept).changed(**overrides))
-    settings, statistics, tag_vectors = restored(read_versioned(path, "a saved model"), str(path))
+        settings, not_applied = load_model(model, kept_parser=kept)
+        if not_applied:
+            notify(notice(model, not_applied))
+        return Definition(settings.changed(**overrides), not_applied=not_applied)
+    settings, statistics, tag_vectors, not_applied = restored(read_versioned(path, "a saved model"), path)
     return Definition(
         settings.changed(**overrides),
         None if "statistics" in overrides else statistics,
         None if "tag_vectors" in overrides else tag_vectors,
+        not_applied,
     )
 
 
-def restored(saved: Mapping[str, Any], name: str) -> Definition:
+def restored(saved: Mapping[str, Any], place: Path) -> Definition:
+    settings, not_applied = saved_settings(saved, place)
+    if not_applied and is_outdated(saved):
+        notify(notice(place, not_applied))
     try:
         statistics = Statistics(**saved["statistics"]) if saved["statistics"] else None
-        settings = Settings().changed(**saved["settings"])
-        if settings.language == DEFAULT_LANGUAGE and not saved.get("language_is_chosen"):
-            settings = settings.changed(language=ENGLISH_FIRST)  # up to 0.2, English was the default
-        return Definition(settings, statistics, saved["tag_vectors"])
+        return Definition(settings, statistics, saved["tag_vectors"], not_applied)
     except (KeyError, TypeError) as error:
-        raise InputError(f"{name} is not a saved model. Write one with model.save(path).") from error
+        raise InputError(f"{place} is not a saved model. Write one with model.save(path).") from error
 
 
-def to_save(tools: Toolkit) -> dict[str, Any]:
-    statistics = tools.trees.corpus_statistics()
+def to_save(tools: Toolkit, folder: Path, judge_name: str = "judge") -> dict[str, Any]:
+    """What is to be written in `folder`. A judge of the model's own is copied there now."""
+    statistics, settings = tools.trees.corpus_statistics(), tools.pinned_settings()
+    if settings.has_own_judge:
+        copy_judge(settings, folder / judge_name)
+        settings = settings.changed(judge=judge_name)
     return {
         "treesim": __version__,
-        "settings": tools.pinned_settings().as_dict(),
-        "language_is_chosen": True,
+        "settings_version": SETTINGS_VERSION,
+        "settings": settings.as_dict(),
         "statistics": statistics and statistics.as_dict(),
         "tag_vectors": tools.trees.tag_vectors,
     }
+
+
+def save_model(tools: Toolkit, target: Path, not_applied: Mapping[str, Any]) -> None:
+    """A name without a suffix is a folder's."""
+    if target.is_dir() or not (target.suffix or target.exists()):
+        path, judge_name = target / SAVED_NAME, "."
+    else:
+        path, judge_name = target, f"{target.stem}.judge"
+    saved = to_save(tools, path.parent, judge_name) | ({"not_applied": not_applied} if not_applied else {})
+    write_versioned(path, saved, indent=None)

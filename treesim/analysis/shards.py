@@ -22,12 +22,12 @@ T = TypeVar("T")
 
 
 def each_shard(
-    tools: Toolkit, function: Callable[[Shard, list[Reading]], T], a: Sequence[Text], b: Sequence[Text], judge: str
+    tools: Toolkit, function: Callable[[Shard, list[Reading]], T], a: Sequence[Text], b: Sequence[Text], network: str
 ) -> Iterator[T]:
-    """Apply `function` to shards of pairs and their readings. `judge` names the cross-encoder's setting, if any."""
-    size, workers = _shard_size(tools, len(a), judge), tools.workers
-    if a and judge not in tools.ready_for and not workers.cluster:
-        _get_ready(tools, a[0], judge)
+    """Apply `function` to shards of pairs and their readings. `network` is the setting that names any they need."""
+    size, workers = _shard_size(tools, len(a), network), tools.workers
+    if a and network not in tools.ready_for and not workers.cluster:
+        _get_ready(tools, a[0], network)
 
     def read(start: int) -> tuple[list[Reading], Integers]:
         texts, places = distinct([*a[start : start + size], *b[start : start + size]])
@@ -36,9 +36,9 @@ def each_shard(
     def finished(pairs: tuple[list[Reading], Integers]) -> T:
         readings, places = pairs
         shard = Shard(*tools.trees.build(readings), places)
-        if judge:
+        if network not in ("", "judge"):  # which `function` asks for itself
             texts = workers.call(judged_texts, readings, places, tools.settings)
-            shard = shard._replace(judged=tools.cross_encoder(judge).both_ways(texts))
+            shard = shard._replace(judged=tools.cross_encoder(network).both_ways(texts))
         return function(shard, readings)
 
     starts = range(0, len(a), size)
@@ -50,7 +50,7 @@ def each_shard(
     return tracked(results, "Comparing the meanings", len(starts)) if len(starts) > 1 else results
 
 
-def _get_ready(tools: Toolkit, sample: Text, judge: str) -> None:
+def _get_ready(tools: Toolkit, sample: Text, network: str) -> None:
     """On first use after installing, load the parser and compile the kernel while the models are exported."""
 
     def rehearse() -> None:
@@ -62,12 +62,12 @@ def _get_ready(tools: Toolkit, sample: Text, judge: str) -> None:
 
     models = [tools.trees.vectors] if tools.settings.vectors == "contextual" else []
     if tools.settings.kernel_entry.has_penalties:
-        export_while(rehearse, [*models, tools.cross_encoder(judge).model] if judge else models)
-    tools.ready_for.add(judge)
+        export_while(rehearse, [*models, tools.network(network)] if network else models)
+    tools.ready_for.add(network)
 
 
-def _shard_size(tools: Toolkit, pairs: int, judge: str) -> int:
+def _shard_size(tools: Toolkit, pairs: int, network: str) -> int:
     """On a few cores, a short job is quicker in pieces that this process parses while a neural model runs."""
-    is_neural, workers = bool(judge) or tools.settings.vectors == "contextual", tools.workers
+    is_neural, workers = bool(network) or tools.settings.vectors == "contextual", tools.workers
     is_short = pairs <= 2 * SHARD_PAIRS and not workers.cluster and 1 < workers.count <= _FEW_CORES
     return min(SHARD_PAIRS, (WORTH_PROCESSES - 1) // 2) if is_neural and is_short else SHARD_PAIRS

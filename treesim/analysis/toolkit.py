@@ -1,4 +1,4 @@
-"""What a job is handed: a model's settings, and a reader, a tree builder and judges that load on first use."""
+"""What a job is handed: a model's settings, and a reader, a tree builder and networks that load on first use."""
 
 import warnings
 from collections.abc import Sequence
@@ -8,14 +8,15 @@ from treesim.analysis.tree_builder import TreeBuilder
 from treesim.config import environment
 from treesim.config.multilingual import multilingual_settings
 from treesim.config.recipe import weighting_identity
-from treesim.config.resources import installed_version
+from treesim.config.resources import Resource, installed_version
 from treesim.config.versions import versions_through
 from treesim.errors import UnreliableScoreWarning
 from treesim.hashing import digest
 from treesim.languages import language_named
 from treesim.languages.routing import is_foreign_corpus, is_foreign_vocabulary
 from treesim.meaning.entailment import CrossEncoder
-from treesim.meaning.models import fetch_cross_encoder, require_verdicts
+from treesim.meaning.judging import Judge
+from treesim.meaning.models import fetch_network, require_verdicts
 from treesim.neural.hub import revision_of
 from treesim.parsing.parse import Text, plain
 from treesim.settings import Settings
@@ -45,8 +46,8 @@ class Toolkit:
         self.cache = cache if isinstance(cache, SentenceCache) else on_disk
         self.reader = Reader(settings, environment.parser_record(workspace), self.cache, workers)
         self.trees = TreeBuilder(settings, statistics, tag_vectors, self.reader, self.cache, workers)
-        self.ready_for: set[str] = set()  # the judges whose first use is over
-        self._judges: dict[str, Judge] = {}
+        self.ready_for: set[str] = set()  # the networks whose first use is over
+        self._networks: dict[tuple[str, str], Resource] = {}
         self._sibling: tuple[Settings, Statistics | None, Toolkit] | None = None
 
     @property
@@ -72,17 +73,23 @@ class Toolkit:
         """The one toolkit for texts whose vectors will meet. Nothing is fetched."""
         return self.multilingual if self.settings.routes and is_foreign_corpus(texts, plain) else self
 
+    def network(self, setting: str) -> Resource:
+        """The one that the setting `judge`, `nli` or `cross_encoder` names."""
+        key = setting, getattr(self.settings, setting)  # `train` replaces the judge
+        if key not in self._networks:
+            self._networks[key] = fetch_network(self.settings, setting)
+        return self._networks[key]
+
     def cross_encoder(self, setting: str = "nli") -> CrossEncoder:
-        """The cross-encoder that a setting names."""
-        if setting not in self._judges:
-            model = fetch_cross_encoder(self.settings, setting)
-            self._judges[setting] = CrossEncoder(model, self.settings.language_code, self.cache, self.workers)
-        return self._judges[setting]
+        return CrossEncoder(self.network(setting), self.settings.language_code, self.cache, self.workers)
+
+    def judge(self) -> Judge:
+        return Judge(self.network("judge"), self.settings.language_code, self.cache, self.workers)
 
     def require_verdicts(self, job: str) -> None:
-        """Fail now, even if no pair will need the entailment model."""
+        """Fail now, even if no pair will need the network."""
         warning = require_verdicts(self.settings, job)
-        self.cross_encoder()
+        self.network("judge" if job == "check" else "nli")
         if warning:
             warnings.warn(warning, UnreliableScoreWarning, stacklevel=4)
 

@@ -8,6 +8,7 @@ from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.config.recipe import corpus_path, weighting_identity
 from treesim.config.resources import Resource
+from treesim.config.saved_models import holds_statistics
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.datasets.user_files import read_texts
@@ -22,7 +23,7 @@ from treesim.vectors.embed import embed
 from treesim.vectors.embedding import Embedding
 from treesim.vectors.sources import fetch_vectors
 from treesim.weights.schemes import TagVectors
-from treesim.weights.statistics import Statistics, count, estimate
+from treesim.weights.statistics import Statistics, count, estimate, saved_statistics
 from treesim.weights.tag_vectors import load_tag_vectors
 from treesim.workers.pool import Workers
 
@@ -60,7 +61,10 @@ class TreeBuilder:
     def corpus_statistics(self) -> Statistics | None:
         """Those of `fit` or of the corpus file in the settings; None where background frequencies serve."""
         if self.statistics is None and (path := corpus_path(self._settings)):
-            self.fit([text for _, text in read_texts(path, ReadOptions())])
+            if holds_statistics(path):
+                self.statistics = saved_statistics(path)
+            else:
+                self.fit([text for _, text in read_texts(path, ReadOptions())])
         return self.statistics
 
     def build(self, readings: Sequence[Reading], embedding: Embedding | None = None) -> tuple[Forest, Embedding]:

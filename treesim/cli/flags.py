@@ -22,7 +22,14 @@ def build_parser() -> tuple[argparse.ArgumentParser, Any]:
     )
     parser.add_argument("--version", action="version", version=f"treesim {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_commands in (_verdict_commands, _similarity_commands, _collection_commands, _index_commands, _serve):
+    for add_commands in (
+        _verdict_commands,
+        _similarity_commands,
+        _collection_commands,
+        _index_commands,
+        _learning_commands,
+        _serve,
+    ):
         add_commands(commands)
     fetch = _model_command(commands, "download", "fetch and prepare the models, for a container or an offline machine")
     fetch.add_argument(
@@ -179,6 +186,27 @@ def _index_commands(commands: Any) -> None:
     _table_flags(lookup)
     for command in (search, lookup):
         command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _learning_commands(commands: Any) -> None:
+    purposes = {
+        "train": ("FOLDER", "teach the judge where you draw the line, from a file of labelled rows"),
+        "calibrate": ("FILE", "set the thresholds alone, from a file of labelled rows"),
+    }
+    for verb, (target, purpose) in purposes.items():
+        command = _model_command(commands, verb, purpose, "train")
+        command.add_argument(
+            "file", type=expanduser, metavar="FILE", help="pairs, graded answers, or answers with their sources"
+        )
+        command.add_argument(
+            "-o", "--output", dest="target", type=expanduser, metavar=target, required=True, help="the model to write"
+        )
+        command.add_argument(
+            "--precision", type=float, default=0.95, help="the share of its yeses that must be right (default: 0.95)"
+        )
+        add_reading_flags(command)
+        command.epilog = "Exits with 0 if a model was written, 1 if the labels gave no better one, and 2 on an error."
+        command.set_defaults(verb=verb, output=None, error_status=2)
 
 
 def _serve(commands: Any) -> None:

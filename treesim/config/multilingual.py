@@ -6,7 +6,7 @@ from treesim.config.presets import load_settings
 from treesim.settings import OPTIONS, Settings
 
 _PRESET, _ENGLISH_PRESETS = "multilingual", ("default", "fast")
-_OF_NETWORKS = ("Embed", "Entail")
+_OF_NETWORKS = ("Embed", "Entail", "Judge")
 
 
 @lru_cache(maxsize=16)
@@ -18,4 +18,6 @@ def multilingual_settings(settings: Settings) -> Settings:
         for name, value in preset.as_dict().items()
         if OPTIONS[name].stage in _OF_NETWORKS or getattr(settings, name) in [each[name] for each in english]
     }
+    if settings.has_own_judge:  # whose thresholds say nothing of another judge, unless they are stricter
+        taken |= {name: max(getattr(settings, name), getattr(preset, name)) for name in preset.in_effect("Check")}
     return settings.changed(**taken | {"language": preset.language})

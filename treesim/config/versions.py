@@ -18,12 +18,12 @@ STAGE_VERSIONS = {
     "Join": 1,
     "Judge": 1,
     "Score": 4,
-    "Check": 3,
+    "Check": 4,
     "Grade": 2,
     "Verify": 2,
     "VerifyBaseline": 1,
     "Lookup": 1,
-    "Evaluate": 3,
+    "Evaluate": 4,
     "Report": 3,
 }
 

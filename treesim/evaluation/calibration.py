@@ -47,15 +47,32 @@ def threshold_for(probability: Floats, truth: Floats, precision: float) -> float
     return None if last is None else max(float(-values[last : last + 2].mean()), 1e-3)
 
 
-def calibrate(probability: Floats, truth: Floats, precision: float) -> Calibration:
+def verdict_thresholds(
+    probability: Floats, truth: Floats, precision: float, different_below: float
+) -> dict[str, float]:
+    """For `same` and for `different`, where this precision can be had; the second may stay as it is."""
+    if (same_from := threshold_for(probability, truth, precision)) is None:
+        return {}
+    surely_not = threshold_for(1 - probability, 1 - truth, precision)
+    below = different_below if surely_not is None else 1 - surely_not
+    return {"same_from": same_from, "different_below": min(below, same_from)}
+
+
+def too_few_labels(truth: Floats, precision: float) -> str:
+    """Says so, if they are."""
     yes, no = int(truth.sum()), int((1 - truth).sum())
     needed = max(_LEAST_OF_A_KIND, math.ceil(_FOLDS / (_FOLDS - 1) / (1 - precision) - 1e-9))
-    if yes < needed or no < _LEAST_OF_A_KIND:
-        return Calibration(
-            False,
-            f"Too few labels: a precision of {precision:g} needs at least {needed} yes and {_LEAST_OF_A_KIND} no, "
-            f"and these have {yes} and {no}. The thresholds are unchanged.",
-        )
+    if yes >= needed and no >= _LEAST_OF_A_KIND:
+        return ""
+    return (
+        f"Too few labels: a precision of {precision:g} needs at least {needed} yes and {_LEAST_OF_A_KIND} no, "
+        f"and these have {yes} and {no}. The model is unchanged."
+    )
+
+
+def calibrate(probability: Floats, truth: Floats, precision: float) -> Calibration:
+    if reason := too_few_labels(truth, precision):
+        return Calibration(False, reason)
     shuffled = np.random.default_rng(0).permutation(len(truth))
     folds, called = np.empty(len(truth), int), np.zeros(len(truth), bool)
     folds[shuffled[np.argsort(truth[shuffled], kind="stable")]] = np.arange(len(truth)) % _FOLDS
@@ -67,9 +84,11 @@ def calibrate(probability: Floats, truth: Floats, precision: float) -> Calibrati
         return Calibration(
             False,
             f"A precision of {precision:g} cannot be had on these labels. Ask for less, or label more pairs. "
-            "The thresholds are unchanged.",
+            "The model is unchanged.",
         )
-    (found, sure), (recall, spread) = ((hits / total, _wilson(hits, total)) for total in (int(called.sum()), yes))
+    (found, sure), (recall, spread) = (
+        (hits / total, _wilson(hits, total)) for total in (int(called.sum()), int(truth.sum()))
+    )
     message = (
         f"Threshold {threshold:.3f}. Held out, precision is {found:.3f} [{sure[0]:.3f}, {sure[1]:.3f}] "
         f"and recall {recall:.3f} [{spread[0]:.3f}, {spread[1]:.3f}]."

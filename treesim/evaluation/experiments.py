@@ -57,4 +57,4 @@ def choose(names: Iterable[str]) -> list[Experiment]:
 
 def variant_settings(label: str) -> Settings:
     """A preset or one of the file's variants."""
-    return from_table(shipped("experiments")["variants"].get(label, {"extends": label}))
+    return from_table(shipped("experiments")["variants"].get(label, {"extends": label})).settings

@@ -46,7 +46,7 @@ def mean_of(members: Sequence[Result]) -> Result:
     if all(member.main == "roc_auc" for member in members):
         metrics = {
             name: float(np.mean([m.metrics[name] for m in members]))
-            for name in ("roc_auc", "agreement", "balanced_accuracy")
+            for name in ("roc_auc", "agreement", "balanced_accuracy", "judge_alone", "with_trees")
             if name in members[0].metrics
         }
         if "calibration_error" in members[0].metrics:

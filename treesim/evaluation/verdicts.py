@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
-from treesim.evaluation.metrics import Floats, default_metric, labelled
+from treesim.evaluation.metrics import Floats, default_metric, labelled, measure
+from treesim.kernels.protocol import Parts
 from treesim.meaning.decide import LABEL_CODES
+from treesim.profiles import Profile
 from treesim.results.verdict import SAME, UNSURE
 
 Points = list[tuple[float, float]]
@@ -28,6 +30,15 @@ def verdict_metrics(probability: Floats, labels: Floats, gold: Floats) -> dict[s
         "unsure_rate": float(np.mean(labels == LABEL_CODES[UNSURE])),
         "calibration_error": calibration_error(probability, truth),
     }
+
+
+def part_metrics(parts: Parts, gold: Floats, profile: Profile) -> dict[str, float]:
+    """The ROC AUC of a verdict's judge alone, and of that joined with the trees but without the exact checks."""
+    if default_metric(gold) != "roc_auc":
+        return {}
+    joined = np.sum([weight * parts[name] for name, weight in profile.weights.items()], axis=0)
+    columns, truth = labelled(np.stack([parts["judge"], joined]), gold, "roc_auc")
+    return {name: measure("roc_auc", odds, truth) for name, odds in zip(("judge_alone", "with_trees"), columns)}
 
 
 def _bins(probability: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from treesim.evaluation.metrics import Floats, measure
+from treesim.evaluation.metrics import Floats
 from treesim.evaluation.tuning import Labelled
 
 _COMPARISONS, _SHRINKAGE = 20_000, 5e-5
@@ -64,13 +64,3 @@ def _ranking_weights(datasets: Sequence[Labelled], names: Sequence[str]) -> Floa
     start, bounds = np.full(len(names), 0.3), [(0, None)] * len(names)
     weights: Floats = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x / spread
     return weights
-
-
-def left_out(datasets: Sequence[Labelled], names: Sequence[str]) -> list[float]:
-    """Each set's ROC AUC under weights that were fitted without it."""
-    found = []
-    for index, dataset in enumerate(datasets):
-        others = [*datasets[:index], *datasets[index + 1 :]]
-        odds = _table(dataset, names) @ _ranking_weights(others, names) if others else np.zeros(len(dataset.gold))
-        found.append(measure("roc_auc", odds, dataset.gold) if others else np.nan)
-    return found

@@ -7,8 +7,11 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from treesim.datasets.columns import number
 from treesim.errors import InputError, UnreliableScoreWarning
+from treesim.evaluation.metrics import Floats
 from treesim.jobs.cautions import cautions, minority_warning
 from treesim.languages.spelling import tidy
 from treesim.parsing.parse import Text, checked, plain
@@ -83,7 +86,22 @@ def _spelt_out(references: Any) -> Any:
     return list(map(_spelt_out, references)) if isinstance(references, list | tuple) else references
 
 
-def truths(labels: Iterable[Any]) -> list[float]:
+def labelled_rows(
+    a: Texts, b: Any, labels: Iterable[Any], precision: float, grades: bool, verify: bool
+) -> tuple[str, list[Any], list[Any], Floats]:
+    """The job that they are for, its two arguments, and the labels as 1 and 0."""
+    if not 0.5 <= precision < 1:
+        raise InputError(f"precision must be at least 0.5 and below 1, not {precision}.")
+    first, second, truth = listed(a, "a"), listed(b, "b"), np.array(_truths(labels))
+    if len(truth) != len(first):
+        raise InputError(f"There are {len(truth)} labels for {len(first)} pairs. Give one for each.")
+    if not first:
+        raise InputError("There are no labelled rows. Give a hundred or more.")
+    are_answers = grades or any(isinstance(item, list) for item in second)
+    return "verify" if verify else "grade" if are_answers else "check", first, second, truth
+
+
+def _truths(labels: Iterable[Any]) -> list[float]:
     found = []
     for index, label in enumerate(labels):
         truth = number(label)

@@ -36,7 +36,7 @@ def best_attempts(
     settings: Settings,
 ) -> list[tuple[int, Evidence]]:
     """For each tidy answer, the place of the reference that it comes closest to, and the evidence on that one."""
-    language, profile = language_named(settings.language), settings.profile("grade")
+    language, profile = language_named(settings.language), settings.answer_profile("grade")
     respell = language.respell
     answers = [tidy(visible(answer, language)) for answer in answers]
     references = [[tidy(undressed(reference)) or reference for reference in choices] for choices in references]
@@ -71,14 +71,14 @@ def grade_answers(
     def graded(toolkit: Toolkit, rows: list[int]) -> list[Grade]:
         return _grade_with(toolkit, picked(answers, rows), picked(references, rows), picked(questions, rows))
 
-    return by_language(tools, list(map(answer_row, answers, references, questions)), graded, judged=True)
+    return by_language(tools, list(map(answer_row, answers, references, questions)), graded, network="nli")
 
 
 def _grade_with(
     tools: Toolkit, answers: Sequence[str], references: References, questions: Sequence[str]
 ) -> list[Grade]:
     tools.require_verdicts("grade")
-    profile = tools.settings.profile("grade")
+    profile = tools.settings.answer_profile("grade")
 
     def graded(start: int) -> list[Grade]:
         rows, grades = slice(start, start + SHARD_PAIRS), []
@@ -132,7 +132,7 @@ def _reasons(tools: Toolkit, reference: str, answer: str, evidence: Evidence) ->
     start, end = said.spelt.origin(*max(language.sentence_spans(seen), key=lambda span: share_in(seen[slice(*span)])))
     closest = answer[start:end]
     if is_sentence(attempt.a.parse):
-        differences = differences_of(tools, reference, closest, next(gather_evidence(tools, [reference], [closest])))
+        differences = differences_of(reference, closest, next(gather_evidence(tools, [reference], [closest])))
         found = [difference.shifted(0, start) for difference in differences]
         return [difference for difference in found if difference.kind != "added"] or found  # detail is no fault
     if share_in(attempt.b.text) == 1:

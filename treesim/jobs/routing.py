@@ -23,7 +23,7 @@ from treesim.settings import OPTIONS
 from treesim.vectors.sources import fetch_vectors
 
 T = TypeVar("T")
-_OF_JUDGE = [name for name, option in OPTIONS.items() if option.stage == "Entail"]
+_OF_NETWORKS = [name for name, option in OPTIONS.items() if option.stage in ("Entail", "Judge")]
 _LOOKED_AT = 1000  # texts of a corpus; the parser for a later one is fetched when its turn comes
 _ADVICE = re.compile(" Try again online| Nothing weaker")
 _HOW_TO_GET = (
@@ -32,17 +32,21 @@ _HOW_TO_GET = (
 
 
 def by_language(
-    tools: Toolkit, rows: Sequence[Sequence[Text]], job: Callable[[Toolkit, list[int]], Iterable[T]], *, judged: bool
+    tools: Toolkit,
+    rows: Sequence[Sequence[Text]],
+    job: Callable[[Toolkit, list[int]], Iterable[T]],
+    *,
+    network: str = "",
 ) -> list[T]:
     """The result for each row, whose texts tell its language.
 
-    `job` is given a toolkit and the positions of the rows for it; `judged` says whether it needs an entailment model.
+    `job` is given a toolkit and the positions of the rows for it; `network` is the setting that names any it needs.
     Raises `PartialResultsError` after the other rows, if some need a model that cannot be had.
     """
     foreign = _foreign_rows(tools, rows)
     if not foreign:
         return list(job(tools, list(range(len(rows)))))
-    failures = {row: why for row in foreign if (why := _obstacle(tools.multilingual, rows[row], judged))}
+    failures = {row: why for row in foreign if (why := _obstacle(tools.multilingual, rows[row], network))}
     english = sorted(set(range(len(rows))).difference(foreign))
     found: dict[int, T] = {}
     for toolkit, chosen in ((tools, english), (tools.multilingual, [row for row in foreign if row not in failures])):
@@ -59,14 +63,14 @@ def _foreign_rows(tools: Toolkit, rows: Sequence[Sequence[Text]]) -> list[int]:
     return [row for row, texts in enumerate(rows) if tools.settings.routes and is_foreign_row(list(map(plain, texts)))]
 
 
-def corpus_tools(tools: Toolkit, texts: Sequence[Text], *, judged: bool = False) -> Toolkit:
+def corpus_tools(tools: Toolkit, texts: Sequence[Text], *, network: str = "") -> Toolkit:
     """The one toolkit for texts whose vectors will meet, with its models fetched."""
-    return require_models(tools.for_corpus(texts), texts, judged=judged)
+    return require_models(tools.for_corpus(texts), texts, network=network)
 
 
-def require_models(tools: Toolkit, texts: Sequence[Text], *, judged: bool = False) -> Toolkit:
+def require_models(tools: Toolkit, texts: Sequence[Text], *, network: str = "") -> Toolkit:
     """Fetch what a multilingual sibling needs for these texts."""
-    if tools.is_sibling and (why := _obstacle(tools, texts[:_LOOKED_AT], judged)):
+    if tools.is_sibling and (why := _obstacle(tools, texts[:_LOOKED_AT], network)):
         raise LanguageUnavailableError(why)
     return tools
 
@@ -75,14 +79,15 @@ def picked(items: Sequence[T], rows: Iterable[int]) -> list[T]:
     return [items[row] for row in rows]
 
 
-def _obstacle(sibling: Toolkit, texts: Sequence[Text], judged: bool) -> str:
+def _obstacle(sibling: Toolkit, texts: Sequence[Text], network: str) -> str:
     """Why these texts cannot be read, if they cannot."""
     settings, place = sibling.settings, environment.cache()
     needs: list[tuple[object, Callable[[], object]]] = [
         ((settings.encoder, settings.encoder_revision), partial(_load_encoder, sibling))
     ]
-    if judged or settings.entailment:
-        needs.append((tuple(getattr(settings, name) for name in _OF_JUDGE), partial(_load_judge, sibling)))
+    if setting := network or settings.scoring_network:
+        key = setting, *(getattr(settings, name) for name in _OF_NETWORKS)
+        needs.append((key, partial(_load_network, sibling, setting)))
     codes = {detect(respell(tidy(text), ())) for text in texts if isinstance(text, str)}
     needs += [(code, partial(_load_parser, code)) for code in LANGUAGES if code in codes - {DEFAULT_LANGUAGE}]
     why = next(filter(None, (obstacle_to((place, key), load) for key, load in needs)), "")
@@ -97,9 +102,9 @@ def _load_encoder(sibling: Toolkit) -> None:
     load_network(sibling.trees.vectors)
 
 
-def _load_judge(sibling: Toolkit) -> None:
-    exported(sibling.cross_encoder().model)
-    load_network(sibling.cross_encoder().model)
+def _load_network(sibling: Toolkit, setting: str) -> None:
+    exported(sibling.network(setting))
+    load_network(sibling.network(setting))
 
 
 def _load_parser(code: str) -> None:

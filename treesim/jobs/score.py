@@ -27,7 +27,7 @@ def score_pairs(tools: Toolkit, a: Sequence[Text], b: Sequence[Text]) -> Floats:
         return score_with(toolkit, picked(a, rows), picked(b, rows))
 
     try:
-        return np.array(by_language(tools, list(zip(a, b)), scored, judged=False), float)
+        return np.array(by_language(tools, list(zip(a, b)), scored), float)
     except PartialResultsError as error:
         raise PartialResultsError(np.array(error.results, float), error.failures) from None
 
@@ -42,7 +42,7 @@ def score_with(tools: Toolkit, a: Sequence[Text], b: Sequence[Text]) -> Floats:
 
 
 def explain_pair(tools: Toolkit, a: Text, b: Text) -> Explanation:
-    return by_language(tools, [(a, b)], lambda toolkit, _: [explain_with(toolkit, a, b)], judged=False)[0]
+    return by_language(tools, [(a, b)], lambda toolkit, _: [explain_with(toolkit, a, b)])[0]
 
 
 def explain_with(tools: Toolkit, a: Text, b: Text) -> Explanation:

@@ -95,7 +95,7 @@ def _is_empty(answer: str) -> bool:
 
 def verify_answers(tools: Toolkit, answers: Sequence[Answer], shelf: Shelf) -> list[Support]:
     tools.require_verdicts("verify")
-    profile = tools.settings.profile("verify")
+    profile = tools.settings.answer_profile("verify")
     weighed = weigh_answers(answers, tools.reader.read, tools.cross_encoder(), tools.settings, shelf)
     return [
         Support([_claim(evidence, answer, profile) for evidence in claims], *answer, note=_note(claims))

@@ -11,7 +11,6 @@ from treesim.languages.annotation import Annotation
 from treesim.languages.answers import AnswerWording
 from treesim.languages.claims import ClaimWording
 from treesim.languages.documents import DocumentWording
-from treesim.languages.markers import Marker, Parsed
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
 from treesim.registry import DEFAULT_LANGUAGE, DETECTED
@@ -53,7 +52,6 @@ class Language:
     read_quantities: Callable[[Tagged], list[Quantity]] = lambda parse: []
     # The senses that the words before a value give it, and where those words begin.
     framing: Callable[[str, int, Quantity], tuple[set[str], int]] = lambda text, start, value: (set(), start)
-    is_plainly_bounded: Callable[[str, Quantity], bool] = lambda text, value: bool(value.bound)
     measure_words: Words = frozenset()  # units, months and weekdays
 
     # Classes of words.
@@ -64,20 +62,13 @@ class Language:
     is_idle_negation: Callable[[Forms, int], bool] = lambda forms, word: False
     modals: Words = frozenset()
     modal_words: Words = frozenset()
+    future_words: Words = frozenset()  # among the modal ones
     quantifiers: Words = frozenset()
+    condition_words: Words = frozenset()
     glue: Words = frozenset()  # alone, adding or dropping one of these is grammar and not meaning
     is_question: Callable[[Forms], bool] = lambda forms: "?" in forms[-2:]
-    asks_for: Callable[[Forms], Words] = lambda forms: frozenset()
-    asking_words: Callable[[Forms], range] | None = None  # if they are not the first
-
-    # What tells a harmless edit from another.
-    read_markers: Callable[[Parsed, Forms], list[Marker]] = lambda parse, forms: []
-    trailing_focus_words: Words = frozenset()  # which follow what they single out
-    light_words: Words = frozenset()  # lemmas that carry another word's meaning
-    forgives_misspellings: bool = False  # not where one letter makes another tense or person
+    has_question_word: Callable[[Forms], bool] = lambda forms: False  # where the parser's tags do not tell
     stemmer: str = ""  # its name in Snowball
-    senses_of: Callable[[str], frozenset[int]] = lambda phrase: frozenset()  # synonyms share one
-    converses: frozenset[Words] = frozenset()
 
     # What parses turn on.
     in_shared_scheme: Callable[[Annotation], Annotation] | None = None  # if its model's is not the English one

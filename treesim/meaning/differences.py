@@ -1,30 +1,25 @@
 """The few spans that change the meaning of a pair, each with its kind and a plain sentence.
 
-The rules' findings come first. Each other edit is tried alone: a span of one text is put into the other, and the
-entailment model says what harm it does.
+The exact checks' findings come first. The trees give the other edits, and the judge says which of them are at fault.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from treesim.languages.spelling import Respelt
 from treesim.meaning.comparison import AlignedPair, Edit, Link
-from treesim.meaning.edits import LONGEST, find_edits, substituted
-from treesim.meaning.entailment import CrossEncoder, TextPair
+from treesim.meaning.edit_kinds import kind_of
+from treesim.meaning.edits import LONGEST, find_edits
 from treesim.meaning.evidence import Finding
 from treesim.parsing.parse import Parse
 from treesim.parsing.reading import Reading
 from treesim.results.verdict import Difference
 from treesim.rule_table import CONFLICT
 
-_MOST_LISTED, _MOST_TRIED = 5, 40
-_CERTAIN = 100.0  # the weight of a finding that has a kind
-_DOUBTED = 0.1  # the least weight of any other, so that it is listed
-_SHORT_PHRASE, _LONGEST_TRIED = 2, 25  # words
-_CONTRADICTS = 1.0  # log-odds
-_POLAR = ("ADJ", "ADV", "VERB", "ADP", "SCONJ")
+_MOST_LISTED = 5
+_NO_FAULT = -20.0  # log-odds, of a word that the judge does not blame
+_NEARLY_AS_FAULTY = 0.75  # below the worst edit, in log-odds
+_ROLE_PENALTIES = ("swap", "role", "attachment", "order")
 
 
 class Written(NamedTuple):
@@ -48,44 +43,54 @@ class Written(NamedTuple):
         return self.text[start:end], (start, end)
 
 
-class _Weighed(NamedTuple):
-    weight: float  # above 0 if it alone changes the meaning
-    difference: Difference
-
-
 def find_differences(
-    a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], judge: CrossEncoder, lists_all: bool = False
+    a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], lists_all: bool = False
 ) -> list[Difference]:
-    """Of a pair that is not the same, so there is always one.
+    """Of a pair that is not the same, so there is always one. With `lists_all`, harmless edits are listed too."""
+    edits = find_edits(pair, [edit for _, edit in findings if edit != pair.whole])
+    faults = {edit: _fault(pair, edit) for edit in edits}
+    ranked = sorted(edits, key=lambda edit: (-faults[edit], -len(edit.a) - len(edit.b)))
+    # Where nothing is plainly at fault, the likeliest edits are listed.
+    least = 0 if findings else min(0, max(faults.values(), default=0) - _NEARLY_AS_FAULTY)
+    blamed = [_worded_edit(a, b, pair, edit) for edit in ranked if lists_all or faults[edit] >= least]
+    moves = _role_differences(a, b, pair, is_alone=not (findings or any(_has_content(edit, pair) for edit in edits)))
+    is_edit_at_fault = bool(ranked) and faults[ranked[0]] > 0 and _has_content(ranked[0], pair)
+    listed = [*worded(a, b, findings), *([*blamed, *moves] if is_edit_at_fault else [*moves, *blamed])]
+    return list(dict.fromkeys(listed))[:_MOST_LISTED] or [whole(a.text, b.text, "the same words are put differently")]
 
-    With `lists_all`, edits are tried only in a short text with too many to list, which spares most of the time.
-    """
-    typed = _with_kinds(pair, findings)
-    explained = [edit for _, edit in typed if edit != pair.whole]
-    doubted = [edit for rule, edit in findings if not (rule.kind or edit == pair.whole)]
-    doubted = [edit for edit in doubted if not any(map(edit.overlaps, explained))]
-    replaced = [edit for edit in doubted if all(edit) and max(map(len, edit)) <= LONGEST]
-    edits = replaced + find_edits(pair, replaced + explained)
-    unlisted = [edit for edit in doubted if not any(map(edit.overlaps, edits))]
-    all_fit = len(typed) + len(unlisted) + len(edits) <= _MOST_LISTED
-    is_tried = not (lists_all and (all_fit or pair.fewer_words > _LONGEST_TRIED))
-    found = [
-        *(_Weighed(_CERTAIN, difference) for difference in worded(a, b, typed)),
-        *(_Weighed(_DOUBTED, _difference(a, b, edit, _kind(pair, edit, contradicts=False))) for edit in unlisted),
-        *(_weighed_edits(a, b, pair, edits, doubted, judge) if is_tried else _untried(a, b, pair, edits, doubted)),
-    ]
-    telling = [weighed for weighed in found if weighed.weight > 0]
-    penalties = ("swap",) if found else ("swap", "role", "attachment", "order")
-    for penalty in () if any(rule.kind == "role" for rule, _ in typed) else penalties:
+
+def _has_content(edit: Edit, pair: AlignedPair) -> bool:
+    sides = zip((pair.a, pair.b), edit)
+    return any(text.forms[word] not in text.language.glue for text, words in sides for word in words)
+
+
+def _fault(pair: AlignedPair, edit: Edit) -> float:
+    """That of its worst word. The judge cuts a text at its spaces, so its words may have punctuation on them."""
+    found = [_NO_FAULT]
+    for text, words, faults in zip((pair.a, pair.b), edit, pair.opinion.faults):
+        if words:
+            start = text.text.rfind(" ", 0, text.parse.starts[words.start]) + 1
+            end = f"{text.text} ".index(" ", text.parse.ends[words[-1]])
+            found += [faults[word] for word in text.text[start:end].split() if word in faults]
+    return max(found)
+
+
+def _worded_edit(a: Written, b: Written, pair: AlignedPair, edit: Edit) -> Difference:
+    kind = kind_of(pair, edit)
+    if kind == "scope":
+        return _difference(a, b, edit, kind, "{b} applies to other words")
+    return _difference(a, b, _whole_names(a.parse, b.parse, edit) if kind == "name" else edit, kind)
+
+
+def _role_differences(a: Written, b: Written, pair: AlignedPair, is_alone: bool) -> list[Difference]:
+    """Beside other edits, only two words of one class that changed places are worth naming."""
+    for penalty in _ROLE_PENALTIES if is_alone else _ROLE_PENALTIES[:1]:
         blamed = pair.aligned[0].blamed.get(penalty, ())
         moved = sorted(link for link in pair.links if link.a in blamed and link.is_verbatim)
         are_alike = len({pair.a.parse.pos[link.a] for link in (*moved[:1], *moved[-1:])}) == 1
-        if len(moved) > (penalty == "swap") and (are_alike or not found):
-            telling.append(_Weighed(0, _role_difference(a, b, moved, penalty == "swap")))
-            break
-    ranked = sorted(telling or found, key=lambda weighed: -weighed.weight)[: _MOST_LISTED if telling else 1]
-    listed = list(dict.fromkeys(weighed.difference for weighed in ranked))
-    return listed or [whole(a.text, b.text, "the same words are put differently")]
+        if len(moved) > (penalty == "swap") and (are_alike or is_alone):
+            return [_role_difference(a, b, moved, penalty == "swap")]
+    return []
 
 
 def whole(a: str, b: str, message: str, kind: str = "other") -> Difference:
@@ -99,26 +104,6 @@ def worded(a: Written, b: Written, findings: Sequence[Finding]) -> list[Differen
     return [_difference(a, b, edit, rule.kind, rule.wording) for rule, edit in ordered]
 
 
-def _with_kinds(pair: AlignedPair, findings: Sequence[Finding]) -> list[Finding]:
-    """Not those that a negation explains, as it does "can" against "cannot"."""
-    typed = [Finding(rule, _whole_insertion(pair, edit, rule.kind)) for rule, edit in findings if rule.kind]
-    negated = [edit for rule, edit in typed if rule.kind == "negation"]
-    return [finding for finding in typed if finding.edit in negated or not any(map(finding.edit.overlaps, negated))]
-
-
-def _whole_insertion(pair: AlignedPair, edit: Edit, kind: str) -> Edit:
-    """ "No longer", or a condition with its clause, and not the first word."""
-    text, gaps = pair.a if edit.a else pair.b, (Edit(*gap) for gap in pair.account.gaps if not all(gap))
-    if all(edit) or not (insertion := next(filter(edit.overlaps, gaps), None)):
-        return edit
-    words = insertion.a or insertion.b
-    if kind == "condition":
-        said = [word for word in words if text.parse.pos[word] != "PUNCT"]
-        clause = range(said[0], said[-1] + 1)
-        return Edit(a=clause) if edit.a else Edit(b=clause)
-    return insertion if len(words) == _SHORT_PHRASE and all(map(text.says_something, words)) else edit
-
-
 def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
     """With the words of the name that did not change."""
     before = 0
@@ -128,64 +113,6 @@ def _whole_names(a: Parse, b: Parse, edit: Edit) -> Edit:
             break
         before += 1
     return Edit(range(edit.a.start - before, edit.a.stop), range(edit.b.start - before, edit.b.stop))
-
-
-def _weighed_edits(
-    a: Written, b: Written, pair: AlignedPair, edits: list[Edit], doubted: Sequence[Edit], judge: CrossEncoder
-) -> Iterator[_Weighed]:
-    edits = sorted(edits, key=lambda edit: -len(edit.a) - len(edit.b))[:_MOST_TRIED]
-    if not edits:
-        return
-    odds = judge.both_ways([trial for edit in edits for trial in _trials(a.parse, b.parse, edit)]).reshape(-1, 2, 2, 2)
-    # Edit × (tried in a, tried in b): any contradiction, less the weaker direction of entailment.
-    harms = odds[..., 1].max(axis=2).clip(0) - odds[..., 0].min(axis=2)
-    for edit, harm, contradiction in zip(edits, harms, odds[..., 1].max(axis=2).min(axis=1)):
-        kind = _kind(pair, edit, contradiction > _CONTRADICTS)
-        least = _DOUBTED if any(map(edit.overlaps, doubted)) else -np.inf
-        edit = _whole_names(a.parse, b.parse, edit) if kind == "name" else edit
-        # Any long span does some harm, and says less about where the meaning changed.
-        weight = float(np.mean(harm) - np.log((len(edit.a) + len(edit.b)) / 2))
-        yield _Weighed(max(weight, least), _difference(a, b, edit, kind))
-
-
-def _untried(a: Written, b: Written, pair: AlignedPair, edits: list[Edit], doubted: list[Edit]) -> Iterator[_Weighed]:
-    """Those that a rule doubts come first, and then the longest. A lone edit is to blame for any contradiction."""
-    contradicts = len(edits) == 1 and pair.odds[:, 1].max() > _CONTRADICTS
-    for edit in sorted(edits, key=lambda edit: -len(edit.a) - len(edit.b)):
-        kind, weight = _kind(pair, edit, contradicts), _DOUBTED * (1 + any(map(edit.overlaps, doubted)))
-        yield _Weighed(
-            weight, _difference(a, b, _whole_names(a.parse, b.parse, edit) if kind == "name" else edit, kind)
-        )
-
-
-def _trials(a: Parse, b: Parse, edit: Edit) -> list[TextPair]:
-    """Each text beside itself with the other's side of the edit, without the sentences around it."""
-    trials = []
-    for parse, words, other, new_words in ((a, edit.a, b, edit.b), (b, edit.b, a, edit.a)):
-        changed = substituted(parse, words, other, new_words)
-        before, after = map(parse.language.sentences, (parse.text, changed))
-        trimmed = [" ".join(s for s in x if s not in y) for x, y in ((before, after), (after, before))]
-        trials.append((trimmed[0], trimmed[1]) if all(trimmed) else (parse.text, changed))
-    return trials
-
-
-def _kind(pair: AlignedPair, edit: Edit, contradicts: bool) -> str:
-    sides, language = [(pair.a, edit.a), (pair.b, edit.b)], pair.a.language
-    forms = [[text.forms[word] for word in words] for text, words in sides]
-    tags = [{text.parse.pos[word] for word in words if text.forms[word] not in language.glue} for text, words in sides]
-    negated = [sum(word in words for word in text.negations) % 2 for text, words in sides]
-    if negated[0] != negated[1]:
-        return "negation"
-    classes = {} if pair.is_translation else {"modality": language.modal_words, "quantifier": language.quantifiers}
-    for kind, members in classes.items():
-        if members.intersection(forms[0]) != members.intersection(forms[1]) and max(map(len, forms)) <= 4:
-            return kind
-    if not (edit.a and edit.b):
-        return "omitted" if edit.a else "added"
-    for kind, tag in (("name", "PROPN"), ("quantity", "NUM")):
-        if tag in tags[0] & tags[1]:
-            return kind
-    return "opposite" if contradicts and all(side.intersection(_POLAR) for side in tags) else "other"
 
 
 def _difference(a: Written, b: Written, edit: Edit, kind: str, wording: str = "{change}") -> Difference:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby, starmap, zip_longest
+from itertools import groupby
 
 from treesim.languages.language import Language
 from treesim.languages.spelling import is_punctuation
 from treesim.meaning.comparison import AlignedPair, Edit, Link
-from treesim.parsing.parse import Parse
 
 LONGEST = 8  # words in a span
 _PHRASE_WORDS = 3
@@ -15,15 +14,20 @@ _DISTANT_WORDS = 3
 
 
 def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
-    """Words that only moved, equal quantities and what is `explained` already are in none."""
+    """Words that only moved, equal quantities and what is `explained` already are in none.
+
+    Edits of glue alone are given only if there is no other.
+    """
     if pair.is_translation:
         return [] if explained else _least_alike(pair)  # vectors alone are too rough to add to a rule's finding
     forms_a, forms_b, links, language = pair.a.forms, pair.b.forms, pair.links, pair.a.language
+    # Where these stand is what they mean.
+    bound_to_place = language.glue | language.negation_words | language.quantifiers
     steps = SequenceMatcher(None, forms_a, forms_b, autojunk=False).get_opcodes()
     gaps = [Edit(range(i, k), range(j, m)) for step, i, k, j, m in steps if step != "equal"]
     open_a, open_b = {w for gap in gaps for w in gap.a}, {w for gap in gaps for w in gap.b}
     for link in links:
-        if link.is_verbatim and link.a in open_a and link.b in open_b and forms_a[link.a] not in language.glue:
+        if link.is_verbatim and link.a in open_a and link.b in open_b and forms_a[link.a] not in bound_to_place:
             in_place = any(link.a in gap.a and link.b in gap.b for gap in gaps)
             if not in_place:
                 open_a.remove(link.a)
@@ -38,17 +42,27 @@ def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
         for part in _short(gap, links)
         for edit in _paired(part, _runs(part.a, open_a, forms_a), _runs(part.b, open_b, forms_b))
     ]
-    telling = (edit for edit in _rejoined(edits, links) if _says_something(edit, forms_a, forms_b, language))
-    return [_without_glue(edit, forms_a, forms_b, language) for edit in telling]
+    scoped = [link for link in links if not (link.is_verbatim and forms_a[link.a] in language.glue)]
+    edits = _rejoined(edits, scoped)
+    telling = [edit for edit in edits if _says_something(edit, forms_a, forms_b, language)]
+    return [_without_glue(edit, forms_a, forms_b, language) for edit in (telling if telling or explained else edits)]
 
 
 def _least_alike(pair: AlignedPair) -> list[Edit]:
-    """Of a translation: the phrases that nothing accounts for, or else its most distant pairs of words."""
-    content = pair.content
-    edits = list(starmap(Edit, [*content.replaced, *zip_longest(content.only_a, content.only_b, fillvalue=range(0))]))
-    linked = [link for link in pair.links if link.a in pair.a.content and not link.is_verbatim]
-    distant = sorted(linked, key=lambda link: pair.aligned[0].closest[link.a])[:_DISTANT_WORDS]
-    return edits or [Edit(range(x, x + 1), range(y, y + 1)) for x, y, _ in distant]
+    """Of a translation: a negation that only one text has, and the words that are least like any of the other."""
+    partner, (new_a, new_b) = pair.aligned[0].partner, pair.novelty
+    distant_a, distant_b = (sorted(new, key=new.__getitem__, reverse=True)[:_DISTANT_WORDS] for new in (new_a, new_b))
+    edits = [Edit(_word(x), _word(partner[x]) if x in partner else range(0)) for x in distant_a]
+    edits += [Edit(b=_word(y)) for y in distant_b if y not in partner.values()]
+    ours, theirs = pair.a.negations, pair.b.negations
+    if bool(ours) != bool(theirs) and pair.a.language.has_grammar and pair.b.language.has_grammar:
+        negation = Edit(a=_word(ours[0])) if ours else Edit(b=_word(theirs[0]))
+        return [negation, *(edit for edit in edits if not edit.overlaps(negation))]
+    return edits
+
+
+def _word(word: int) -> range:
+    return range(word, word + 1)
 
 
 def _short(gap: Edit, links: Sequence[Link]) -> Iterator[Edit]:
@@ -86,7 +100,7 @@ def _rejoined(edits: list[Edit], links: Sequence[Link]) -> list[Edit]:
     dropped, added = [edit for edit in edits if not edit.b], [edit for edit in edits if not edit.a]
     joined = [edit for edit in edits if edit.a and edit.b]
     for edit in dropped:
-        partners = {link.b for link in links if link.a in edit.a and not link.is_verbatim}
+        partners = {link.b for link in links if link.a in edit.a}
         other = next((addition for addition in added if not partners.isdisjoint(addition.b)), None)
         if other is not None:
             added.remove(other)
@@ -108,12 +122,3 @@ def _without_glue(edit: Edit, forms_a: Sequence[str], forms_b: Sequence[str], la
         return range(words.start, words.start) if is_glue else words
 
     return Edit(kept(edit.a, forms_a, edit.b), kept(edit.b, forms_b, edit.a))
-
-
-def substituted(parse: Parse, words: range, source: Parse, new_words: range) -> str:
-    """The text with some of another's words in place of its own."""
-    start = parse.starts[words.start] if words.start < len(parse.words) else len(parse.text)
-    end = parse.ends[words[-1]] if words else start
-    new = source.text[source.starts[new_words.start] : source.ends[new_words[-1]]] if new_words else ""
-    text = " ".join(f"{parse.text[:start]} {new} {parse.text[end:]}".split())
-    return text.replace(" .", ".").replace(" ,", ",")

@@ -24,25 +24,15 @@ class Finding(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    measures: Mapping[str, float]  # those that a profile weighs, and a few that tell the relation
+    measures: Mapping[str, float]  # those that a profile weighs, SETTLED and IS_CLOSE
     findings: Sequence[Finding]
     comparison: Comparison | None = None  # from which the reasons are worded; a stage does not keep it
+    relation: str = ""  # the judge's, of texts that are related
 
     @property
     def has_conflict(self) -> bool:
         is_close = self.measures.get(IS_CLOSE, True)
         return bool(is_close) and any(finding.rule.strength == CONFLICT for finding in self.findings)
-
-    def with_findings_measured(self) -> Mapping[str, float]:
-        """The fewer the edits of a pair, the more a finding weighs."""
-        if IS_CLOSE not in self.measures:
-            return self.measures
-        is_doubted = bool(self.findings)
-        return {
-            **self.measures,
-            "doubt": -is_doubted / (1 + self.measures["edited_places"] / 2),
-            "doubt_if_question": -is_doubted * self.measures["is_question"],
-        }
 
     def without(self, rule: Rule) -> "Evidence":
         return self._replace(findings=[finding for finding in self.findings if finding.rule != rule])
@@ -56,7 +46,7 @@ def apply_rules(comparison: Comparison, job: str, settings: Settings) -> list[Fi
 
 
 def as_columns(cases: Sequence[Evidence]) -> dict[str, Floats]:
-    rows = [case.with_findings_measured() for case in cases]
+    rows = [case.measures for case in cases]
     columns = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
     fired = [{finding.rule.name for finding in case.findings} for case in cases]
     return columns | {rule.column: np.array([rule.name in names for names in fired], float) for rule in RULES}

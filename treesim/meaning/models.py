@@ -1,14 +1,16 @@
-"""The cross-encoder that a setting names."""
+"""The networks that settings name: a cross-encoder, or a judge."""
 
 import json
 from dataclasses import replace
 from pathlib import Path
 
+from treesim.config.judges import adapter_file, card_of
 from treesim.config.resources import Resource
 from treesim.errors import InputError
+from treesim.hashing import sha256
 from treesim.neural.hub import fetch_model
-from treesim.profiles import is_unfitted
-from treesim.settings import Settings
+from treesim.profiles import is_unfitted, known_model
+from treesim.settings import NO_JUDGE, Settings
 
 
 def fetch_cross_encoder(settings: Settings, setting: str, may_download: bool = True) -> Resource:
@@ -21,15 +23,35 @@ def fetch_cross_encoder(settings: Settings, setting: str, may_download: bool = T
     return replace(model, in_integers=settings.int8 and setting == "nli")
 
 
+def fetch_judge(settings: Settings, may_download: bool = True) -> Resource:
+    card = card_of(settings)
+    if known_model(settings.nli) != card.base or settings.nli == card.base:  # or else `nli` is a copy in a folder
+        settings = replace(settings, nli=card.base, nli_revision=card.revision)
+    base = replace(fetch_cross_encoder(settings, "nli", may_download), in_integers=card.int8)
+    if not card.has_adapter:
+        return base
+    return replace(base, adapter=settings.judge, adapter_hash=sha256(adapter_file(settings.judge)))
+
+
+def fetch_network(settings: Settings, setting: str, may_download: bool = True) -> Resource:
+    """`setting` is "judge", "nli" or "cross_encoder"."""
+    if setting == "judge":
+        return fetch_judge(settings, may_download)
+    return fetch_cross_encoder(settings, setting, may_download)
+
+
 def require_verdicts(settings: Settings, job: str) -> str:
-    """Refuse a model that can give none. Returns a warning, if its weights were fitted for no entailment model."""
+    """Refuse a model that can give none. Returns a warning, if nothing was trained or fitted for its network."""
     if not settings.kernel_entry.has_penalties:
         raise InputError(
             f"Verdicts need the aligned scorer, not {settings.kernel}. Use `default`, `fast` or `careful`."
         )
+    if job == "check":
+        advice = f"To train one, run `luigi --module pipeline Train --model default --nli {settings.nli}`."
+        return f"{settings.nli} has no judge, so verdicts rest on its own odds. {advice}" * (settings.judge == NO_JUDGE)
     if not is_unfitted(settings.as_dict(), job):
         return ""
-    flags = {"check": "--check", "grade": "--datasets answers-dev", "verify": "--datasets grounded-dev"}[job]
+    flags = {"grade": "--datasets answers-dev", "verify": "--datasets grounded-dev"}[job]
     return (
         f"No weights were fitted for {settings.nli}, so verdicts rest on its own odds. To fit them, run "
         f"`luigi --module pipeline Tune --model default --nli {settings.nli} {flags}` and use its config."

@@ -4,21 +4,25 @@
 | --- | --- | --- |
 | `<layer>.down`, `<layer>.up` | rank × inputs, outputs × rank | their product is added to that layer's weight |
 | `flags` | flag × hidden | added to each token's state before the first adapted layer |
-| `head.weight`, `head.bias` | output × hidden | from the pooled state to `OUTPUTS` |
-| `fault.weight`, `fault.bias` | 1 × hidden | from a token's state before the last layer to the log-odds that it is at fault |
+| `head.weight`, `head.bias` | output × hidden | from the pooled state to `TASKS`, and then `RELATIONS` |
+| `fault.weight`, `fault.bias` | 1 × hidden | from a token's last state but one to the log-odds that it is at fault |
 """
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
+
+from treesim.config.judges import adapter_file
+from treesim.config.resources import Resource
+from treesim.errors import UnavailableError
+from treesim.hashing import sha256
 
 # What a judge can be asked. Its card says which of these it has learnt.
 TASKS = ("same", "serves", "supported", "claims", "right")
 RELATIONS = ("contradicts", "adds", "omits", "other")
-OUTPUTS = (*TASKS, *RELATIONS)
 # A token's flag tells the task, which text it is in, and what the other text has of it.
 IN_PLACE, MOVED, NEW = range(3)
 FLAGS_PER_TEXT = 3
@@ -33,8 +37,17 @@ ADAPTED = (
 Adapter = Mapping[str, NDArray[np.float32]]
 
 
-def read_adapter(path: Path) -> Adapter:
-    return {name: tensor.astype(np.float32) for name, tensor in load_file(path).items()}
+def adapter_of(model: Resource) -> Adapter:
+    """Empty for a plain entailment model."""
+    if not model.adapter:
+        return {}
+    path = adapter_file(model.adapter)
+    if sha256(path) != model.adapter_hash:
+        raise UnavailableError(f"{path} is not the adapter that this run began with. Load the model again.")
+    try:
+        return {name: tensor.astype(np.float32) for name, tensor in load_file(path).items()}
+    except SafetensorError as error:
+        raise UnavailableError(f"{path} is damaged ({error}). Restore it, or train the judge again.") from error
 
 
 def serialised(adapter: Adapter) -> bytes:

@@ -22,7 +22,8 @@ _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.neural.torch_encoder", "treesim.n
 
 def _folder_for(model: Resource) -> Path:
     versions = [STAGE_VERSIONS["FetchModel"], installed_version("onnxruntime")]  # which optimised the graph
-    key = digest([versions, model.identity, folder_hash(Path(model.location)), model.in_integers])
+    adapter = [model.adapter_hash] if model.adapter else []
+    key = digest([versions, model.identity, folder_hash(Path(model.location)), model.in_integers, *adapter])
     return environment.cache() / "encoders" / key
 
 
@@ -47,8 +48,10 @@ def exported(model: Resource) -> Path:
 def _prepare(model: Resource, folder: Path) -> None:
     from safetensors import SafetensorError
 
-    from treesim.neural.graphs.preparation import build_graph, has_own_graph
+    from treesim.neural.graphs.preparation import build_graph, has_own_graph, require_adaptable
 
+    if model.adapter:
+        require_adaptable(model)
     try:
         if has_own_graph(model):
             build_graph(model, folder)

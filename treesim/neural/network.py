@@ -29,7 +29,8 @@ class Network(NamedTuple):
     tokenizer: Any
     window: int  # tokens, the special ones included
     unknown: int | None  # the id of the token for what the tokenizer cannot read
-    # An encoder's ids to its states and sentence vectors; a classifier's ids and types to its logits.
+    # An encoder's ids to its states and sentence vectors; a classifier's ids and types to its logits; a judge's ids
+    # and flags to its outputs and each token's fault.
     run: Callable[..., list[NDArray[np.float32]]]
     uses_torch: bool
 
@@ -68,6 +69,11 @@ def _torch_network(model: Resource, device: str) -> Callable[..., list[NDArray[n
         from treesim.neural.torch_encoder import TorchEncoder
 
         return TorchEncoder(model.location, device).run
+    if model.adapter:
+        from treesim.neural.adapter import adapter_of
+        from treesim.neural.torch_judge import TorchJudge
+
+        return TorchJudge.of(model.location, adapter_of(model)).to(device).run
     from treesim.neural.torch_classifier import TorchClassifier
 
     return TorchClassifier(model.location, device).run

@@ -23,7 +23,7 @@ def tokenizer_and_facts(folder: Path) -> tuple[Any, dict[str, Any]]:
 
 
 def onnx_network(folder: Path) -> Callable[..., list[Any]]:
-    """A function of the graph's inputs. Those that the graph does not use are passed over."""
+    """A function of the token ids and, if the graph reads them, of each token's type or a judge's flag."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -31,4 +31,4 @@ def onnx_network(folder: Path) -> Callable[..., list[Any]]:
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
     used = [node.name for node in session.get_inputs()]
-    return lambda ids, types=None: list(session.run(None, {n: {"ids": ids, "types": types}[n] for n in used}))
+    return lambda ids, marks=None: list(session.run(None, {name: ids if name == "ids" else marks for name in used}))

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from treesim.languages.annotation import NEGATION_TAG
-from treesim.languages.markers import TENSE, Marker
 from treesim.languages.placeholders import Placeholder, placeholders
 from treesim.languages.quantity import Quantity
 from treesim.languages.spelling import is_punctuation
@@ -72,27 +71,15 @@ class Reading:
         return list(placeholders(self.text, self.language.code))
 
     @cached_property
-    def markers(self) -> list[Marker]:
-        """But for those within a quantity, such as the "to" of "up to 5"."""
-        in_values = {word for mention in self.mentions for word in self.words_between(mention.start, mention.end)}
-        found = self.language.read_markers(self.parse, self.forms)
-        return [marker for marker in found if marker.kind == TENSE or not in_values.issuperset(marker.words)]
+    def value_words(self) -> frozenset[int]:
+        return frozenset(word for mention in self.mentions for word in self.words_between(mention.start, mention.end))
 
     @cached_property
     def content(self) -> list[int]:
-        """The words that say something of their own, and are no markers."""
-        parse, language = self.parse, self.language
-        marking = {
-            word for marker in self.markers for word in marker.words if word != marker.head or marker.kind != TENSE
-        }
-        return [
-            word
-            for word, (form, pos) in enumerate(zip(self.forms, parse.pos))
-            if (pos in _CONTENT or parse.relations[word] == "compound:prt")
-            and not (
-                word in marking or form in language.glue or form in language.negation_words or is_punctuation(form)
-            )
-        ]
+        """The words that say something of their own."""
+        words = enumerate(zip(self.forms, self.parse.pos))
+        glue = self.language.glue
+        return [word for word, (form, pos) in words if pos in _CONTENT and not (form in glue or is_punctuation(form))]
 
     @cached_property
     def negations(self) -> list[int]:
@@ -110,10 +97,6 @@ class Reading:
         return self.language.is_question(self.forms)
 
     @cached_property
-    def asks_for(self) -> frozenset[str]:
-        return self.language.asks_for(self.forms)
-
-    @cached_property
     def unreadable_words(self) -> frozenset[str]:
         return self.language.unreadable_words(self.text)
 
@@ -125,9 +108,6 @@ class Reading:
     def word_count(self) -> int:
         """To English, a run of another script is one word that it cannot read."""
         return self.text.count(" ") + 1 if self.language.code == DEFAULT_LANGUAGE else word_count(self.text)
-
-    def says_something(self, word: int) -> bool:
-        return self.forms[word] not in self.language.glue and self.parse.pos[word] != "PUNCT"
 
     def words_between(self, start: int, end: int) -> range:
         """Those that overlap these characters."""

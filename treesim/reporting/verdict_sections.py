@@ -22,6 +22,8 @@ _COLUMNS = (
     "false_yes_rate",
     "unsure_rate",
     "calibration_error",
+    "judge_alone",
+    "with_trees",
 )
 _SETS_DRAWN = 6
 
@@ -77,5 +79,8 @@ def verdict_tables(content: Content) -> list[TextTable]:
         if "yes_rate" in result.metrics
     ]
     header = ["model", "data set", *(metric.replace("_", " ") for metric in _COLUMNS)]
-    note = "Yes is `same` for a check, a pass for a grade, and `supported` for an answer with its sources."
+    note = (
+        "Yes is `same` for a check, a pass for a grade, and `supported` for an answer with its sources. The last two "
+        "columns are a check's ROC AUC from its judge alone, and with the trees but without the exact checks."
+    )
     return [TextTable("Verdicts", header, rows, note, text_columns=2)] if rows else []

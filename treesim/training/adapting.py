@@ -1,5 +1,6 @@
 """From examples to an adapter. Importing this imports torch."""
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,24 +10,30 @@ from transformers.utils import logging
 
 from treesim.config.resources import Resource
 from treesim.judge.inputs import PairEncoder
-from treesim.neural.adapter import Adapter
+from treesim.neural.adapter import Adapter, adapter_of
 from treesim.neural.devices import torch_device
+from treesim.neural.graphs.preparation import require_adaptable
 from treesim.neural.prepared import LONGEST_WINDOW, TOKENIZER
 from treesim.neural.torch_judge import TorchJudge
+from treesim.training import recipes, written
 from treesim.training.examples import Example
 from treesim.training.loop import train_adapter
 from treesim.training.recipes import Schedule
 
+_REHEARSED_SHARE = 0.15
+
 
 def adapted(
     base: Resource,
-    start: Adapter | None,
     examples: Sequence[Example],
     schedule: Schedule,
     threads: int,
     checkpoint: Path | None = None,
 ) -> Adapter:
-    """It goes on from `start`, if there is one."""
+    """It goes on from the adapter of `base`, if that has one."""
+    require_adaptable(base)
+    if start := adapter_of(base):
+        examples = [*examples, *_rehearsal(len(examples), schedule.seed)]
     logging.disable_progress_bar()
     tokenizer = Tokenizer.from_file(str(Path(base.location, TOKENIZER)))
     tokenizer.no_truncation()
@@ -35,10 +42,18 @@ def adapted(
     fitting = [example for example in examples if encoder.length(example.a, example.b) <= LONGEST_WINDOW]
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(schedule.seed)
-        judge = TorchJudge.of(base.location, start) if start else TorchJudge(base.location, schedule.layers, schedule.rank)
+        judge = (
+            TorchJudge.of(base.location, start) if start else TorchJudge(base.location, schedule.layers, schedule.rank)
+        )
     torch.set_num_threads(threads)
     try:
         train_adapter(judge.to(torch_device(has_graph=False)), encoder, fitting, schedule, checkpoint)
     finally:
         torch.set_num_threads(threads_before)
     return judge.adapter()
+
+
+def _rehearsal(own_examples: int, seed: int) -> list[Example]:
+    """A user's labels move the line between same and different. These keep the line of `lookup` where it is."""
+    queries = list(written.queries(recipes.written_files(recipes.source("queries")["written"])))
+    return random.Random(seed).sample(queries, min(len(queries), round(_REHEARSED_SHARE * own_examples)))

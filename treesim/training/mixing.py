@@ -3,6 +3,7 @@
 import random
 import re
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import zip_longest
 
@@ -39,11 +40,25 @@ def labelled_examples(a: Sequence[str], b: Sequence[str], labels: Sequence[float
     return [Example(groups[letters(x)], x, y, float(label)) for x, y, label in zip(a, b, labels)]
 
 
+def halves(examples: Sequence[Example], seed: int) -> list[bool]:
+    """Whether each is in the first half. A group stays together, unless it is most of the examples."""
+    chance, sizes = random.Random(seed), Counter(example.group for example in examples)
+    if max(sizes.values()) > len(examples) / 2:
+        return chance.sample([place % 2 == 0 for place in range(len(examples))], len(examples))
+    groups, counts, is_first = chance.sample(list(sizes), len(sizes)), {True: 0, False: 0}, {}
+    for group in sorted(groups, key=sizes.__getitem__, reverse=True):
+        is_first[group] = counts[True] <= counts[False]
+        counts[is_first[group]] += sizes[group]
+    return [is_first[example.group] for example in examples]
+
+
 def is_held_out(example: Example, share: float) -> bool:
     return zlib.crc32(example.group.encode()) / 2**32 < share
 
 
-def split(examples: Iterable[Example], count: int, held_out_share: float, seed: int) -> tuple[list[Example], list[Example]]:
+def split(
+    examples: Iterable[Example], count: int, held_out_share: float, seed: int
+) -> tuple[list[Example], list[Example]]:
     """Up to `count` to train on, as evenly labelled as the source allows; and a sample of other groups."""
     shuffled = [example for example in examples if len(example.a) + len(example.b) <= _LONGEST_PAIR]
     random.Random(seed).shuffle(shuffled)

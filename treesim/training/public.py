@@ -158,7 +158,9 @@ def _translation_test(spanish: Path) -> Callable[[str], bool]:
     def may_be_tested(text: str) -> bool:
         names = _names(text)
         candidates = (other for name in names for other in by_name.get(name, ()))
-        return len(names) < 2 or any(len(names & o) >= _SHARED_NAMES * max(min(len(names), len(o)), 2) for o in candidates)
+        return len(names) < 2 or any(
+            len(names & o) >= _SHARED_NAMES * max(min(len(names), len(o)), 2) for o in candidates
+        )
 
     return may_be_tested
 

@@ -26,6 +26,11 @@ def recipe(name: str) -> dict[str, Any]:
     return {**shipped("training")["schedule"], **shipped("training")["recipes"][name]}
 
 
+def own_schedule() -> Schedule:
+    """For a user's own labels."""
+    return Schedule.of({**shipped("training")["schedule"], **shipped("training")["own_schedule"]})
+
+
 def source_names() -> list[str]:
     return list(shipped("training")["sources"])
 

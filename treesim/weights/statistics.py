@@ -8,10 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from treesim.errors import InputError
 from treesim.languages import language_named
 from treesim.languages.language import RAREST, Language
 from treesim.registry import DETECTED
 from treesim.settings import Settings
+from treesim.storage.manifest import read_versioned
 
 _BACKGROUND_DOCUMENTS = 1e8
 
@@ -37,6 +39,12 @@ class Statistics:
 
     def for_text(self, words: Iterable[str], language: Language, settings: Settings) -> "Statistics":
         return _estimate(words, language, language.frequency, settings) if self.by_language else self
+
+
+def saved_statistics(model: Path) -> Statistics:
+    if not (saved := read_versioned(model, "a saved model").get("statistics")):
+        raise InputError(f"{model} is a saved model without statistics. For `statistics`, name a corpus.")
+    return Statistics(**saved)
 
 
 @dataclass

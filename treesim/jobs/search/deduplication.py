@@ -72,7 +72,7 @@ def deduplicate(
     fixed = max(places[: len(against)], default=-1) + 1
 
     failures: dict[int, str] = {}
-    tools = corpus_tools(tools, unique, judged=threshold is None)
+    tools = corpus_tools(tools, unique, network="judge" if threshold is None else "")
 
     def by_check(pairs: Sequence[tuple[int, int, float]]) -> list[_Outcome]:
         try:

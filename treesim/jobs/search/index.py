@@ -295,7 +295,7 @@ class Index:
     def _tools_for(self, model: "str | Path | Model") -> Toolkit:
         """An index keeps its own analyses, so it puts nothing in the sentence cache on disk."""
         if isinstance(model, str | Path):
-            settings, statistics, tags = definition_of(model, {})
+            settings, statistics, tags, _ = definition_of(model, {})
         else:
             settings, statistics, tags = model.settings, model.tools.trees.statistics, model.tools.trees.tag_vectors
         return Toolkit(settings, self._workers, statistics, tags, RecentSentences())
@@ -307,7 +307,7 @@ class Index:
             facts = self._store.facts()
         if not facts:
             new = wanted or self._tools_for("default")
-            saved = to_save(new)
+            saved = to_save(new, self.folder)
             with self._store.transaction(writes=True):
                 if not self._store.facts():
                     self._store.create(preset=preset, model=saved)
@@ -316,7 +316,7 @@ class Index:
             raise InputError(f"{self.folder} has format version {facts['format_version']}. Upgrade treesim to open it.")
         if facts["format_version"] < FORMAT_VERSION:
             self._store.upgrade()
-        settings, statistics, tags = restored(facts["model"], str(self.folder))
+        settings, statistics, tags, _ = restored(facts["model"], self.folder)
         recorded = Toolkit(settings, self._workers, statistics, tags, RecentSentences())
         # A preset that a later release has tuned again is still the same model.
         if wanted is None or (preset and preset == facts["preset"]):

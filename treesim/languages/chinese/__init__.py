@@ -6,14 +6,12 @@ from functools import partial
 
 from spacy.lang.zh.stop_words import STOP_WORDS
 
-from treesim.languages import markers
 from treesim.languages.annotation import NEGATION_TAG, Annotation
 from treesim.languages.common.building import Negation, full_language
-from treesim.languages.common.markers import MarkerReader
 from treesim.languages.common.morphology import with_shared_tags
 from treesim.languages.common.myriads import Numerals, as_range
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import Questions, answer_wording, words
+from treesim.languages.common.wording import answer_wording, words
 from treesim.languages.english.dates import WEEKDAYS
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 
@@ -52,40 +50,16 @@ _NEGATION = Negation(
     ),
     _is_idle,
 )
-_SENSES = {
-    markers.MODALITY: {
-        "necessary": "必须, 须, 应当, 需要, 需, 务必, 应",
-        "advised": "应该, 建议, 最好, 应",
-        "possible": "可以, 可, 能, 能够, 可能, 允许, 有权, 也许, 或许, 能不能, 能否, 可不可以",
-        "impossible": "不能, 不可以, 不可, 不得, 禁止, 严禁, 无法, 不允许, 不准, 请勿, 不可能",
-        "unnecessary": "不必, 不用, 无需, 无须, 不需要",
-    },
-    markers.QUANTIFIER: {
-        "all": "所有, 全部, 每, 每个, 任何, 总是, 一切, 始终",
-        "most": "大多数, 大部分, 多数, 通常",
-        "many": "许多, 很多, 经常, 常常",
-        "some": "一些, 有些, 部分, 某些, 有时, 偶尔",
-        "few": "少数, 很少",
-    },
-    markers.CONNECTIVE: {
-        "condition": "如果, 若, 假如, 只要, 一旦",
-        "exception": "除非, 除了",
-        "concession": "虽然, 尽管, 即使",
-        "cause": "因为, 由于, 因",
-        "earlier": "之前, 以前, 前",
-        "until": "直到",
-        "later": "之后, 以后, 后",
-        "meanwhile": "期间, 时",
-    },
-    markers.COORDINATOR: {"and": "和, 与, 及, 以及, 并且", "or": "或, 或者"},
-    markers.FOCUS: {"only": "只, 仅, 只有, 仅仅, 仅限"},
-    markers.PERSON: {"speaker": "我, 我们", "hearer": "你, 您, 你们", "he": "他, 他们", "she": "她, 她们"},
-    markers.IDLE: {
-        "courtesy": "请, 请问, 谢谢, 你好, 您好",
-        "discourse": "但是, 然而, 因此, 所以, 此外, 也, 还, 不仅, 目前",
-        "manner": "怎么, 如何, 怎样, 怎么样",
-    },
-}
+_QUESTION_WORDS = words("谁 什么 何时 几点 哪里 哪儿 哪 哪个 哪些 为什么 为何 怎么 如何 怎样 多少 多久 几")
+_MODAL_WORDS = words(
+    """必须 须 应当 需要 需 务必 应 应该 建议 最好 可以 可 能 能够 可能 允许 有权 也许 或许
+    能不能 能否 可不可以 不能 不可以 不可 不得 禁止 严禁 无法 不允许 不准 请勿 不可能 不必
+    不用 无需 无须 不需要"""
+)
+_QUANTIFIERS = words(
+    """所有 全部 每 每个 任何 总是 一切 始终 大多数 大部分 多数 通常 许多 很多 经常 常常 一些
+    有些 部分 某些 有时 偶尔 少数 很少 只 仅 只有 仅仅 仅限"""
+)
 
 CHINESE = full_language(
     "zh",
@@ -122,27 +96,15 @@ CHINESE = full_language(
         calendar_names={f"周{day}": name for day, name in zip("一二三四五六日", WEEKDAYS)},
     ),
     _NEGATION,
-    MarkerReader(_SENSES, _NEGATION, forbidding=words("应 应当 应该")),
-    Questions(
-        {
-            "person": "谁",
-            "time": "什么时候, 何时, 几点, 哪天",
-            "place": "哪里, 哪儿, 在哪, 何处",
-            "reason": "为什么, 为何",
-            "manner": "怎么, 如何, 怎样",
-            "degree": "多少",
-            "degree time": "多久, 多长时间",
-            "": "什么, 哪, 哪个, 哪些, 几, 几天, 怎么办, 是多少, 多大, 多长",
-        },
-        within=60,
-        particles=words("吗 呢"),
-    ),
+    has_question_word=lambda forms: not _QUESTION_WORDS.isdisjoint(forms),
+    modal_words=_MODAL_WORDS,
+    quantifiers=_QUANTIFIERS,
     in_shared_scheme=_in_shared_scheme,
     respelling=[
         (re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])"), lambda match: ""),
         (_NUMERALS.guess, partial(as_range, joiner="到")),
     ],
     glue=_GLUE,
-    light_words=words("有 进行 做 予以"),
+    is_question=lambda forms: not {"?", "吗", "呢"}.isdisjoint(forms[-2:]),
     answers=answer_wording(_GLUE, "是的?|对", "不是?|否", "答案是:"),
 )  # fmt: skip

@@ -4,14 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from treesim.languages import markers
-from treesim.languages.common.markers import MarkerReader
 from treesim.languages.common.quantities import Counting, QuantityReader
-from treesim.languages.common.wording import Questions
 from treesim.languages.language import Language, SpacyModel
-from treesim.languages.markers import Marker, Parsed
 
-_ASKING = frozenset({"possible", "advised"})
 # Of spaCy's source archives, as conda-forge's recipe pins them.
 _CHECKSUMS = {
     "de_core_news_sm": "06960052d5346291f94fb1c928bccd4898e46ea0f5953758f30348653ad66045",
@@ -37,12 +32,6 @@ def clause_around(forms: Sequence[str], word: int) -> tuple[Sequence[str], Seque
     return forms[start:word], forms[word + 1 : min((place for place in stops if place > word), default=len(forms))]
 
 
-def _in_open_question(marker: Marker) -> Marker:
-    """ "How can I" and "how should I" ask what "how do I" does."""
-    is_idle = marker.kind == markers.MODALITY and not marker.senses.isdisjoint(_ASKING)
-    return marker._replace(senses=marker.senses | _ASKING, is_optional=True) if is_idle else marker
-
-
 def full_language(
     code: str,
     name: str,
@@ -50,17 +39,9 @@ def full_language(
     stop_words: Collection[str],
     counting: Counting,
     negation: Negation,
-    marker_reader: MarkerReader,
-    questions: Questions,
     **others: Any,
 ) -> Language:
     quantities = QuantityReader(code, counting)
-
-    def read_markers(parse: Parsed, forms: Sequence[str]) -> list[Marker]:
-        found = marker_reader(parse, forms)
-        is_open_question = questions.is_question(forms) and markers.YES_OR_NO not in questions.asks_for(forms)
-        return list(map(_in_open_question, found)) if is_open_question else found
-
     return Language(
         code=code,
         name=name,
@@ -73,12 +54,6 @@ def full_language(
         negating_stop_words=negation.words,
         negation_words=negation.words,
         is_idle_negation=negation.is_idle,
-        read_markers=read_markers,
-        modal_words=marker_reader.words_of(markers.MODALITY),
-        quantifiers=marker_reader.words_of(markers.QUANTIFIER),
-        is_question=questions.is_question,
-        asks_for=questions.asks_for,
-        asking_words=questions.asking_words,
         past_participle_tag="VBN",
         **others,
     )

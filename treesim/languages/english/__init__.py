@@ -7,12 +7,9 @@ from treesim.languages.english.answer_cues import CUES
 from treesim.languages.english.claims import CLAIM_WORDING
 from treesim.languages.english.dates import CALENDAR
 from treesim.languages.english.documents import DOCUMENT_WORDING
-from treesim.languages.english.marker_words import CONVERSES, LIGHT_WORDS
-from treesim.languages.english.markers import read_markers
 from treesim.languages.english.quantities import read_quantities
 from treesim.languages.english.spelling import RESPELLING
 from treesim.languages.english.stop_words import STOP_WORDS
-from treesim.languages.english.synonyms import senses_of
 from treesim.languages.english.units import UNIT_SPELLINGS
 from treesim.languages.language import Language, SpacyModel
 
@@ -35,7 +32,6 @@ ENGLISH = Language(
     is_accent_optional=foreign_words.is_accent_optional,
     read_quantities=read_quantities,
     framing=framing.framing,
-    is_plainly_bounded=framing.is_plainly_bounded,
     measure_words=frozenset([*CALENDAR, *UNIT_SPELLINGS]),
     stop_words=STOP_WORDS,
     negating_stop_words=frozenset({"no", "nor", "not", "n't"}),
@@ -44,18 +40,13 @@ ENGLISH = Language(
     is_idle_negation=negation.is_idle_negation,
     modals=grammar.MODALS,
     modal_words=word_classes.MODAL_WORDS,
+    future_words=frozenset({"will"}),
     quantifiers=word_classes.QUANTIFIERS,
+    condition_words=frozenset({"if", "unless", "provided", "except"}),
     glue=word_classes.GLUE,
     is_question=word_classes.is_question,
-    asks_for=word_classes.asks_for,
     claims=CLAIM_WORDING,
-    read_markers=read_markers,
-    trailing_focus_words=frozenset({"alone"}),
-    light_words=LIGHT_WORDS,
-    senses_of=senses_of,
-    forgives_misspellings=True,
     stemmer="english",
-    converses=frozenset(frozenset(pair.split("/")) for pair in CONVERSES.split()),
     copula="be",
     forms_of_be=grammar.FORMS_OF_BE,
     forms_of_have=grammar.FORMS_OF_HAVE,

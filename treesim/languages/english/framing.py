@@ -31,8 +31,3 @@ def framing(text: str, start: int, value: Quantity) -> tuple[set[str], int]:
     if preposition and not value.is_vague and (senses := _SENSES.get(value.kind, {}).get(preposition[1].lower())):
         return senses, preposition.start()
     return set(), start
-
-
-def is_plainly_bounded(text: str, value: Quantity) -> bool:
-    """Not so "within 30 days", which people also write for "in 30 days"."""
-    return bool(value.bound) and not text[: value.start].lower().endswith("within ")

@@ -5,13 +5,11 @@ from functools import partial
 
 from spacy.lang.fr.stop_words import STOP_WORDS
 
-from treesim.languages import markers
 from treesim.languages.common.building import Negation, clause_around, full_language
-from treesim.languages.common.markers import MarkerReader
 from treesim.languages.common.morphology import with_shared_tags
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import Questions, answer_wording, words
+from treesim.languages.common.wording import answer_wording, words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 
@@ -32,55 +30,17 @@ def _is_idle(forms: Sequence[str], word: int) -> bool:
 
 
 _NEGATION = Negation(_NE | _AFTER_NE | words("sans non"), _is_idle)
-_SENSES = {
-    markers.MODALITY: {
-        "necessary": "devoir, doit, doivent, dois, devez, falloir, faut, obligatoire, obligé, tenu de, nécessaire",
-        "advised": "devrait, devraient, devriez, devrais, recommandé, conseillé",
-        "possible": "pouvoir, peut, peuvent, peux, pouvez, autorisé, autorisés, permis, possible, peut-être, droit de",
-        "impossible": "interdit, interdite, interdits, interdites, impossible",
-        "likely": "probablement, probable, sans doute",
-    },
-    markers.QUANTIFIER: {
-        "all": "tout, toute, tous, toutes, chaque, chacun, toujours",
-        "most": "la plupart, généralement, habituellement, presque tous",
-        "many": "beaucoup, nombreux, nombreuses, souvent, plusieurs",
-        "some": "certains, certaines, quelques, parfois, quelqu'un, plusieurs, pas tous",
-        "few": "peu de, rarement",
-        "none": "aucun, aucune, jamais, rien",
-    },
-    markers.CONNECTIVE: {
-        "condition": "si, s'il, quand, lorsque, lorsqu', à condition, en cas",
-        "exception": "sauf, sauf si, excepté, à moins",
-        "concession": "bien que, bien qu', malgré, même si",
-        "cause": "parce que, parce qu', car, puisque, en raison, à cause",
-        "earlier": "avant",
-        "until": "jusqu'à, jusqu'au, jusqu'en",
-        "later": "après, depuis, dès, quand, lorsque",
-        "meanwhile": "pendant, durant, lors, quand, lorsque",
-    },
-    markers.PREPOSITION: {
-        "goal": "à, au, aux, vers, pour, en, dans, sur",
-        "source": "de, du, d'",
-        "above": "sur, au-dessus",
-        "below": "sous, au-dessous",
-        "inside": "dans, en, à, au",
-        "outside": "hors, en dehors",
-        "against": "contre",
-        "with": "avec, par, en",
-    },
-    markers.COORDINATOR: {"and": "et, ainsi que", "or": "ou"},
-    markers.FOCUS: {"only": "seulement, uniquement, exclusivement, seul, seuls, seule, seules"},
-    markers.PERSON: {
-        "speaker": "je, j', me, m', moi, mon, ma, mes, nous, notre, nos",
-        "hearer": "tu, te, toi, ton, ta, tes, vous, votre, vos",
-        "he": "il, ils",
-        "she": "elle, elles",
-    },
-    markers.IDLE: {
-        "courtesy": "s'il vous plaît, veuillez, merci, bonjour",
-        "discourse": "cependant, toutefois, donc, aussi, également, en outre, non seulement, actuellement",
-    },
-}
+_QUESTION_WORDS = words("qui quand où pourquoi comment combien que qu' quoi quel quelle quels quelles")
+_MODAL_WORDS = words(
+    """devoir doit doivent dois devez falloir faut obligatoire obligé nécessaire devrait devraient devriez devrais
+    recommandé conseillé pouvoir peut peuvent peux pouvez autorisé autorisés permis possible peut-être interdit
+    interdite interdits interdites impossible probablement probable"""
+)
+_QUANTIFIERS = words(
+    """tout toute tous toutes chaque chacun toujours généralement habituellement beaucoup nombreux nombreuses
+    souvent plusieurs certains certaines quelques parfois quelqu'un rarement aucun aucune jamais rien seulement
+    uniquement exclusivement seul seuls seule seules"""
+)
 
 FRENCH = full_language(
     "fr",
@@ -106,22 +66,9 @@ FRENCH = full_language(
         r"(?P<hour>\d\d?) ?h(?:eures?)?(?: ?(?P<minute>\d\d)|(?P<half> et demie))?\b",
     ),
     _NEGATION,
-    MarkerReader(
-        _SENSES,
-        _NEGATION,
-        forbidding=words("devoir doit doivent dois devez falloir faut"),
-        future_auxiliaries=words("aller"),
-    ),
-    Questions({
-        "person": "qui",
-        "time": "quand",
-        "place": "où",
-        "reason": "pourquoi",
-        "manner": "comment",
-        "degree": "combien",
-        "degree time": "combien de temps",
-        "": "que, qu', quoi, quel, quelle, quels, quelles, lequel, laquelle",
-    }),
+    has_question_word=lambda forms: not _QUESTION_WORDS.isdisjoint(forms[:4]),
+    modal_words=_MODAL_WORDS,
+    quantifiers=_QUANTIFIERS,
     in_shared_scheme=with_shared_tags,
     abbreviations=words("etc env tél av bd cf"),
     documents=DocumentWording(
@@ -135,7 +82,6 @@ FRENCH = full_language(
     phrase_negations=words("sans non"),
     modals=words("doit doivent peut peuvent"),
     glue=_ARTICLES | _BE | _HAVE | _NE | words("de d' que qu' qui se s' à ce c' -ce -t"),
-    light_words=words("être avoir faire donner effectuer mettre"),
     forms_of_be=_BE,
     forms_of_have=_HAVE,
     agent_marker="par",

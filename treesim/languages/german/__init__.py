@@ -4,12 +4,10 @@ from functools import partial
 
 from spacy.lang.de.stop_words import STOP_WORDS
 
-from treesim.languages import markers
 from treesim.languages.common.building import Negation, full_language
-from treesim.languages.common.markers import MarkerReader
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import Questions, answer_wording, words
+from treesim.languages.common.wording import answer_wording, words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.german.tiger import in_shared_scheme
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
@@ -21,56 +19,20 @@ _NEGATION = Negation(
     words("nicht nichts nie niemals niemand nirgends weder ohne kein keine keinen keinem keiner keines keinerlei"),
     lambda forms, word: list(forms[word : word + 2]) == ["nicht", "nur"],
 )
-_SENSES = {
-    markers.MODALITY: {
-        "necessary": "müssen, muss, musst, verpflichtet, erforderlich, notwendig, nötig, zwingend",
-        "advised": "sollen, soll, sollte, sollten, empfohlen",
-        "possible": "können, kann, kannst, dürfen, darf, darfst, erlaubt, gestattet, berechtigt, möglich, vielleicht, "
-        "möglicherweise, zulässig",
-        "impossible": "verboten, untersagt, unmöglich, unzulässig",
-        "likely": "wahrscheinlich, vermutlich",
-    },
-    markers.QUANTIFIER: {
-        "all": "alle, allen, aller, alles, jeder, jede, jedes, jeden, jedem, immer, stets, sämtliche, beide, jederzeit",
-        "most": "meisten, meistens, meist, normalerweise, fast alle",
-        "many": "viele, vielen, oft, häufig, zahlreiche, mehrere",
-        "some": "einige, einigen, manche, manchen, manchmal, gelegentlich, jemand, mehrere, nicht alle, nicht immer",
-        "few": "wenige, wenigen, selten, kaum",
-        "none": "kein, keine, keinen, keinem, keiner, nie, niemals, niemand, nichts",
-    },
-    markers.CONNECTIVE: {
-        "condition": "wenn, falls, sofern, soweit, sobald",
-        "exception": "außer, ausgenommen, es sei denn",
-        "concession": "obwohl, trotz, obgleich, auch wenn, selbst wenn",
-        "cause": "weil, wegen, aufgrund, denn",
-        "earlier": "vor, bevor, ehe",
-        "until": "bis",
-        "later": "nach, nachdem, seit, sobald",
-        "meanwhile": "während, wenn",
-    },
-    markers.PREPOSITION: {
-        "goal": "zu, zum, zur, an, für, in, ins",
-        "source": "von, vom, aus",
-        "above": "über, oberhalb",
-        "below": "unter, unterhalb",
-        "inside": "innerhalb, in, im",
-        "outside": "außerhalb",
-        "against": "gegen",
-        "with": "mit, per, durch",
-    },
-    markers.COORDINATOR: {"and": "und, sowie", "or": "oder"},
-    markers.FOCUS: {"only": "nur, ausschließlich, lediglich"},
-    markers.PERSON: {
-        "speaker": "ich, mich, mir, mein, meine, meinen, meinem, meiner, wir, uns, unser, unsere, unseren",
-        "hearer": "du, dich, dir, dein, deine, deinen, sie, ihnen, ihre, ihren, ihr",
-        "he": "er, ihn, ihm, seine, seinen, seinem, seiner",
-        "she": "sie, ihre, ihren, ihr",
-    },
-    markers.IDLE: {
-        "courtesy": "bitte, danke, hallo",
-        "discourse": "jedoch, also, auch, außerdem, daher, deshalb, eigentlich, doch, mal, nicht nur, derzeit",
-    },
-}
+_QUESTION_WORDS = words(
+    "wer wen wem wann wo wohin woher warum wieso weshalb wie was welche welcher welches womit wofür"
+)
+_MODAL_WORDS = words(
+    """müssen muss musst verpflichtet erforderlich notwendig nötig zwingend sollen soll sollte sollten empfohlen
+    können kann kannst dürfen darf darfst erlaubt gestattet berechtigt möglich vielleicht möglicherweise
+    zulässig verboten untersagt unmöglich unzulässig wahrscheinlich vermutlich"""
+)
+_QUANTIFIERS = words(
+    """alle allen aller alles jeder jede jedes jeden jedem immer stets sämtliche beide jederzeit meisten meistens
+    meist normalerweise viele vielen oft häufig zahlreiche mehrere einige einigen manche manchen manchmal
+    gelegentlich jemand wenige wenigen selten kaum kein keine keinen keinem keiner nie niemals niemand nichts
+    nur ausschließlich lediglich"""
+)
 
 GERMAN = full_language(
     "de",
@@ -97,17 +59,9 @@ GERMAN = full_language(
         r"(?:(?:[:.]| Uhr )(?P<minute>\d\d)(?:(?<=Uhr \d\d)(?![.,]?\d| (?-i:[A-Z]))| Uhr\b)| Uhr\b)",
     ),
     _NEGATION,
-    MarkerReader(_SENSES, _NEGATION, future_auxiliaries=words("werden"), present_may_be_future=True),
-    Questions({
-        "person": "wer, wen, wem",
-        "time": "wann",
-        "place": "wo, wohin, woher",
-        "reason": "warum, wieso, weshalb",
-        "manner": "wie",
-        "degree": "wie viel, wie viele, wie hoch, wie weit, wie alt, wie teuer",
-        "degree time": "wie lange, wie oft, wie schnell",
-        "": "was, welche, welcher, welches, welchen, welchem, womit, wofür, wozu, wie lautet, wie ist, wie sind",
-    }),
+    has_question_word=lambda forms: not _QUESTION_WORDS.isdisjoint(forms[:4]),
+    modal_words=_MODAL_WORDS,
+    quantifiers=_QUANTIFIERS,
     in_shared_scheme=in_shared_scheme,
     abbreviations=words("bzw ca usw etc ggf inkl zzgl vgl evtl bspw mio mrd std tel str gem sog"),
     documents=DocumentWording(
@@ -122,7 +76,6 @@ GERMAN = full_language(
     phrase_negations=words("ohne"),
     modals=words("muss müssen kann können darf dürfen soll sollen"),
     glue=_ARTICLES | _BE | _HAVE | words("wird werden wurde wurden worden dass zu es sich von vom"),
-    light_words=words("sein haben werden machen geben erfolgen lassen tun"),
     copula="sein",
     forms_of_be=_BE,
     forms_of_have=_HAVE,

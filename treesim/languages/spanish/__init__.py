@@ -5,13 +5,11 @@ from functools import partial
 
 from spacy.lang.es.stop_words import STOP_WORDS
 
-from treesim.languages import markers
 from treesim.languages.common.building import Negation, clause_around, full_language
-from treesim.languages.common.markers import MarkerReader
 from treesim.languages.common.morphology import with_passives, with_shared_tags
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import Questions, answer_wording, words
+from treesim.languages.common.wording import answer_wording, words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 
@@ -29,55 +27,18 @@ def _is_idle(forms: Sequence[str], word: int) -> bool:
 
 
 _NEGATION = Negation(_NEGATIONS, _is_idle)
-_SENSES = {
-    markers.MODALITY: {
-        "necessary": "deber, debe, deben, debo, tener que, hay que, obligatorio, obligado, necesario, hace falta",
-        "advised": "debería, deberían, deberías, recomendable, se recomienda",
-        "possible": "poder, puede, pueden, puedo, permitido, se permite, posible, quizá, quizás, tal vez",
-        "impossible": "prohibido, prohibida, se prohíbe, imposible",
-        "likely": "probablemente, probable",
-    },
-    markers.QUANTIFIER: {
-        "all": "todo, toda, todos, todas, cada, siempre, ambos, ambas, cualquier",
-        "most": "mayoría, normalmente, generalmente, casi todos",
-        "many": "muchos, muchas, a menudo, frecuentemente, varios, varias",
-        "some": "algunos, algunas, algún, alguna, alguien, a veces, varios, varias, no todos",
-        "few": "pocos, pocas, rara vez, raramente",
-        "none": "ningún, ninguno, ninguna, nunca, jamás, nadie, nada",
-    },
-    markers.CONNECTIVE: {
-        "condition": "si, cuando, siempre que, en caso de",
-        "exception": "salvo, excepto, a menos que, salvo que",
-        "concession": "aunque, a pesar de, pese a",
-        "cause": "porque, debido a, ya que, puesto que, a causa de",
-        "earlier": "antes",
-        "until": "hasta",
-        "later": "después, tras, cuando, una vez que",
-        "meanwhile": "durante, mientras, cuando",
-    },
-    markers.PREPOSITION: {
-        "goal": "a, al, hacia, para, en",
-        "source": "desde, de, del",
-        "above": "sobre, encima",
-        "below": "bajo, debajo",
-        "inside": "dentro, en",
-        "outside": "fuera de",
-        "against": "contra",
-        "with": "con, mediante, por, en",
-    },
-    markers.COORDINATOR: {"and": "y, e", "or": "o, u"},
-    markers.FOCUS: {"only": "solo, sólo, solamente, únicamente, exclusivamente"},
-    markers.PERSON: {
-        "speaker": "yo, me, mi, mis, nosotros, nos, nuestro, nuestra",
-        "hearer": "tú, te, tu, tus, usted, ustedes, su, sus",
-        "he": "él, su, sus",
-        "she": "ella, su, sus",
-    },
-    markers.IDLE: {
-        "courtesy": "por favor, gracias, hola",
-        "discourse": "sin embargo, además, también, por lo tanto, no obstante, no solo, actualmente",
-    },
-}
+_QUESTION_WORDS = words(
+    "quién quiénes cuándo dónde adónde qué cómo cuánto cuánta cuántos cuántas cuál cuáles que como cuando donde"
+)
+_MODAL_WORDS = words(
+    """deber debe deben debo obligatorio obligado necesario debería deberían deberías recomendable poder puede
+    pueden puedo permitido posible quizá quizás prohibido prohibida imposible probablemente probable"""
+)
+_QUANTIFIERS = words(
+    """todo toda todos todas cada siempre ambos ambas cualquier mayoría normalmente generalmente muchos muchas
+    frecuentemente varios varias algunos algunas algún alguna alguien pocos pocas raramente ningún ninguno
+    ninguna nunca jamás nadie nada solo sólo solamente únicamente exclusivamente"""
+)
 
 SPANISH = full_language(
     "es",
@@ -103,17 +64,9 @@ SPANISH = full_language(
         r"(?: de la (?:(?P<late>tarde|noche)|(?P<early>mañana))| h(?:oras)?\b)?",
     ),
     _NEGATION,
-    MarkerReader(_SENSES, _NEGATION, forbidding=words("deber debe deben debo"), future_auxiliaries=words("ir")),
-    Questions({
-        "person": "quién, quiénes",
-        "time": "cuándo",
-        "place": "dónde, adónde",
-        "reason": "por qué",
-        "manner": "cómo",
-        "degree": "cuánta, cuántos, cuántas",
-        "degree time": "cuánto",
-        "": "qué, cuál, cuáles, que, como, cuando, donde, cuanto",
-    }),
+    has_question_word=lambda forms: not _QUESTION_WORDS.isdisjoint(forms[:4]),
+    modal_words=_MODAL_WORDS,
+    quantifiers=_QUANTIFIERS,
     in_shared_scheme=lambda parsed: with_passives(with_shared_tags(parsed), {"ser"}),
     abbreviations=words("etc aprox pág núm tel ud uds avda"),
     documents=DocumentWording(
@@ -127,7 +80,6 @@ SPANISH = full_language(
     phrase_negations=words("sin"),
     modals=words("debe deben puede pueden"),
     glue=_ARTICLES | _BE | _HAVE | words("de que se a"),
-    light_words=words("ser estar haber tener hacer dar realizar"),
     forms_of_be=_BE,
     forms_of_have=_HAVE,
     agent_marker="por",

@@ -1,19 +1,23 @@
-"""One value, of which the words around it make two things: "by 5" and "to 5", or "5" and "up to 5"."""
+"""One value, of which the words around it make two things: "over 18" and "at least 18", or "by 5" and "to 5"."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from treesim.meaning.comparison import Comparison, Edit
-from treesim.meaning.mentions import Counterparts
 from treesim.meaning.rules.values import with_counted
-from treesim.parsing.reading import Reading
+from treesim.parsing.reading import Mention
+
+
+def bound_of_another_kind(pair: Comparison) -> Iterator[Edit]:
+    """One bound includes the value, and the other does not."""
+    return _in_another_sense(pair, lambda mention: bool(mention.parts[0].bound))
 
 
 def quantity_in_another_sense(pair: Comparison) -> Iterator[Edit]:
-    return _in_another_sense(pair, "quantity")
+    return _in_another_sense(pair, lambda mention: mention.kind == "quantity")
 
 
 def date_in_another_sense(pair: Comparison) -> Iterator[Edit]:
-    return _in_another_sense(pair, "date")
+    return _in_another_sense(pair, lambda mention: mention.kind == "date")
 
 
 def _is_negated_alike(pair: Comparison) -> bool:
@@ -21,7 +25,7 @@ def _is_negated_alike(pair: Comparison) -> bool:
     return pair.a.has_negation_word == pair.b.has_negation_word
 
 
-def _in_another_sense(pair: Comparison, kind: str) -> Iterator[Edit]:
+def _in_another_sense(pair: Comparison, is_wanted: Callable[[Mention], bool]) -> Iterator[Edit]:
     clashing, agreeing = [], set()
     for x, y in pair.mentions.equal if _is_negated_alike(pair) else ():
         senses_x, start_x = pair.a.language.framing(pair.a.text, x.start, x.parts[0])
@@ -31,21 +35,5 @@ def _in_another_sense(pair: Comparison, kind: str) -> Iterator[Edit]:
         else:
             agreeing |= {("a", x.end), ("b", y.end)}
     for x, y in clashing:
-        if x.kind == kind and agreeing.isdisjoint({("a", x.end), ("b", y.end)}):
+        if is_wanted(x) and agreeing.isdisjoint({("a", x.end), ("b", y.end)}):
             yield Edit(with_counted(pair.a, x), with_counted(pair.b, y))
-
-
-def bound_on_one_side(pair: Comparison) -> Iterator[Edit]:
-    if _is_negated_alike(pair):
-        forward, backward = pair.mentions.counterparts
-        yield from (Edit(bounded, bare) for bounded, bare in _lost_bounds(pair.a, pair.b, forward))
-        yield from (Edit(bare, bounded) for bounded, bare in _lost_bounds(pair.b, pair.a, backward))
-
-
-def _lost_bounds(text: Reading, other_text: Reading, counterparts: Counterparts) -> Iterator[tuple[range, range]]:
-    also_bare = {other for value, other in counterparts.items() if not value.bound}
-    for value, other in counterparts.items():
-        is_bare = other and other not in also_bare and not (other.bound or other.is_hedged)
-        if other and is_bare and text.language.is_plainly_bounded(text.text, value):
-            start = value.bound_start if value.bound_start >= 0 else value.start
-            yield text.words_between(start, value.end), other_text.words_between(other.start, other.end)

@@ -58,7 +58,11 @@ def _sentences(text: Reading) -> dict[frozenset[tuple[str, int]], range]:
     found = {}
     for span in text.language.sentence_spans(text.text):
         words = text.words_between(*span)
-        said = (word for word in words if text.says_something(word) and not is_punctuation(text.forms[word]))
+        said = (
+            word
+            for word in words
+            if text.forms[word] not in text.language.glue and not is_punctuation(text.forms[word])
+        )
         found[frozenset(Counter(text.language.stem(text.parse.lemmas[word].lower()) for word in said).items())] = words
     return found
 
@@ -83,8 +87,9 @@ def _tells(text: Reading, sentence: range) -> bool:
     opens_with_verb = parse.pos[first] == "AUX" or (
         parse.pos[first] == "VERB" and bool(subjects) and first < subjects[0]
     )
-    asking_words = text.language.asking_words
-    has_asking_word = asking_words(forms) if asking_words else any(parse.tags[word][:1] == "W" for word in sentence[:3])
+    has_asking_word = text.language.has_question_word(forms) or any(
+        parse.tags[word][:1] == "W" for word in sentence[:3]
+    )
     if is_inverted or opens_with_verb or has_asking_word or text.language.is_question(forms):
         return False
     marks = _last_marks(text, sentence)

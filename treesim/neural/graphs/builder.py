@@ -83,10 +83,11 @@ class Graph:
         return self.normalised(self.node("Add", projected, states), f"{block}.LayerNorm")
 
     def serialised(self, outputs: Sequence[Value]) -> bytes:
-        """Its one input is `ids`: texts × tokens, without padding."""
-        ids = helper.make_tensor_value_info("ids", TensorProto.INT64, ["texts", "tokens"])
+        """Its inputs are `ids` and, for a judge, `flags`: texts × tokens, without padding."""
+        names = ["ids", "flags"] if self.checkpoint.adapter else ["ids"]
+        inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"]) for name in names]
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self._nodes, "network", [ids], results, self._constants)
+        graph = helper.make_graph(self._nodes, "network", inputs, results, self._constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         content: bytes = helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
         return content

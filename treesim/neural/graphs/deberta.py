@@ -7,6 +7,7 @@ first token alone, which is all that the classifier reads.
 
 import numpy as np
 
+from treesim.neural.adapter import first_adapted_layer
 from treesim.neural.graphs.builder import FUSED, Graph, Value
 from treesim.neural.graphs.checkpoint import Checkpoint, Weights
 
@@ -33,16 +34,26 @@ def is_supported(checkpoint: Checkpoint) -> bool:
 
 
 def build(graph: Graph, window: int) -> list[Value]:
+    """The logits; or with an adapter, the judge's outputs and each token's fault."""
     checkpoint, attention = graph.checkpoint, _Attention(graph, window)
     words = graph.node("Gather", graph.table(checkpoint.blocks(_WORDS)), "ids")
     states = graph.normalised(words, "deberta.embeddings.LayerNorm")
-    *layers, last = (f"deberta.encoder.layer.{number}" for number in range(checkpoint.config["num_hidden_layers"]))
-    for layer in layers:
-        states = graph.after_attention(attention.of_all(states, layer), states, layer)
+    layers = [f"deberta.encoder.layer.{number}" for number in range(checkpoint.config["num_hidden_layers"])]
+    last = layers[-1]
+    for depth, layer in enumerate(layers):
+        if checkpoint.adapter and depth == first_adapted_layer(checkpoint.adapter):
+            states = graph.node(
+                "Add", states, graph.node("Gather", graph.weights(checkpoint.adapter["flags"]), "flags")
+            )
+        if layer != last:
+            states = graph.after_attention(attention.of_all(states, layer), states, layer)
     first = graph.cut(states, graph.integers(0), graph.integers(1), axis=1)
     first = graph.after_attention(attention.of_first(first, states, last), first, last)
     pooled = graph.node("Gelu", _dense(graph, graph.reshaped(first, 0, -1), "pooler.dense"), domain=FUSED)
-    return [_dense(graph, pooled, "classifier")]
+    if not checkpoint.adapter:
+        return [_dense(graph, pooled, "classifier")]
+    faults = _dense(graph, graph.reshaped(states, -1, checkpoint.config["hidden_size"]), "fault")
+    return [_dense(graph, pooled, "head"), graph.node("Reshape", faults, graph.node("Shape", "ids"))]
 
 
 def _dense(graph: Graph, vectors: Value, layer: str) -> Value:

@@ -5,6 +5,8 @@ from pathlib import Path
 from types import ModuleType
 
 from treesim.config.resources import Resource
+from treesim.errors import InputError
+from treesim.neural.adapter import adapter_of
 from treesim.neural.graphs import bert, deberta
 from treesim.neural.graphs.builder import Graph
 from treesim.neural.graphs.checkpoint import Checkpoint
@@ -23,8 +25,16 @@ def has_own_graph(model: Resource) -> bool:
     return (checkpoint.folder / TOKENIZER).is_file() and _architecture(model).is_supported(checkpoint)
 
 
+def require_adaptable(model: Resource) -> None:
+    if not has_own_graph(model):
+        raise InputError(
+            f"{model.identity} cannot take an adapter. A judge is trained on a DeBERTa-v3 entailment model that has "
+            f"model.safetensors and {TOKENIZER}; for any other, fit the thresholds with `calibrate`."
+        )
+
+
 def build_graph(model: Resource, folder: Path) -> None:
-    checkpoint = Checkpoint(Path(model.location))
+    checkpoint = Checkpoint(Path(model.location), adapter_of(model))
     window = _window(checkpoint, model.kind)
     write_tokenizer(checkpoint, folder)
     if model.kind != "encoder":  # which needs each piece's offsets
