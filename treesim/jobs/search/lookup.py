@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from treesim.analysis.toolkit import Toolkit
 from treesim.errors import LanguageUnavailableError, PartialResultsError
-from treesim.jobs.check import check_pairs
+from treesim.jobs.check import serves
 from treesim.jobs.routing import picked
 from treesim.jobs.score import score_pairs
 from treesim.jobs.search.finding import Finder, Ranked, hit_of, reuse_readings
@@ -22,10 +22,6 @@ T = TypeVar("T")
 _CANDIDATES, JUDGED = 20, 3
 TIE = 0.1  # two probabilities that differ by less are about equal
 _QUERIES_AT_ONCE = 32
-
-
-def serves(tools: Toolkit, stored: Sequence[Text], queries: Sequence[Text]) -> list[Verdict]:
-    return check_pairs(tools, queries, stored)
 
 
 class Choice(NamedTuple):
