@@ -74,8 +74,9 @@ class Train(FileGoal):
         from treesim.analysis.saved import save_model
         from treesim.analysis.toolkit import Toolkit
 
-        target.mkdir(parents=True, exist_ok=True)
-        save_model(Toolkit(joined.recipe.settings.changed(judge=joined.path), self.site.workers), target, {})
+        save_model(
+            Toolkit(joined.recipe.settings.changed(judge=joined.path), self.site.workers), target / SAVED_NAME, {}
+        )
         print(" alone  joined  ROC AUC on what was held out of")
         for name, figures in read_card(str(joined.path)).figures.items():
             print(f"{figures['alone']:.4f}  {figures['joined']:.4f}  {name}")

@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 
 from treesim.analysis.corpora import Corpora
-from treesim.analysis.saved import definition_of, save_model
+from treesim.analysis.saved import definition_of, model_file, save_model
 from treesim.analysis.toolkit import Toolkit
 from treesim.documents.document import Document
 from treesim.documents.reading import read_document
@@ -51,6 +51,7 @@ from treesim.results.support import Support
 from treesim.results.training import Training
 from treesim.results.verdict import Verdict
 from treesim.settings import Settings
+from treesim.storage.outputs import check_writable
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics
@@ -492,7 +493,9 @@ class Model:
             >>> treesim.load("mine.json").score("The bank sued.", "The bank sued.")
             array([1.])
         """
-        save_model(self.tools, Path(path).expanduser(), self.not_applied)
+        file = model_file(Path(path).expanduser())
+        check_writable(file, can_force=False)
+        save_model(self.tools, file, self.not_applied)
 
     def _read(self, texts: Texts, name: str) -> list[Text]:
         ready = ready_texts(texts, name)

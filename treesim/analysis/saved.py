@@ -72,11 +72,13 @@ def to_save(tools: Toolkit, folder: Path, judge_name: str = "judge") -> dict[str
     }
 
 
-def save_model(tools: Toolkit, target: Path, not_applied: Mapping[str, Any]) -> None:
-    """A name without a suffix is a folder's."""
-    if target.is_dir() or not (target.suffix or target.exists()):
-        path, judge_name = target / SAVED_NAME, "."
-    else:
-        path, judge_name = target, f"{target.stem}.judge"
+def model_file(target: Path) -> Path:
+    """Where a model is saved under this name. A name without a suffix is a folder's."""
+    is_folder = target.is_dir() or not (target.suffix or target.exists())
+    return target / SAVED_NAME if is_folder else target
+
+
+def save_model(tools: Toolkit, path: Path, not_applied: Mapping[str, Any]) -> None:
+    judge_name = "." if path.name == SAVED_NAME else f"{path.stem}.judge"
     saved = to_save(tools, path.parent, judge_name) | ({"not_applied": not_applied} if not_applied else {})
     write_versioned(path, saved, indent=None)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from treesim.analysis.saved import model_file, save_model
 from treesim.cli.shared import load_model, read_options
 from treesim.config.saved_models import SAVED_NAME
 from treesim.datasets.user_files import read_pairs
@@ -17,19 +18,17 @@ def run(args: Namespace) -> int:
     target = Path(args.target)
     if args.verb == "train" and target.is_file():
         raise InputError(f"{target} is a file. A trained model is a folder: name a new one, or an earlier model's.")
-    is_folder = args.verb == "train" or target.is_dir() or not (target.suffix or target.exists())
     if target.is_file() and target.samefile(args.file):
         raise InputError(f"{target} is an input, and writing there would lose it. Choose another name.")
-    check_writable(target / SAVED_NAME if is_folder else target, args.force)
+    file = target / SAVED_NAME if args.verb == "train" else model_file(target)
+    check_writable(file, args.force)
     model, labelled = load_model(args), _labelled_rows(args)
     found = (model.train if args.verb == "train" else model.calibrate)(**labelled, precision=args.precision)
     print(found)
     if not found.applied:
         notify(f"Nothing was written to {target}.")
         return 1
-    if is_folder:
-        target.mkdir(parents=True, exist_ok=True)
-    model.save(target)
+    save_model(model.tools, file, model.not_applied)
     notify(f"Saved. Use it with --model {target}")
     return 0
 
