@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from treesim.config.identities import content_hash
+from treesim.config.judges import profile_of
 from treesim.config.recipe import Recipe
 from treesim.config.resources import Resource
 from treesim.config.versions import versions_through
@@ -52,6 +53,7 @@ class Lookup(Stage):
             "data": [data, *map(content_hash, files_of(self.entry))],
             "models": [part.as_run for part in vars(recipe).values() if isinstance(part, Resource)],
             "weighting": [recipe.weighting, recipe.corpus and recipe.corpus.content],
+            "profile": profile_of(recipe.settings, "lookup") if recipe.settings.kernel_entry.has_penalties else None,
             "rules": rules_digest(),
             "versions": versions_through("Check"),
         }

@@ -8,7 +8,14 @@ from treesim.hashing import digest, sha256
 
 CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
-_SOURCES = ("meaning/**/*.py", "parsing/reading.py", "languages/**/*.py", "jobs/grade.py", "jobs/verify.py")
+_SOURCES = (
+    "meaning/**/*.py",
+    "parsing/reading.py",
+    "languages/**/*.py",
+    "jobs/grade.py",
+    "jobs/verify.py",
+    "jobs/search/lookup.py",
+)
 _IN_ANY_LANGUAGE = ("values:", "messages:", "tables:")
 _PAIRS = ("check", "diff", "lookup")
 _ANSWERS = ("grade",)

@@ -241,7 +241,7 @@ class Planner:
 
     def lookups(self, request: Request, query_sets: Sequence[str]) -> tuple[LookupTrial, ...]:
         """Always beside a threshold on the cosine."""
-        models = request.resolved_models(["default"])
+        models = request.beside_default.resolved_models(["default"])
         models.setdefault(_COSINE, replace(request, models=[_COSINE], config="").resolved_models([])[_COSINE])
         recipes = {
             label: self.recipe(settings, "check" if settings.kernel_entry.has_penalties else "score")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from treesim.config.judges import adapter_file, card_of
 from treesim.config.resources import Resource
-from treesim.errors import InputError
+from treesim.errors import InputError, UnavailableError
 from treesim.hashing import sha256
-from treesim.neural.hub import fetch_model
+from treesim.neural.hub import fetch_model, revision_of
 from treesim.profiles import is_unfitted, known_model
 from treesim.settings import NO_JUDGE, Settings
 
@@ -30,6 +30,12 @@ def fetch_judge(settings: Settings, may_download: bool = True) -> Resource:
     base = replace(fetch_cross_encoder(settings, "nli", may_download), in_integers=card.int8)
     if not card.has_adapter:
         return base
+    # A pinned revision can give way to another, whose weights the adapter does not fit.
+    if card.revision and revision_of(base) not in ("", card.revision) and known_model(base.location) != card.base:
+        raise UnavailableError(
+            f"The judge {settings.judge} was trained on revision {card.revision} of {card.base}, which cannot be had. "
+            "Try again online, or set `nli` to a folder that holds it."
+        )
     return replace(base, adapter=settings.judge, adapter_hash=sha256(adapter_file(settings.judge)))
 
 
