@@ -43,10 +43,8 @@ def isolated(tmp_path_factory, built_once, pytestconfig):
         for code in OTHER_PARSERS:
             with suppress(UnavailableError):  # the fixture `other_parsers` skips
                 (cache / "models" / f"spacy-{code}").symlink_to(fetch_parser("spacy", code).location)
-        presets = ["default", "fast", "multilingual"]
-        for preset, fetch in product(
-            presets, (fetch_vectors, fetch_judge, partial(fetch_cross_encoder, setting="nli"))
-        ):
+        fetches = fetch_vectors, fetch_judge, partial(fetch_cross_encoder, setting="nli")
+        for preset, fetch in [*product(["default", "multilingual"], fetches), ("fast", fetch_judge)]:
             with suppress(UnavailableError):  # the fixtures `encoder` and `model` skip, with the reason
                 prepared = exported(fetch(load_settings(preset)))
                 (cache / "encoders").mkdir(exist_ok=True)

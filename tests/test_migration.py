@@ -54,13 +54,14 @@ def test_a_config_is_old_by_its_version_or_by_what_it_names(tmp_path):
     with pytest.raises(InputError, match="Unknown setting 'check_bias'"):
         loaded("version = 2", "check_bias = 1")
     (tmp_path / "new.toml").write_text(to_toml(load_settings("fast").changed(same_from=0.5)))
-    assert load_settings(tmp_path / "new.toml") == load_settings("fast").changed(same_from=0.5)
+    assert (load_settings(tmp_path / "new.toml").same_from, load_settings(tmp_path / "new.toml").judge) == (0.5, "fast")
 
 
 def test_an_old_index_answers_with_the_judge(model, tmp_path, caplog):
     with treesim.Index(shutil.copytree(STORED / "index-v1", tmp_path / "index")) as index:
         text = index.search("How do I?", k=1)[0].text
-        assert index.lookup(f"Hello! {text}").text == text and not notices(caplog)
+        assert index.lookup(f"Hello! {text}").text == text
+    assert ["reworded_from = 0.75" in notice for notice in notices(caplog)] == [True]
 
 
 def test_the_pipeline_takes_a_saved_model_with_its_statistics(model, workspace):

@@ -16,9 +16,10 @@ from treesim.config.dataset import Dataset
 from treesim.config.judges import read_card
 from treesim.datasets import catalogue
 from treesim.meaning.models import fetch_cross_encoder
+from treesim.settings import SHIPPED_JUDGES
 from treesim.training import loop, recipes, written
 from treesim.training.adapting import adapted
-from treesim.training.mixing import halves, labelled_examples, letters
+from treesim.training.mixing import halves, labelled_examples, letters, split
 from treesim_configs import shipped
 from treesim_tasks.examples import Examples
 from treesim_tasks.read_pairs import ReadPairs
@@ -46,13 +47,17 @@ def test_no_training_text_occurs_in_a_test_set(tmp_path, monkeypatch):
     tests = [task for task in tests if all((shared("data") / file.file.path).exists() for file in task.downloads)]
     for task in graph([*sources, *tests]):
         task.run()
-    trained = {letters(text) for source in sources for example in source.load() for text in (example.a, example.b)}
+    offered, trained = {source.source: source.load() for source in sources}, set()
+    for recipe in map(recipes.recipe, SHIPPED_JUDGES):
+        for name, count in recipe["mix"].items():
+            examples, _ = split(offered[name], count, recipes.source(name)["held_out"], recipe["seed"])
+            trained |= {letters(text) for example in examples for text in (example.a, example.b)}
     desks = [
         json.loads(line) for line in recipes.written_files("helpdesk-test.jsonl")[0].read_text("utf-8").splitlines()
     ]
     tested = {task.label: {text for pair in task.every_pair() for text in pair} for task in tests}
     tested["helpdesk"] = {text for desk in desks for text in (*desk["stored"], *(q["text"] for q in desk["queries"]))}
-    assert len(trained) > 50_000 and {"semantoneg-test", "pawsx-de-test", "everyday-test"} <= tested.keys()
+    assert len(trained) > 25_000 and {"semantoneg-test", "pawsx-de-test", "everyday-test"} <= tested.keys()
     assert not +Counter({name: len(trained & set(map(letters, texts)) - {""}) for name, texts in tested.items()})
 
 
@@ -112,7 +117,7 @@ def test_the_pipeline_makes_a_judge_for_another_model_and_shows_it_beside_defaul
 
 def test_a_user_moves_the_line_and_the_result_is_kept(model, command, tmp_path):
     write_pairs(tmp_path / "labelled.csv", OWN)
-    printed = command("train", "labelled.csv", "-o", "mine", "--precision", "0.9")
+    printed = command("train", "labelled.csv", "-o", "mine", "--precision", "0.9", "--jobs", "1")
     assert "Before: ROC AUC" in printed and "After, held out" in printed
     assert {file.name for file in Path("mine").iterdir()} == {"model.json", "judge.json", "adapter.safetensors"}
     Path("mine").rename("moved")
@@ -131,7 +136,7 @@ def test_a_user_moves_the_line_and_the_result_is_kept(model, command, tmp_path):
 
 def test_labels_that_teach_nothing_leave_the_model_alone(tiny):
     a, b, labels = zip(*OWN)
-    mine = treesim.load("fast", nli=tiny)
+    mine = treesim.load("fast", nli=tiny, jobs=1)
     before = mine.settings
     with pytest.warns(UserWarning, match="has no judge"):
         found = mine.train(a, b, random.Random(0).sample(labels, len(labels)), precision=0.9)

@@ -14,6 +14,7 @@ STAGE_VERSIONS = {
     "AssembleTrees": 8,
     "Entail": 3,
     "Examples": 1,
+    "OwnExamples": 1,
     "Train": 1,
     "Join": 1,
     "Judge": 1,

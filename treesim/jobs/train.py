@@ -28,15 +28,12 @@ from treesim.meaning.evidence import Evidence, as_columns
 from treesim.meaning.mentions import spelt_alike
 from treesim.messages import notify
 from treesim.neural.adapter import Adapter, serialised
-from treesim.neural.devices import torch_device
 from treesim.neural.graphs.preparation import require_adaptable
-from treesim.neural.network import load_network
-from treesim.neural.torch_judge import TorchJudge
 from treesim.parsing.parse import Text
 from treesim.results.training import Training
 from treesim.settings import Settings
 from treesim.storage.atomic import remove
-from treesim.training.adapting import adapted
+from treesim.training.adapting import adapted, network_with
 from treesim.training.examples import Example
 from treesim.training.joining import chances_under, fitted_join
 from treesim.training.mixing import halves, labelled_examples
@@ -90,11 +87,9 @@ def _judge_anew(
     tools: Toolkit, base: Resource, adapter: Adapter, examples: Sequence[Example], cases: list[Evidence], rows: Flags
 ) -> None:
     """Put this adapter's odds into those of the cases. Texts that are spelt alike need none."""
-    run = TorchJudge.of(base.location, adapter).to(torch_device(has_graph=False)).run
-    network = load_network(base)._replace(run=run, uses_torch=True)
     asked = [row for row in np.flatnonzero(rows) if examples[row].a != examples[row].b]
     questions = [Question(examples[row].a, examples[row].b, "same", tools.settings.language_code) for row in asked]
-    for row, opinion in zip(asked, opinions_of(network, questions)):
+    for row, opinion in zip(asked, opinions_of(network_with(base, adapter), questions)):
         cases[row] = cases[row]._replace(measures={**cases[row].measures, "judge": opinion.odds})
 
 

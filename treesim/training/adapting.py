@@ -13,6 +13,7 @@ from treesim.judge.inputs import PairEncoder
 from treesim.neural.adapter import Adapter, adapter_of
 from treesim.neural.devices import torch_device
 from treesim.neural.graphs.preparation import require_adaptable
+from treesim.neural.network import Network, load_network
 from treesim.neural.prepared import LONGEST_WINDOW, TOKENIZER
 from treesim.neural.torch_judge import TorchJudge
 from treesim.training import recipes, written
@@ -51,6 +52,12 @@ def adapted(
     finally:
         torch.set_num_threads(threads_before)
     return judge.adapter()
+
+
+def network_with(base: Resource, adapter: Adapter) -> Network:
+    """For an adapter that is only being tried, and is not worth a graph of its own."""
+    judge = TorchJudge.of(base.location, adapter).to(torch_device(has_graph=False))
+    return load_network(base)._replace(run=judge.run, uses_torch=True)
 
 
 def _rehearsal(own_examples: int, seed: int) -> list[Example]:

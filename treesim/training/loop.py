@@ -62,8 +62,8 @@ def train_adapter(
         optimizer.step()
         optimizer.zero_grad()
         if checkpoint and time.monotonic() - saved_at > _SAVED_EVERY:
-            with new_file(checkpoint) as scratch:
-                torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "steps": step + 1}, scratch)
+            with new_file(checkpoint) as scratch, scratch.open("wb") as file:
+                torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "steps": step + 1}, file)
             saved_at = time.monotonic()
 
 
