@@ -1,8 +1,9 @@
 """Train."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pipeline import parameters
 from pipeline.goal import FileGoal
@@ -51,14 +52,18 @@ class Train(FileGoal):
             return Course(fetch_judge(settings), recipes.own_schedule(), own)
         if settings.has_own_judge:
             raise InputError(f"The judge in {settings.judge} has no recipe. Give --datasets to train it further.")
-        recipe = recipes.recipe(settings.judge if settings.judge in SHIPPED_JUDGES else "default")
+        recipe, *later = recipes.rounds(settings.judge if settings.judge in SHIPPED_JUDGES else "default")
         if settings.judge in SHIPPED_JUDGES:
             settings = replace(settings, nli=recipe["base"], nli_revision=recipe["revision"], int8=recipe["int8"])
         base = fetch_cross_encoder(settings, "nli")
         require_adaptable(base)
-        portions = own or tuple(Portion(count, source) for source, count in recipe["mix"].items())
-        schedule = recipes.own_schedule() if own else recipes.Schedule.of(recipe)
-        return Course(base, schedule, portions, (settings.nli, revision_of(base)))
+        named = settings.nli, revision_of(base)
+        if own:
+            return Course(base, recipes.own_schedule(), own, named)
+        course = Course(base, recipes.Schedule.of(recipe), _portions(recipe), named)
+        for each in later:
+            course = Course(base, recipes.Schedule.of(each), _portions(each), named, earlier=course)
+        return course
 
     def _own_portions(self, planner: Planner) -> tuple[Portion, ...]:
         datasets = catalogue.select(self.request.datasets, self.request.options)
@@ -81,3 +86,7 @@ class Train(FileGoal):
         for name, figures in read_card(str(joined.path)).figures.items():
             print(f"{figures['alone']:.4f}  {figures['joined']:.4f}  {name}")
         print(f"Model: {target}", flush=True)
+
+
+def _portions(recipe: Mapping[str, Any]) -> tuple[Portion, ...]:
+    return tuple(Portion(count, source) for source, count in recipe["mix"].items())

@@ -1,5 +1,6 @@
 """Join: a whole judge. Its joining numbers are fitted on what Train held out, and its card says what it is."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import cached_property
@@ -59,7 +60,8 @@ class Join(Stage):
         from treesim.meaning.evidence import from_columns
         from treesim.training.joining import chances_under, fitted_join
 
-        before, counts = self.card_before, self.trained.facts["examples"]
+        before, rounds = self.card_before, self.trained.rounds
+        counts = sum((Counter(each.facts["examples"]) for each in rounds), Counter[str]())
         joins = {task: judges.Join() for task in self.trained.facts["tasks"]} | before.joins
         (folder / judges.ADAPTER).write_bytes(self.trained.adapter.read_bytes())
         judges.write_card(folder, msgspec.structs.replace(before, joins=joins))
@@ -75,9 +77,13 @@ class Join(Stage):
                 figures[name] = {
                     kind: round(measure("roc_auc", each, dataset.gold), 4) for kind, each in chances.items()
                 }
-        sources = (task for task in self.trained.sources if counts[task.label])
+        sources = dict.fromkeys(task for each in rounds for task in each.sources if counts[task.label])
         data = [judges.Source(t.label, counts[t.label], t.entry["credit"], t.entry["licence"]) for t in sources]
-        changes = {"joins": joins, "schedule": asdict(self.course.schedule), "figures": figures}
+        changes = {
+            "joins": joins,
+            "rounds": [*before.rounds, *(asdict(each.course.schedule) for each in rounds)],
+            "figures": figures,
+        }
         judges.write_card(folder, msgspec.structs.replace(before, data=[*before.data, *data], **changes))
 
     def _held_out(self, judge: Path) -> dict[str, dict[str, "Labelled"]]:
@@ -94,8 +100,9 @@ class Join(Stage):
         found: dict[str, dict[str, Labelled]] = {}
         for source in self.trained.sources:
             examples = held_out[source.label][1]
-            if source.entry["joins"] and len({example.label for example in examples}) == 2:
+            if source.entry["joins"] and len({example.label > 0 for example in examples}) == 2:
                 task, (_, a, b, labels, *_) = examples[0].task, zip(*examples)
+                truth = np.ceil(labels)  # what is nearly the same should rank above what is not
                 cases = list(gather_evidence(tools, a, b, _JOB_OF_TASK[task]))
-                found.setdefault(task, {})[source.label] = Labelled(as_columns(cases), np.array(labels), "roc_auc", 1)
+                found.setdefault(task, {})[source.label] = Labelled(as_columns(cases), truth, "roc_auc", 1)
         return found

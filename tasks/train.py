@@ -1,7 +1,7 @@
 """Train: a judge's adapter."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from treesim.config.dataset import Dataset
 from treesim.config.judges import ADAPTER
 from treesim.config.resources import Resource
+from treesim.hashing import sha256
 from treesim.training.recipes import Schedule
 from treesim_tasks.examples import Examples, OwnExamples
 from treesim_tasks.records import record
@@ -35,6 +36,7 @@ class Course:
     schedule: Schedule
     portions: tuple[Portion, ...]
     named: tuple[str, str] = ("", "")  # the base and its revision, for the card of a new judge
+    earlier: "Course | None" = None  # the round of training that this one goes on from
 
 
 class Train(Stage):
@@ -58,8 +60,16 @@ class Train(Stage):
         ]
 
     @cached_property
+    def earlier(self) -> "Train | None":
+        return Train(site=self.site, course=self.course.earlier) if self.course.earlier else None
+
+    @property
+    def rounds(self) -> list["Train"]:
+        return [*self.earlier.rounds, self] if self.earlier else [self]
+
+    @cached_property
     def upstream(self) -> Mapping[str, Stage]:
-        return {task.label: task for task in self.sources}
+        return {task.label: task for task in self.sources} | ({"earlier round": self.earlier} if self.earlier else {})
 
     def settings(self) -> Mapping[str, Any]:
         base, portions = self.course.base, zip(self.sources, self.course.portions)
@@ -83,6 +93,8 @@ class Train(Stage):
         examples = [example for trained in chosen.values() for example in trained]
         # It lies beside the output, whose unfinished folder a killed run loses.
         checkpoint = self.path.with_name(f"{self.path.name}.checkpoint")
+        if self.earlier:
+            base = replace(base, adapter=str(self.earlier.path), adapter_hash=sha256(self.earlier.adapter))
         adapter = adapted(base, examples, self.course.schedule, self.site.workers.count, checkpoint)
         (folder / ADAPTER).write_bytes(serialised(adapter))
         facts["examples"] = {name: len(trained) for name, trained in chosen.items()}

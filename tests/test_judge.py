@@ -32,7 +32,9 @@ def test_a_shipped_judge_is_small_and_has_the_card_of_its_recipe(name):
     card, recipe = read_card(name), recipes.recipe(name)
     assert sum(file.stat().st_size for file in judge_folder(name).iterdir()) <= 5e6
     assert (card.base, card.revision, card.int8) == (recipe["base"], recipe["revision"], True)
-    assert {source.name for source in card.data} == {source for source, count in recipe["mix"].items() if count}
+    assert {source.name for source in card.data} == {
+        source for each in recipes.rounds(name) for source, count in each["mix"].items() if count
+    }
     assert all(source.credit and source.licence for source in card.data)
     assert card.joins.keys() == {"same", "serves"} and load_settings(name).judge == name
 

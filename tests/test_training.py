@@ -48,7 +48,7 @@ def test_no_training_text_occurs_in_a_test_set(tmp_path, monkeypatch):
     for task in graph([*sources, *tests]):
         task.run()
     offered, trained = {source.source: source.load() for source in sources}, set()
-    for recipe in map(recipes.recipe, SHIPPED_JUDGES):
+    for recipe in (each for judge in SHIPPED_JUDGES for each in recipes.rounds(judge)):
         for name, count in recipe["mix"].items():
             examples, _ = split(offered[name], count, recipes.source(name)["held_out"], recipe["seed"])
             trained |= {letters(text) for example in examples for text in (example.a, example.b)}

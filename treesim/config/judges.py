@@ -15,7 +15,7 @@ from treesim.storage.manifest import read_versioned, write_versioned
 
 CARD, ADAPTER = "judge.json", "adapter.safetensors"
 # What the joining numbers weigh. More of each is more alike.
-MEASURES = ("judge", "shared", "structure", "one_sided")
+MEASURES = ("judge", "shared", "shared_if_long", "structure", "one_sided", "one_sided_if_long")
 _LEFT_BY_DOUBT = 0.5
 
 
@@ -43,7 +43,7 @@ class Card(msgspec.Struct, frozen=True):
     int8: bool = False
     has_adapter: bool = True
     joins: dict[str, Join] = msgspec.field(default_factory=lambda: {"same": Join()})  # of each task that it has learnt
-    schedule: dict[str, Any] = {}
+    rounds: list[dict[str, Any]] = []  # of training, each with its schedule
     data: list[Source] = []
     figures: dict[str, dict[str, float]] = {}  # on what was held out of each source
 

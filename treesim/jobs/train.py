@@ -103,7 +103,7 @@ def _card(card: Card, join: Join, schedule: Schedule, training: Training, pairs:
         card,
         has_adapter=True,
         joins=card.joins | {"same": join},
-        schedule=asdict(schedule),
+        rounds=[*card.rounds, asdict(schedule)],
         data=[*card.data, Source("own pairs", pairs, "its owner", "its owner's")],
         figures={
             "own pairs": {"before": round(training.before.roc_auc, 4), "joined": round(training.after.roc_auc, 4)}

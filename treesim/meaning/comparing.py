@@ -12,6 +12,7 @@ from treesim.judge.opinions import Opinion
 from treesim.kernels.aligned.links import aligned_texts
 from treesim.kernels.aligned.parts import aligned_parts, exponents, shared_content
 from treesim.kernels.corpus import Pairs
+from treesim.kernels.judged import sigmoid
 from treesim.kernels.leaves import Floats
 from treesim.kernels.shard import Shard
 from treesim.meaning.comparison import AlignedPair, Edit
@@ -21,6 +22,7 @@ from treesim.settings import Settings
 
 _TYPICALLY_SHARED = 0.8
 _UNRELATED_BELOW = 0.3
+_LONG_FROM_WORDS = 11
 _STRUCTURAL = ("swap", "order", "attachment", "role")
 
 
@@ -53,11 +55,17 @@ def _measures(pairs: Pairs, comparisons: Sequence[AlignedPair], settings: Settin
     parts = aligned_parts(pairs, settings, jobs)
     penalties = exponents(parts, settings)
     identical = np.array([pair.a.text == pair.b.text for pair in comparisons])
+    shared = shared_content(parts, settings) - _TYPICALLY_SHARED
+    one_sided = -np.log1p(list(map(_one_sided, comparisons)))
+    words = (pairs.a.sizes(pairs.left) + pairs.b.sizes(pairs.right)) / 2
+    long = sigmoid(4 * np.log((words + 1) / (_LONG_FROM_WORDS + 1)))
     return {
         "judge": np.array([pair.opinion.odds for pair in comparisons]),
-        "shared": shared_content(parts, settings) - _TYPICALLY_SHARED,
+        "shared": shared,
+        "shared_if_long": shared * long,
         "structure": -np.sum([penalties[name] for name in _STRUCTURAL], axis=0),
-        "one_sided": -np.log1p(list(map(_one_sided, comparisons))),
+        "one_sided": one_sided,
+        "one_sided_if_long": one_sided * long,
         # The rest have no weight.
         SETTLED: np.where(pairs.have_words(), np.where(identical, np.inf, np.nan), -np.inf),
         IS_CLOSE: np.array([pair.is_close for pair in comparisons], float),

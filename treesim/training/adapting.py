@@ -33,7 +33,8 @@ def adapted(
 ) -> Adapter:
     """It goes on from the adapter of `base`, if that has one."""
     require_adaptable(base)
-    if start := adapter_of(base):
+    start = adapter_of(base)
+    if start and all(example.task == "same" for example in examples):
         examples = [*examples, *_rehearsal(len(examples), schedule.seed)]
     logging.disable_progress_bar()
     tokenizer = Tokenizer.from_file(str(Path(base.location, TOKENIZER)))

@@ -26,6 +26,12 @@ def recipe(name: str) -> dict[str, Any]:
     return {**shipped("training")["schedule"], **shipped("training")["recipes"][name]}
 
 
+def rounds(name: str) -> list[dict[str, Any]]:
+    """A recipe's rounds of training, each with its schedule and its `mix`."""
+    first = recipe(name)
+    return [first, first | shipped("training")["second_round"]] if first.get("has_second_round") else [first]
+
+
 def own_schedule() -> Schedule:
     """For a user's own labels."""
     return Schedule.of({**shipped("training")["schedule"], **shipped("training")["own_schedule"]})

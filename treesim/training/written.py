@@ -11,6 +11,7 @@ from treesim.training.examples import REPLACED, Example
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _ORIGINAL, _HARMLESS, _CHANGED = range(3)
 _REWORDED_BESIDES = 0.7  # the share of a template's other slots that are reworded around a change
+_NEARLY = 0.4  # the label of a pair that differs in a minor detail, which some readers would let pass
 _RELATIONS_OF_KIND = {
     **dict.fromkeys(["negation", "opposite", "direction", "number", "time-order", "role"], ("contradicts",)),
     **dict.fromkeys(["tense", "aspect", "modal", "certainty", "question-word", "can-or-must", "scope"], ("other",)),
@@ -69,6 +70,22 @@ def _relations(slot: Sequence[str], kind: str, of_kind: tuple[str, ...]) -> tupl
     if kind in ("negation", "opposite", "scope", "modal", "tense", "aspect") or "not" in before ^ after:
         return of_kind
     return ("adds",) if before < after else ("omits",) if after < before else of_kind
+
+
+def triples(files: Sequence[Path]) -> Iterator[Example]:
+    for row in _rows(files):
+        yield Example(row["text"], row["text"], row["same"], 1)
+        yield Example(row["text"], row["text"], row["changed"], 0, relations=_RELATIONS_OF_KIND.get(row["kind"], ()))
+
+
+def reports(files: Sequence[Path]) -> Iterator[Example]:
+    """From these the judge learns that some pairs are nearer to the same than others."""
+    for row in _rows(files):
+        text = row["text"]
+        yield Example(text, text, row["same"], 1)
+        yield Example(text, text, row["nearly"], _NEARLY, relations=("adds", "omits", "other"))
+        yield Example(text, text, row["partly"], 0, relations=("adds", "omits", "other"))
+        yield Example(text, text, row["changed"], 0, relations=REPLACED)
 
 
 def questions(files: Sequence[Path]) -> Iterator[Example]:
