@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import sentence_pairs
-from treesim.jobs.search import deduplication
 
 TEXTS = [text for row in sentence_pairs(12) for text in row[:2]] + ["", "Yes."]
 
@@ -72,16 +71,3 @@ def test_duplicates_warns_before_many_rows(command, monkeypatch):
     Path("same.txt").write_text("Hello there.\n" * 100)
     assert "writing 4,950 rows" in command("duplicates", "same.txt", "-o", "out.csv", stream="err")
     assert len(Path("out.csv").read_text().splitlines()) == 4951
-
-
-def test_no_floor_on_similarity_stands_between_a_row_and_the_judge(model, fast):
-    """The trees see little in common between these, and the judge alone decides."""
-    a, b = "He passed away.", "He died."
-    asked, real = [], deduplication.check_pairs
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            deduplication, "check_pairs", lambda tools, *pairs: asked.extend(zip(*pairs)) or real(tools, *pairs)
-        )
-        groups = fast.deduplicate([a, b, "Invoices are sent monthly."]).groups
-    assert fast.score(a, b) < 0.6 and asked[0] == (a, b)
-    assert groups == ([[0, 1], [2]] if fast.check(a, b) else [[0], [1], [2]])

@@ -4,11 +4,10 @@ A text is dropped only for one that is kept, never for another that was dropped,
 different meanings.
 """
 
-import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -27,18 +26,11 @@ from treesim.kernels.leaves import Integers, Vectors
 from treesim.kernels.protocol import Scorer, kernel_of
 from treesim.messages import progress
 from treesim.parsing.parse import Text, distinct, plain
-from treesim.results.verdict import DIFFERENT, Verdict
 
 _BLOCK, _NEIGHBOURS = 512, 24
-_CHECKED = 3
-
-
-class _Outcome(NamedTuple):
-    probability: float | None  # None if the two are not the same
-    is_unrelated: bool = False  # then farther candidates are not tried
-
-
-Judge = Callable[[Sequence[tuple[int, int, float]]], list[_Outcome]]  # of pairs of texts and their scores
+_WORTH_CHECKING, _CHECKED = 0.6, 3
+# For pairs of texts and their scores: the probability of each that is the same, or None.
+Judge = Callable[[Sequence[tuple[int, int, float]]], list[float | None]]
 
 
 @dataclass(frozen=True)
@@ -74,18 +66,18 @@ def deduplicate(
     failures: dict[int, str] = {}
     tools = corpus_tools(tools, unique, network="judge" if threshold is None else "")
 
-    def by_check(pairs: Sequence[tuple[int, int, float]]) -> list[_Outcome]:
+    def by_check(pairs: Sequence[tuple[int, int, float]]) -> list[float | None]:
         try:
             verdicts = check_pairs(tools, [unique[kept] for kept, _, _ in pairs], [unique[row] for _, row, _ in pairs])
         except PartialResultsError as error:  # a row that cannot be judged stays
             verdicts = error.results
             failures.update({pairs[place][1]: why for place, why in error.failures.items()})
-        return list(map(_outcome_of, verdicts))
+        return [verdict.probability if verdict else None for verdict in verdicts]
 
-    def by_score(pairs: Sequence[tuple[int, int, float]]) -> list[_Outcome]:
-        return [_Outcome(score if score >= floor else None) for score in in_own_language(tools, unique, pairs)]
+    def by_score(pairs: Sequence[tuple[int, int, float]]) -> list[float | None]:
+        return [score if score >= floor else None for score in in_own_language(tools, unique, pairs)]
 
-    floor = -math.inf if threshold is None else threshold - 1e-9
+    floor = _WORTH_CHECKING if threshold is None else threshold - 1e-9
     if threshold is None:
         tools.require_verdicts("check")
         settings = tools.settings.changed(entailment=0)
@@ -116,12 +108,6 @@ def deduplicate(
         rows = enumerate(places[len(against) :])
         raise PartialResultsError(found, {row: failures[place] for row, place in rows if place in failures})
     return found
-
-
-def _outcome_of(verdict: Verdict | None) -> _Outcome:
-    if verdict:
-        return _Outcome(verdict.probability)
-    return _Outcome(None, verdict is not None and (verdict.label, verdict.relation) == (DIFFERENT, "other"))
 
 
 def _sweep(
@@ -163,8 +149,7 @@ def _settle(waiting: dict[int, deque[tuple[int, float]]], dropped: dict[int, tup
                 kept, score = candidates.popleft()
                 asked.append((kept, row, score))
                 tries[row] += 1
-        for (kept, row, _), outcome in zip(asked, judge(asked)):
-            if outcome.probability is not None:
-                dropped[row] = kept, outcome.probability
-            if outcome.probability is not None or outcome.is_unrelated:
+        for (kept, row, _), chance in zip(asked, judge(asked)):
+            if chance is not None:
+                dropped[row] = kept, chance
                 del waiting[row]
