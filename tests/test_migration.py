@@ -40,7 +40,7 @@ def test_a_model_with_nothing_of_the_users_own_opens_in_silence_with_a_stricter_
     (tmp_path / "m.json").write_text(json.dumps(saved))
     mine = treesim.load(tmp_path / "m.json")
     assert (mine.settings.judge, mine.settings.same_from, mine.not_applied) == ("default", 0.93, {})
-    assert not notices(caplog)
+    assert mine.settings.lookup_from == 0.93 and not notices(caplog)
 
 
 def test_a_config_is_old_by_its_version_or_by_what_it_names(tmp_path):

@@ -5,6 +5,7 @@ from typing import Any
 
 from treesim.hashing import digest
 from treesim.profiles import DEFAULT_NLI
+from treesim.settings import OPTIONS
 
 SETTINGS_VERSION = 2
 _WEIGHT = "check_"
@@ -41,6 +42,8 @@ def from_version_1(table: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
             del applied[name]
             if value < default:
                 not_applied[name] = value
+    if isinstance(stricter := applied.get("same_from"), int | float):  # which was `lookup`'s threshold too
+        applied.setdefault("lookup_from", max(stricter, OPTIONS["lookup_from"].default))
     if gone := [rule for rule in _rules_off(table) if rule in _RULES]:
         applied["rules_off"] = [rule for rule in _rules_off(table) if rule not in _RULES]
         not_applied["rules_off"] = gone
