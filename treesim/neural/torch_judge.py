@@ -63,6 +63,12 @@ class TorchJudge(nn.Module):
     def load_adapter(self, adapter: Adapter) -> None:
         self.load_state_dict({name: torch.tensor(tensor) for name, tensor in adapter.items()}, strict=False)
 
+    def round_frozen_weights(self) -> None:
+        """To bfloat16, which mixed precision would otherwise do at every step."""
+        for module in self.deberta.encoder.modules():
+            if isinstance(module, nn.Linear):
+                module.bfloat16()
+
     def forward(self, ids: Tensor, flags: Tensor) -> tuple[Tensor, Tensor]:
         states, distances = self.deberta.embeddings(ids), self._distances(ids.shape[1])
         padding = (ids == PADDING)[:, None, None, :] * _MASKED

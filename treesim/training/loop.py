@@ -47,6 +47,8 @@ def train_adapter(
     """Changes `judge`. A `checkpoint` that is there is taken up; the result is that of an unbroken run."""
     lessons = [_lesson(example, encoder.encode(example.task, example.a, example.b)) for example in examples]
     batches, parameters = _batches(lessons, schedule), judge.trained()
+    if _has_bfloat16(judge.flags.device):
+        judge.round_frozen_weights()
     optimizer = torch.optim.AdamW(parameters.values(), schedule.rate, weight_decay=0.01)
     done, saved_at = 0, time.monotonic()
     if checkpoint and checkpoint.exists():
@@ -65,6 +67,13 @@ def train_adapter(
             with new_file(checkpoint) as scratch, scratch.open("wb") as file:
                 torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "steps": step + 1}, file)
             saved_at = time.monotonic()
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware computes in it, it is up to three times as fast. Elsewhere it is far slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
 def _lesson(example: Example, encoded: Input) -> _Lesson:
@@ -95,7 +104,8 @@ def _loss(judge: TorchJudge, batch: Sequence[_Lesson]) -> Tensor:
         pad_sequence(list(column), batch_first=True, padding_value=padding).to(device)
         for column, padding in zip(by_token, (PADDING, 0, _UNKNOWN))
     )
-    outputs, fault_odds = judge(ids, flags)
+    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+        outputs, fault_odds = (output.float() for output in judge(ids, flags))
 
     odds = outputs[range(len(batch)), list(tasks)]
     smoothed = _SMOOTHING + (1 - 2 * _SMOOTHING) * torch.tensor(labels, dtype=odds.dtype, device=device)
