@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from treesim.config.judges import read_card
 from treesim.datasets import catalogue
 from treesim.meaning.models import fetch_cross_encoder
 from treesim.settings import SHIPPED_JUDGES
-from treesim.training import loop, recipes, written
+from treesim.training import loop, recipes
 from treesim.training.adapting import adapted
 from treesim.training.mixing import halves, labelled_examples, letters, split
 from treesim_configs import shipped
@@ -63,12 +64,12 @@ def test_no_training_text_occurs_in_a_test_set(tmp_path, monkeypatch):
 
 def test_every_written_file_is_read_by_a_source_and_gives_both_labels():
     entries = [recipes.source(name) for name in shipped("training")["sources"]]
-    entries = [entry for entry in entries if entry["reader"].startswith("written:")]
+    entries = [entry for entry in entries if entry.get("written", "").startswith("written/")]
     assert {file for entry in entries for file in recipes.written_files(entry["written"])} == set(
         recipes.written_files("written/*.tsv")
     )
     for entry in entries:
-        examples = list(getattr(written, entry["reader"].partition(":")[2])(recipes.written_files(entry["written"])))
+        examples = list(resolve_name(f"treesim.training.{entry['reader']}")(recipes.written_files(entry["written"])))
         assert 0.3 < np.mean([example.label for example in examples]) < 0.7
         assert not any("|" in example.a + example.b for example in examples if entry["reader"].endswith("edits"))
 

@@ -27,6 +27,12 @@ def fitted_join(datasets: Sequence[Labelled]) -> Join | None:
     return Join(*fit_weights(shares, MEASURES)) if usable else None
 
 
+def calibration(odds: Sequence[Floats], truth: Sequence[Floats]) -> Join:
+    """For a task in which the trees have no say: from the network's odds on each source to ones that can be trusted."""
+    sources = [Labelled({"judge": x}, y, "roc_auc", 1 / len(odds)) for x, y in zip(odds, truth)]
+    return Join(*fit_weights(sources, ["judge"]))
+
+
 def chances_under(join: Join, cases: Sequence[Evidence]) -> Floats:
     """Each pair's probability, or 0 if an exact check objects to it."""
     profile = Profile(join.weights, join.bias, yes_from=0, no_below=0)

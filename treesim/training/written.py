@@ -21,14 +21,14 @@ _RELATIONS_OF_KIND = {
 }
 
 
-def _rows(files: Sequence[Path]) -> Iterator[dict[str, str]]:
+def rows_of(files: Sequence[Path]) -> Iterator[dict[str, str]]:
     for path in files:
         with path.open(encoding="utf-8", newline="") as file:
             yield from csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
 
 
 def pairs(files: Sequence[Path]) -> Iterator[Example]:
-    for row in _rows(files):
+    for row in rows_of(files):
         text, relations = row["text"], _RELATIONS_OF_KIND.get(row["kind"], ())
         yield from (Example(text, text, row[column], 1) for column in ("small_same", "free_same"))
         yield Example(text, text, row["small_change"], 0, relations=relations, mended=text)
@@ -37,7 +37,7 @@ def pairs(files: Sequence[Path]) -> Iterator[Example]:
 
 def edits(files: Sequence[Path]) -> Iterator[Example]:
     """Each template gives a rewording and a change with several edits, and again with one."""
-    for row in _rows(files):
+    for row in rows_of(files):
         template, chance = row["template"], random.Random(row["template"])
         slots = [slot.split("|") for slot in _SLOT.findall(template)]
         changeable = [place for place, slot in enumerate(slots) if len(slot) > _CHANGED]
@@ -73,14 +73,14 @@ def _relations(slot: Sequence[str], kind: str, of_kind: tuple[str, ...]) -> tupl
 
 
 def triples(files: Sequence[Path]) -> Iterator[Example]:
-    for row in _rows(files):
+    for row in rows_of(files):
         yield Example(row["text"], row["text"], row["same"], 1)
         yield Example(row["text"], row["text"], row["changed"], 0, relations=_RELATIONS_OF_KIND.get(row["kind"], ()))
 
 
 def reports(files: Sequence[Path]) -> Iterator[Example]:
     """From these the judge learns that some pairs are nearer to the same than others."""
-    for row in _rows(files):
+    for row in rows_of(files):
         text = row["text"]
         yield Example(text, text, row["same"], 1)
         yield Example(text, text, row["nearly"], _NEARLY, relations=("adds", "omits", "other"))
@@ -89,13 +89,13 @@ def reports(files: Sequence[Path]) -> Iterator[Example]:
 
 
 def questions(files: Sequence[Path]) -> Iterator[Example]:
-    for text, *others in map(dict.values, _rows(files)):
+    for text, *others in map(dict.values, rows_of(files)):
         for other, label in zip(others, (1, 1, 0, 0)):
             yield Example(text, text, other, label, relations=() if label else ("other", "adds", "omits"))
 
 
 def queries(files: Sequence[Path]) -> Iterator[Example]:
-    for stored, *typed in map(dict.values, _rows(files)):
+    for stored, *typed in map(dict.values, rows_of(files)):
         yield from (Example(stored, query, stored, label, "serves") for query, label in zip(typed, (1, 1, 0, 0)))
 
 
@@ -107,7 +107,7 @@ def typed_pairs(files: Sequence[Path]) -> Iterator[Example]:
 
 def composed(files: Sequence[Path]) -> Iterator[Example]:
     """What nobody needs to write: unrelated texts, texts of two sentences, and careless typing."""
-    rows, chance = list(_rows(files)), random.Random(0)
+    rows, chance = list(rows_of(files)), random.Random(0)
     for row, other in zip(rows, chance.sample(rows, len(rows))):
         text, second = row["text"], other["text"]
         both, reworded = f"{text} {second}", f"{row['small_same']} {other['small_same']}"
