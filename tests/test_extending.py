@@ -33,9 +33,12 @@ def padding(found, out):
         out.severity[:] += np.add.reduceat(blamed, side.start[:-1])
 """
 ENTRIES = {
-    "KERNELS = {": '"lengths": KernelEntry("treesim.kernels.lengths:LENGTHS", {"falloff": Option(0.9, high=1)}),',
-    "PENALTIES = (": 'PenaltyEntry("padding", "treesim.kernels.padding:padding", 0.0, "{b} is extra"),',
+    "KERNELS = {": '"lengths": KernelEntry("treesim.kernels.lengths:LENGTHS", ("falloff",)),',
+    "PENALTIES = (": 'PenaltyEntry("padding", "treesim.kernels.padding:padding", "{b} is extra"),',
 }
+FIELDS = """
+    falloff: float = _setting(0.9, "Score", high=1)
+    padding_penalty: float = _setting(0.0, "Score")"""
 USE = """
 import json, treesim
 texts = "Dogs bark.", "Dogs bark loudly."
@@ -60,7 +63,8 @@ def extended(folder, files, entries, script):
 def test_a_toy_kernel_and_a_toy_penalty(tmp_path):
     released = treesim.load("fast").score("Dogs bark.", "Dogs bark loudly.")[0]
     files = {"kernels/lengths.py": KERNEL, "kernels/padding.py": PENALTY}
-    lengths, off, on = extended(tmp_path, files, {"registry.py": ENTRIES}, USE)
+    entries = {"registry.py": ENTRIES, "settings.py": {'"Score", *KERNELS)': FIELDS}}
+    lengths, off, on = extended(tmp_path, files, entries, USE)
     assert lengths["score"] == lengths["remainder"] == 0.5
     assert off["score"] == pytest.approx(released) and not off["penalties"]
     assert on["score"] == pytest.approx(released * 0.36788, abs=1e-4)

@@ -22,7 +22,7 @@ def is_plugin(value: str) -> bool:
 @dataclass(frozen=True)
 class Option:
     default: Any  # whose type is the setting's
-    stage: str = "Score"  # the first that it affects
+    stage: str  # the first that it affects
     choices: tuple[str, ...] = ()
     low: float = 0
     high: float = math.inf

@@ -1,7 +1,8 @@
-"""Everything that defines a model, as one frozen record."""
+"""Everything that a user chooses about a model, as one frozen record."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from treesim.errors import InputError, unknown
 from treesim.options import Option
@@ -15,7 +16,6 @@ from treesim.registry import (
     LANGUAGES,
     OTHER_LANGUAGES,
     PENALTIES,
-    VERDICT_SETTINGS,
     KernelEntry,
 )
 from treesim.rule_table import RULES
@@ -28,22 +28,16 @@ STATISTICS = ("dataset", "wordfreq", "wikipedia")
 SHIPPED_JUDGES = ("default", "fast", "multilingual")
 NO_JUDGE = "none"  # as the setting `judge`: the odds of `nli` alone
 STOP_WORD_LISTS = ("none", "english", "paper")
-_OF_KERNELS = {name: option for kernel in KERNELS.values() for name, option in kernel.settings.items()}
+_SCORE_STAGES = ("Parse", "Words", "CorpusStats", "Embed", "AssembleTrees", "Entail", "Score")
+_OF_KERNELS = {name for kernel in KERNELS.values() for name in kernel.settings}
+_FITTED = profile_settings(DEFAULT_NLI)
 
 
 def _setting(default: T, stage: str, *choices: str, **limits: Any) -> T:
     return field(default=default, metadata={"option": Option(default, stage, choices, **limits)})
 
 
-def _with_declared_settings(cls: type[T]) -> type[T]:
-    """Add a field for each setting that the registry declares."""
-    for name, option in (_OF_KERNELS | VERDICT_SETTINGS).items():
-        cls.__annotations__[name] = type(option.default)
-        setattr(cls, name, field(default=option.default, metadata={"option": option}))
-    return cls
-
-
-def _is(name: str, *values: str) -> Any:
+def _is(name: str, *values: str) -> Callable[["Settings"], bool]:
     return lambda settings: getattr(settings, name) in values
 
 
@@ -53,11 +47,13 @@ def _has_chosen_language(settings: "Settings") -> bool:
 
 
 @dataclass(frozen=True)
-@_with_declared_settings
 class Settings:
     """Each setting names the first stage that it affects; docs/configuration.md describes them."""
 
     parser: str = _setting("auto", "Parse", *PARSERS)
+    language: str = _setting(
+        ENGLISH_FIRST, "Parse", ENGLISH_FIRST, DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=_has_chosen_language
+    )
     lowercase: bool = _setting(True, "Words")
 
     statistics: str = _setting("dataset", "CorpusStats")
@@ -65,6 +61,7 @@ class Settings:
 
     vectors: str = _setting("wordllama", "Embed")
     encoder: str = _setting("sentence-transformers/all-MiniLM-L6-v2", "Embed", when=_is("vectors", "contextual"))
+    encoder_revision: str = _setting("", "Embed", when=_is("vectors", "contextual"))
     dimensions: int = _setting(0, "Embed")
     allow_pickle: bool = _setting(False, "Embed")
 
@@ -78,13 +75,28 @@ class Settings:
     b: float = _setting(0.0, "AssembleTrees", low=-100, high=0, when=_is("weights", "gaussian"))
     tag_vectors: str = _setting("", "AssembleTrees", when=_is("weights", "pos"))
 
+    # The kernel, and the settings of which `registry.KERNELS` says which kernel reads them.
     kernel: str = _setting("ptk", "Score", *KERNELS)
+    leaves: str = _setting("vector", "Score", "vector", "exact")
+    clamp: bool = _setting(True, "Score")
+    mu: float = _setting(0.2, "Score", high=1)
+    lam: float = _setting(0.1, "Score", high=1)
+    best_match: float = _setting(0.2, "Score", high=1)
+    min_match: float = _setting(0.5, "Score", low=0.01, high=1)
+    # A new penalty has the default 0, so that saved models score as they did.
+    swap_penalty: float = _setting(0.3, "Score")
+    order_penalty: float = _setting(0.2, "Score")
+    attachment_penalty: float = _setting(0.15, "Score")
+    role_penalty: float = _setting(0.1, "Score")
+    replacement_penalty: float = _setting(0.15, "Score")
+    negation_penalty: float = _setting(0.2, "Score")
+    number_penalty: float = _setting(0.25, "Score")
+    entailment: float = _setting(0.0, "Score", high=1)
+    entailment_scale: float = _setting(12.0, "Score", low=0.01, when=lambda settings: settings.entailment > 0)
 
-    encoder_revision: str = _setting("", "Embed", when=_is("vectors", "contextual"))
     nli: str = _setting(DEFAULT_NLI, "Entail", when=_is("scoring_network", "nli"))
-    nli_revision: str = _setting(
-        profile_settings(DEFAULT_NLI)["nli_revision"], "Entail", when=_is("scoring_network", "nli")
-    )
+    nli_revision: str = _setting(_FITTED["nli_revision"], "Entail", when=_is("scoring_network", "nli"))
+    int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.scoring_network == "nli")
     cross_encoder: str = _setting(
         "cross-encoder/stsb-distilroberta-base", "Entail", when=_is("scoring_network", "cross_encoder")
     )
@@ -92,16 +104,35 @@ class Settings:
         "6b71347df6e2b34246b53e06d6bce70ef67de368", "Entail", when=_is("scoring_network", "cross_encoder")
     )
 
-    language: str = _setting(
-        ENGLISH_FIRST, "Parse", ENGLISH_FIRST, DETECTED, *LANGUAGES, *OTHER_LANGUAGES, when=_has_chosen_language
-    )
     judge: str = _setting("default", "Judge")
     rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
-    int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.scoring_network == "nli")
 
-    if TYPE_CHECKING:
+    # Of `check`, and of the jobs that ask it.
+    same_from: float = _setting(0.7, "Check", low=1e-3, high=1)
+    different_below: float = _setting(0.3, "Check", high=1)
+    reworded_from: float = _setting(0.85, "Check", high=1)
+    lookup_from: float = _setting(0.7, "Check", low=1e-3, high=1)
 
-        def __getattr__(self, name: str) -> Any: ...  # those that the registry declares
+    # Of `grade`.
+    pass_from: float = _setting(_FITTED["pass_from"], "Grade", low=1e-3, high=1)
+    grade_stated: float = _setting(_FITTED["grade_stated"], "Grade")
+    grade_all_stated: float = _setting(_FITTED["grade_all_stated"], "Grade")
+    grade_similar: float = _setting(_FITTED["grade_similar"], "Grade")
+    grade_entails: float = _setting(_FITTED["grade_entails"], "Grade")
+    grade_contradiction: float = _setting(_FITTED["grade_contradiction"], "Grade")
+    grade_bias: float = _setting(_FITTED["grade_bias"], "Grade", low=-100)
+
+    # Of `verify`.
+    supported_from: float = _setting(_FITTED["supported_from"], "Verify", low=1e-3, high=1)
+    verify_entailment: float = _setting(_FITTED["verify_entailment"], "Verify")
+    verify_contradiction: float = _setting(_FITTED["verify_contradiction"], "Verify")
+    verify_found: float = _setting(_FITTED["verify_found"], "Verify")
+    verify_structure: float = _setting(_FITTED["verify_structure"], "Verify")
+    verify_objections: float = _setting(_FITTED["verify_objections"], "Verify")
+    verify_exact_objections: float = _setting(_FITTED["verify_exact_objections"], "Verify")
+    verify_dossier: float = _setting(_FITTED["verify_dossier"], "Verify")
+    verify_claims: float = _setting(_FITTED["verify_claims"], "Verify")
+    verify_bias: float = _setting(_FITTED["verify_bias"], "Verify", low=-100)
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -172,12 +203,12 @@ class Settings:
 
     def in_effect(self, *stages: str) -> dict[str, Any]:
         """The settings of these stages (or of all behind a score) that make a difference, given the others."""
+        stages = stages or _SCORE_STAGES
+        of_other_kernels = _OF_KERNELS.difference(self.kernel_entry.settings)
         return {
             name: getattr(self, name)
             for name, option in OPTIONS.items()
-            if (option.stage in stages if stages else name not in (*VERDICT_SETTINGS, "judge", "rules_off"))
-            and (name not in _OF_KERNELS or name in self.kernel_entry.settings)
-            and option.when(self)
+            if option.stage in stages and name not in of_other_kernels and option.when(self)
         }
 
 
