@@ -13,10 +13,10 @@ from playwright.sync_api import sync_playwright
 
 import tiny_stanza
 import treesim
-from support import BIN, Workspace, chromium
+from support import BIN, Workspace, chromium, lacking
 from treesim.config import environment
 from treesim.config.presets import load_settings
-from treesim.errors import UnavailableError
+from treesim.errors import TreesimError, UnavailableError
 from treesim.languages.english import ENGLISH
 from treesim.meaning.models import fetch_cross_encoder, fetch_judge
 from treesim.neural.exports import exported
@@ -41,11 +41,11 @@ def isolated(tmp_path_factory, built_once, pytestconfig):
         (cache / "spacy").symlink_to(fetch_parser("spacy").location)
         (cache / "models").mkdir()
         for code in OTHER_PARSERS:
-            with suppress(UnavailableError):  # the fixture `other_parsers` skips
+            with suppress(UnavailableError):  # the fixture `other_parsers` reports it
                 (cache / "models" / f"spacy-{code}").symlink_to(fetch_parser("spacy", code).location)
         fetches = fetch_vectors, fetch_judge, partial(fetch_cross_encoder, setting="nli")
         for preset, fetch in [*product(["default", "multilingual"], fetches), ("fast", fetch_judge)]:
-            with suppress(UnavailableError):  # the fixtures `encoder` and `model` skip, with the reason
+            with suppress(TreesimError):  # the tests that need this model report it
                 prepared = exported(fetch(load_settings(preset)))
                 (cache / "encoders").mkdir(exist_ok=True)
                 if not (link := cache / "encoders" / prepared.name).exists():  # presets share some
@@ -69,7 +69,7 @@ def encoder():
     try:
         return fetch_vectors(load_settings("default"))
     except UnavailableError as error:
-        pytest.skip(str(error))
+        lacking(str(error))
 
 
 @pytest.fixture(scope="session", params=["default", "fast"])
@@ -86,7 +86,7 @@ def model(encoder):
         fetch_judge(load_settings("default"))
         fetch_cross_encoder(load_settings("default"), "nli")
     except UnavailableError as error:
-        pytest.skip(str(error))
+        lacking(str(error))
     return treesim.load()
 
 
@@ -95,16 +95,17 @@ def other_parsers():
     try:
         return [fetch_parser("spacy", code) for code in OTHER_PARSERS]
     except UnavailableError as error:
-        pytest.skip(str(error))
+        lacking(str(error))
 
 
 @pytest.fixture(scope="session")
 def multilingual(other_parsers):
-    """Its large networks are fetched only for `-m full`."""
+    """The preset, with its own judge."""
     try:
+        fetch_judge(load_settings("multilingual"))
         fetch_cross_encoder(load_settings("multilingual"), "nli")
     except UnavailableError as error:
-        pytest.skip(str(error))
+        lacking(str(error))
     return treesim.load("multilingual")
 
 

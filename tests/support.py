@@ -133,6 +133,7 @@ def is_listening(port):
 
 
 def lacking(what):
+    """A missing model or program skips a test, but in CI it fails the test."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
