@@ -122,15 +122,11 @@ def test_auto_is_settled_once(stanza_models, monkeypatch, tmp_path, caplog):
     assert resolve_auto(tmp_path / "second.json") == "stanza"
 
 
-def test_presets_name_spacy_except_in_a_workspace_that_had_stanza(stanza_models, monkeypatch, tmp_path, caplog):
+def test_what_auto_chose_leaves_presets_that_name_spacy_alone(stanza_models, monkeypatch, tmp_path):
     monkeypatch.setenv("TREESIM_STANZA_DIR", str(stanza_models))
     monkeypatch.setenv("TREESIM_HOME", str(tmp_path))
-    record = environment.parser_record(tmp_path)
-    assert resolve_auto(record) == "stanza"
+    assert resolve_auto(environment.parser_record(tmp_path)) == "stanza"
     assert [treesim.load(name).settings.parser for name in ("fast", "acvt")] == ["spacy", "auto"]
-    record.write_text('{"format_version": 1, "parser": "stanza"}')
-    assert treesim.load("fast").settings.parser == "stanza" and "keeps Stanza" in caplog.text
-    assert treesim.load("fast", parser="spacy").settings.parser == "spacy"
 
 
 def test_auto_passes_over_stanza_models_that_do_not_load(stanza_models, monkeypatch, tmp_path, caplog):

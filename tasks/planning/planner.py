@@ -23,7 +23,7 @@ from treesim.languages.routing import is_foreign_share
 from treesim.meaning.models import fetch_network, require_verdicts
 from treesim.messages import notify
 from treesim.neural.hub import revision_of
-from treesim.parsing.models import choose_parser, kept_parser, peek_parser
+from treesim.parsing.models import choose_parser, peek_parser
 from treesim.profiles import BASELINES
 from treesim.settings import Settings
 from treesim.vectors.sources import fetch_vectors
@@ -83,10 +83,9 @@ class Request:
         names = list(dict.fromkeys(names or defaults))
         stems = [*preset_names(), *(Path(name).stem for name in names if name not in preset_names())]
         labels = [Path(name).stem if stems.count(Path(name).stem) == 1 else name for name in names]
-        kept = "" if "parser" in self.overrides else kept_parser(environment.home())
         models = {}
         for label, name in zip(labels, names):
-            settings, not_applied = load_model(name, kept_parser=kept)
+            settings, not_applied = load_model(name)
             _tell_of(name, not_applied)
             models[label] = self.overridden(settings.changed(**changes))
         return models

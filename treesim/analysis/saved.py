@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 
 from treesim import __version__
 from treesim.analysis.toolkit import Toolkit
-from treesim.config import environment
 from treesim.config.judges import copy_judge
 from treesim.config.migration import SETTINGS_VERSION, notice
 from treesim.config.presets import anchored, load_model, preset_names
 from treesim.config.saved_models import SAVED_NAME, is_outdated, saved_file, saved_settings
 from treesim.errors import InputError
 from treesim.messages import notify
-from treesim.parsing.models import kept_parser
 from treesim.settings import Settings
 from treesim.storage.manifest import read_versioned, write_versioned
 from treesim.weights.schemes import TagVectors
@@ -32,8 +30,7 @@ def definition_of(model: str | Path, overrides: Mapping[str, Any]) -> Definition
     overrides = anchored(overrides, Path())
     path = None if str(model) in preset_names() else saved_file(Path(model).expanduser())
     if path is None:
-        kept = "" if "parser" in overrides else kept_parser(environment.home())
-        settings, not_applied = load_model(model, kept_parser=kept)
+        settings, not_applied = load_model(model)
         if not_applied:
             notify(notice(model, not_applied))
         return Definition(settings.changed(**overrides), not_applied=not_applied)

@@ -28,13 +28,9 @@ def load_settings(name: str | Path) -> Settings:
     return load_model(name).settings
 
 
-def load_model(
-    name: str | Path, folder: Path = Path(), _seen: tuple[Path, ...] = (), *, kept_parser: str = ""
-) -> Loaded:
-    """`kept_parser` takes the place of the parser that a preset names."""
+def load_model(name: str | Path, folder: Path = Path(), _seen: tuple[Path, ...] = ()) -> Loaded:
     if str(name) in preset_names():
-        preset = from_table(shipped("models")["models"][str(name)]).settings
-        return Loaded(preset.changed(parser=kept_parser) if kept_parser and preset.parser != "auto" else preset)
+        return from_table(shipped("models")["models"][str(name)])
     path = folder / Path(name).expanduser()
     if saved := saved_file(path):
         return _of_saved_model(saved)
@@ -46,7 +42,7 @@ def load_model(
         raise InputError(f"{path} extends itself.")
     table, not_applied = read_config(path)
     try:
-        settings, inherited = from_table(table, path.parent, (*_seen, path.resolve()), kept_parser)
+        settings, inherited = from_table(table, path.parent, (*_seen, path.resolve()))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return Loaded(settings, {**inherited, **not_applied})
@@ -60,12 +56,10 @@ def _of_saved_model(path: Path) -> Loaded:
     return Loaded(settings.changed(**held), not_applied if is_outdated(saved) else {})
 
 
-def from_table(
-    table: Mapping[str, Any], folder: Path = Path(), _seen: tuple[Path, ...] = (), kept_parser: str = ""
-) -> Loaded:
+def from_table(table: Mapping[str, Any], folder: Path = Path(), _seen: tuple[Path, ...] = ()) -> Loaded:
     changes = dict(table)
     parent = changes.pop("extends", None)
-    base = Loaded(Settings()) if parent is None else load_model(str(parent), folder, _seen, kept_parser=kept_parser)
+    base = Loaded(Settings()) if parent is None else load_model(str(parent), folder, _seen)
     return base._replace(settings=base.settings.changed(**changes))
 
 

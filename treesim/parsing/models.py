@@ -13,8 +13,6 @@ from treesim.parsing.stanza_model import fetch_stanza, find_stanza
 from treesim.registry import DEFAULT_LANGUAGE, DETECTED, LANGUAGES
 from treesim.storage.manifest import read_versioned, write_versioned
 
-_RECORD = "a record of the chosen parser"
-
 
 def resolve_auto(record: Path) -> str:
     """The parser that `auto` stands for. It is written to `record`, so it never flips unnoticed."""
@@ -26,22 +24,12 @@ def resolve_auto(record: Path) -> str:
         notify(f"Using spaCy. {describe(error)}")
         choice = fetch_parser("spacy").kind
     with suppress(OSError):  # a read-only cache must not stop the API
-        write_versioned(record, {"parser": choice, "for": "auto"})
+        write_versioned(record, {"parser": choice})
     return choice
 
 
 def _recorded_choice(record: Path) -> str:
-    return str(read_versioned(record, _RECORD)["parser"])
-
-
-def kept_parser(workspace: Path) -> str:
-    """Stanza, in a workspace that chose it while every preset still said `auto`, so that its scores stay."""
-    record = environment.parser_record(workspace)
-    recorded = read_versioned(record, _RECORD) if record.exists() else {}
-    if recorded.get("parser") != "stanza" or "for" in recorded:
-        return ""
-    notify(f"This workspace keeps Stanza for presets that name spaCy. Delete {record} to take spaCy.")
-    return "stanza"
+    return str(read_versioned(record, "a record of the chosen parser")["parser"])
 
 
 def choose_parser(name: str, record: Path, language_code: str = DEFAULT_LANGUAGE) -> Resource:
