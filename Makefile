@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-full lint bench docs install browser validator
+.PHONY: run test test-full lint bench docs images install browser validator
 
 run: $(INSTALLED)
 	$(BIN)/luigi --module pipeline EvaluateAll $(ARGS)
@@ -20,6 +20,9 @@ bench: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/write_api.py
+
+images: browser
+	PYTHONPATH=tests $(BIN)/python docs/make_images.py $(ARGS)
 
 # The checkers find a package by its folder's name, so they get links named as the packages are installed.
 lint: $(INSTALLED)
