@@ -20,6 +20,7 @@ from support import ROOT, sentence_pairs
 from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import InputError
 from treesim.jobs.search.store import FILE_NAME, Store
+from treesim_tasks.cli import main
 
 FAQ = {
     "on": "How do I enable two-factor authentication?",
@@ -162,6 +163,13 @@ def test_a_file_of_queries_gets_a_row_each(model, command):
     rows = command("index", "lookup", "faq", "--queries", "asked.txt", status=1, stream="out").splitlines()
     assert [row.split("\t")[:3:2] for row in rows] == [["line", "id"], ["1", "reset"], ["3", ""]]
     assert "one query, or else" in command("index", "lookup", "faq", "Hi", "--queries", "asked.txt", status=2)
+
+
+def test_a_setting_on_the_command_line_changes_the_model_that_the_index_has(command):
+    Path("faq.txt").write_text("How do I reset my password?\n")
+    command("index", "add", "faq", "faq.txt", "--model", "fast")
+    lookup = ["index", "lookup", "faq", "How can I reset my password?", "--set"]
+    assert [main([*lookup, setting]) for setting in ("lookup_from=0.01", "lookup_from=1", "min_match=0.9")] == [0, 1, 2]
 
 
 def test_an_index_in_a_read_only_folder_is_read_and_not_written(tmp_path, monkeypatch):

@@ -24,23 +24,24 @@ class Definition(NamedTuple):
     tag_vectors: TagVectors | None = None
     not_applied: Mapping[str, Any] = {}
 
+    def changed(self, overrides: Mapping[str, Any]) -> "Definition":
+        return Definition(
+            self.settings.changed(**anchored(overrides, Path())),
+            None if "statistics" in overrides else self.statistics,
+            None if "tag_vectors" in overrides else self.tag_vectors,
+            self.not_applied,
+        )
+
 
 def definition_of(model: str | Path, overrides: Mapping[str, Any]) -> Definition:
     """Of a preset, a TOML file or a saved model."""
-    overrides = anchored(overrides, Path())
     path = None if str(model) in preset_names() else saved_file(Path(model).expanduser())
     if path is None:
         settings, not_applied = load_model(model)
         if not_applied:
             notify(notice(model, not_applied))
-        return Definition(settings.changed(**overrides), not_applied=not_applied)
-    settings, statistics, tag_vectors, not_applied = restored(read_versioned(path, "a saved model"), path)
-    return Definition(
-        settings.changed(**overrides),
-        None if "statistics" in overrides else statistics,
-        None if "tag_vectors" in overrides else tag_vectors,
-        not_applied,
-    )
+        return Definition(settings, not_applied=not_applied).changed(overrides)
+    return restored(read_versioned(path, "a saved model"), path).changed(overrides)
 
 
 def restored(saved: Mapping[str, Any], place: Path) -> Definition:

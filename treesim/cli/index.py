@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from treesim.cli.shared import id_column, load_model, numbered_texts, protect_inputs, read_options, write_rows
+from treesim.analysis.saved import definition_of
+from treesim.api import Model
+from treesim.cli.shared import given_settings, id_column, numbered_texts, protect_inputs, read_options, write_rows
 from treesim.datasets.cells import column_texts
 from treesim.datasets.table import is_blank
 from treesim.datasets.user_files import read_corpus
 from treesim.datasets.writing import check_format
 from treesim.errors import InputError, PartialResultsError
-from treesim.jobs.search.index import Index
+from treesim.jobs.search.index import Index, recorded_model
 from treesim.jobs.search.store import FILE_NAME, Id
 from treesim.messages import notify
 from treesim.parsing.parse import Text, plain
@@ -38,11 +40,11 @@ def run(args: Namespace) -> int:
 
 
 def open_index(args: Namespace, folder: str) -> Index:
-    """With its own model, unless the flags name one."""
+    """With its own model, unless --model names one. The other flags change either."""
     model = args.model
-    if args.set or args.parser or args.encoder:
-        args.model = model or "default"
-        model = load_model(args)
+    if overrides := given_settings(args):
+        own = None if model else recorded_model(folder)
+        model = Model(*(own.changed(overrides) if own else definition_of(model or "default", overrides)))
     return Index(folder, model, jobs=args.jobs, max_entries=getattr(args, "max_entries", None))
 
 

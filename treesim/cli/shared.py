@@ -36,6 +36,16 @@ def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = ""
     if writes_table and args.output:
         check_format(Path(args.output))  # before the work, not after it
     protect_inputs(args, kept_whole)
+    overrides = given_settings(args)
+    folder = unfinished_folder(args)
+    may_keep = not args.cache and environment.sentence_cache(None)
+    cache = UnfinishedSentences(folder) if folder and may_keep else args.cache
+    model = api.Model(*definition_of(args.model, overrides), jobs=args.jobs, cluster=args.cluster, cache=cache)
+    model.tools.owns_process = True
+    return model
+
+
+def given_settings(args: Namespace) -> dict[str, Any]:
     overrides = given(args, ["parser", "encoder"])
     for setting in args.set:
         key, equals, value = (part.strip() for part in setting.partition("="))
@@ -45,12 +55,7 @@ def load_model(args: Namespace, writes_table: bool = False, kept_whole: str = ""
             overrides[key] = tomllib.loads(f"value = {value}")["value"]
         except (ValueError, RecursionError):
             overrides[key] = value
-    folder = unfinished_folder(args)
-    may_keep = not args.cache and environment.sentence_cache(None)
-    cache = UnfinishedSentences(folder) if folder and may_keep else args.cache
-    model = api.Model(*definition_of(args.model, overrides), jobs=args.jobs, cluster=args.cluster, cache=cache)
-    model.tools.owns_process = True
-    return model
+    return overrides
 
 
 def protect_inputs(args: Namespace, kept_whole: str = "") -> None:

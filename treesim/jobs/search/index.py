@@ -1,11 +1,11 @@
 """A stored index: ranked search, and lookups that answer only when an entry's answer serves the query."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
-from treesim.analysis.saved import definition_of, restored, to_save
+from treesim.analysis.saved import Definition, definition_of, restored, to_save
 from treesim.analysis.toolkit import Toolkit
 from treesim.config import preset_names
 from treesim.errors import InputError, LanguageUnavailableError
@@ -327,6 +327,16 @@ class Index:
                 f"{self.folder} was made with {made_with}. Open it without naming a model, or use another folder."
             )
         return wanted  # whose thresholds may have been calibrated since
+
+
+def recorded_model(folder: str | Path) -> Definition | None:
+    """The model that the index in this folder was made with, if there is an index."""
+    folder = Path(folder).expanduser()
+    if not (folder / FILE_NAME).exists():
+        return None
+    with closing(Store(folder)) as store, store.transaction():
+        facts = store.facts()
+    return restored(facts["model"], folder) if facts else None
 
 
 def _scoring(tools: Toolkit) -> tuple[object, ...]:
