@@ -1,4 +1,4 @@
-"""A pair is the same only if each of its edits is harmless."""
+"""Small edits: which are harmless, and how the others are worded."""
 
 import csv
 
@@ -11,8 +11,8 @@ CHANGES = [
     ("We have shipped your order.", "We will ship your order.", "tense: have shipped became will ship"),
     ("The patient smokes.", "The patient smoked.", "tense: smokes became smoked"),
     ("You must not sign.", "You need not sign.", "modality: must not became need not"),
-    ("Can I bring a guest?", "Do I have to bring a guest?", "modality: Can became have to"),
-    ("The drug causes nausea.", "The drug may cause nausea.", "modality: may was added"),
+    ("Can I bring a guest?", "Do I have to bring a guest?", "modality: Can became"),
+    ("The drug causes nausea.", "The drug may cause nausea.", "modality: causes became may cause"),
     ("Not all tests passed.", "None of the tests passed.", "quantifier: Not all became None"),
     ("Sign before you pay.", "Sign after you pay.", "opposite: before became after"),
     ("We refund it if it is late.", "We refund it unless it is late.", "condition: if became unless"),
@@ -20,12 +20,12 @@ CHANGES = [
     ("Remove the file.", "Remove the files.", "quantifier: file became files"),
     ("We refund it.", "We refund it, unless it is used.", "condition: unless it is used was added"),
     ("We do not ship all items.", "We do not ship any items.", "quantifier: all became any"),
-    ("He saw no sign that it works.", "He saw a sign that it does not work.", "scope: saw no became"),
+    ("He saw no sign that it works.", "He saw a sign that it does not work.", "negation: no became a"),
     ("Bring a passport and a visa.", "Bring a passport or a visa.", "other: and became or"),
     ("Do you ship to Peru?", "Do you ship from Peru?", "to became from"),
-    ("We pay the postage.", "You pay the postage.", "name: We became You"),
+    ("We pay the postage.", "You pay the postage.", "We became You"),
     ("Only Ana read it.", "Ana only read it.", "scope: Only Ana became only read"),
-    ("Members can vote.", "Only members can vote.", "scope: Only was added"),
+    ("Members can vote.", "Only members can vote.", "quantifier: Only was added"),
     ("I did not promise to pay.", "I promised not to pay.", "scope: not promise became not to pay"),
     ("The form is valid.", "The form is not valid.", "negation: not was added"),
     ("When do you open?", "Why do you open?", "other: When became Why"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from treesim.languages.spelling import Respelt
 from treesim.meaning.comparison import AlignedPair, Edit, Link
 from treesim.meaning.edit_kinds import kind_of
-from treesim.meaning.edits import LONGEST, find_edits
+from treesim.meaning.edits import LONGEST, find_edits, other_scopes
 from treesim.meaning.evidence import Finding
 from treesim.parsing.parse import Parse
 from treesim.parsing.reading import Reading
@@ -47,14 +47,16 @@ def find_differences(
     a: Written, b: Written, pair: AlignedPair, findings: Sequence[Finding], lists_all: bool = False
 ) -> list[Difference]:
     """Of a pair that is not the same, so there is always one. With `lists_all`, harmless edits are listed too."""
-    edits = find_edits(pair, [edit for _, edit in findings if edit != pair.whole])
+    scopes = other_scopes(pair)
+    edits = find_edits(pair, [*scopes, *(edit for _, edit in findings if edit != pair.whole)])
     faults = {edit: _fault(pair, edit) for edit in edits}
     ranked = sorted(edits, key=lambda edit: (-faults[edit], -len(edit.a) - len(edit.b)))
     # Where nothing is plainly at fault, the likeliest edits are listed.
     least = 0 if findings else min(0, max(faults.values(), default=0) - _NEARLY_AS_FAULTY)
     blamed = [_worded_edit(a, b, pair, edit) for edit in ranked if lists_all or faults[edit] >= least]
-    moves = _role_differences(a, b, pair, is_alone=not (findings or any(_has_content(edit, pair) for edit in edits)))
-    is_edit_at_fault = bool(ranked) and faults[ranked[0]] > 0 and _has_content(ranked[0], pair)
+    is_alone = not (findings or scopes or any(_has_content(edit, pair) for edit in edits))
+    moves = [*(_difference(a, b, edit, "scope") for edit in scopes), *_role_differences(a, b, pair, is_alone)]
+    is_edit_at_fault = bool(ranked) and not scopes and faults[ranked[0]] > 0 and _has_content(ranked[0], pair)
     listed = [*worded(a, b, findings), *([*blamed, *moves] if is_edit_at_fault else [*moves, *blamed])]
     return list(dict.fromkeys(listed))[:_MOST_LISTED] or [whole(a.text, b.text, "the same words are put differently")]
 
@@ -79,7 +81,27 @@ def _worded_edit(a: Written, b: Written, pair: AlignedPair, edit: Edit) -> Diffe
     kind = kind_of(pair, edit)
     if kind == "scope":
         return _difference(a, b, edit, kind, "{b} applies to other words")
-    return _difference(a, b, _whole_names(a.parse, b.parse, edit) if kind == "name" else edit, kind)
+    return _difference(a, b, _whole_names(a.parse, b.parse, edit) if kind == "name" else _in_context(pair, edit), kind)
+
+
+def _in_context(pair: AlignedPair, edit: Edit) -> Edit:
+    """With the negation or the value that follows a small word in both texts: "must not", "by 5 mg"."""
+    if not all(edit):
+        return edit
+    ours, theirs = (_completed(text, words) for text, words in zip((pair.a, pair.b), edit))
+    after_a, after_b = pair.a.forms[edit.a.stop : ours.stop], pair.b.forms[edit.b.stop : theirs.stop]
+    return Edit(ours, theirs) if after_a == after_b else edit
+
+
+def _completed(text: Reading, words: range) -> range:
+    if words.stop in text.negations:
+        return range(words.start, words.stop + 1)
+    if text.parse.pos[words[-1]] == "ADP":
+        for mention in text.mentions:
+            value = text.words_between(mention.start, mention.end)
+            if value.start == words.stop:
+                return range(words.start, value.stop)
+    return words
 
 
 def _role_differences(a: Written, b: Written, pair: AlignedPair, is_alone: bool) -> list[Difference]:

@@ -19,6 +19,8 @@ def kind_of(pair: AlignedPair, edit: Edit) -> str:
         return "scope"
     if _is_other_tense(sides):
         return "tense"
+    if _is_other_number(sides):
+        return "quantifier"
     classes = {} if pair.is_translation else {"modality": language.modal_words, "quantifier": language.quantifiers}
     for kind, members in classes.items():
         is_short = max(map(len, forms)) <= _LONGEST_OF_A_CLASS
@@ -36,13 +38,25 @@ def kind_of(pair: AlignedPair, edit: Edit) -> str:
 
 def _is_other_tense(sides: list[tuple[Reading, range]]) -> bool:
     """Forms of one verb, or of none but auxiliaries, of which the modal ones are the same."""
-    if not all(words and all(text.parse.pos[word] in _VERBAL for word in words) for text, words in sides):
-        return False
+    are_verbs = [bool(words) and all(text.parse.pos[word] in _VERBAL for word in words) for text, words in sides]
+    if not all(are_verbs):  # a parser may take one of the forms for a noun
+        return any(are_verbs) and _are_forms_of_one_word(sides)
     ours, theirs = (
         {text.parse.lemmas[word] for word in words if text.parse.pos[word] == "VERB" or _is_modal(text, word)}
         for text, words in sides
     )
     return ours == theirs
+
+
+def _is_other_number(sides: list[tuple[Reading, range]]) -> bool:
+    return _are_forms_of_one_word(sides) and all(text.parse.pos[words[0]] == "NOUN" for text, words in sides)
+
+
+def _are_forms_of_one_word(sides: list[tuple[Reading, range]]) -> bool:
+    (a, ours), (b, theirs) = sides
+    if not len(ours) == len(theirs) == 1:
+        return False
+    return a.parse.lemmas[ours[0]] == b.parse.lemmas[theirs[0]] and a.forms[ours[0]] != b.forms[theirs[0]]
 
 
 def _is_modal(text: Reading, word: int) -> bool:

@@ -7,6 +7,7 @@ from itertools import groupby
 from treesim.languages.language import Language
 from treesim.languages.spelling import is_punctuation
 from treesim.meaning.comparison import AlignedPair, Edit, Link
+from treesim.parsing.reading import Reading
 
 LONGEST = 8  # words in a span
 _PHRASE_WORDS = 3
@@ -46,6 +47,27 @@ def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
     edits = _rejoined(edits, scoped)
     telling = [edit for edit in edits if _says_something(edit, forms_a, forms_b, language)]
     return [_without_glue(edit, forms_a, forms_b, language) for edit in (telling if telling or explained else edits)]
+
+
+def other_scopes(pair: AlignedPair) -> list[Edit]:
+    """In texts with the same content words: a negation or quantifier that stands before another of them."""
+    a, b = (_scopes(text) for text in (pair.a, pair.b))
+    ours, theirs = (sorted(text.parse.lemmas[word] for word in text.content) for text in (pair.a, pair.b))
+    if ours != theirs:
+        return []
+    both = [Edit(a[form], b[form]) for form in a if form in b]
+    return [edit for edit in both if pair.a.parse.lemmas[edit.a[-1]] != pair.b.parse.lemmas[edit.b[-1]]]
+
+
+def _scopes(text: Reading) -> dict[str, range]:
+    """Each negation or quantifier that the text has once, as far as the next content word."""
+    scoping, scopes = text.language.negation_words | text.language.quantifiers, {}
+    for word, form in enumerate(text.forms):
+        if form in scoping and text.forms.count(form) == 1:
+            governed = next((other for other in text.content if word < other <= word + _PHRASE_WORDS), None)
+            if governed is not None:
+                scopes[form] = range(word, governed + 1)
+    return scopes
 
 
 def _least_alike(pair: AlignedPair) -> list[Edit]:
