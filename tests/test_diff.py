@@ -192,6 +192,12 @@ def test_text_stays_text_in_the_summary_for_a_pull_request(model):
     assert not re.search("<(img|a|em|code|h1)|@lee|#12|https://", page)
 
 
+def test_the_summary_for_a_pull_request_tells_a_removed_clause_from_an_added_one(model):
+    short, long = "The rent is due monthly.", "The rent is due monthly.\n\nPets are allowed."
+    assert "removed\n  > <del>Pets are allowed.</del>" in model.diff(long, short).to_markdown()
+    assert "added\n  > <ins>Pets are allowed.</ins>" in model.diff(short, long).to_markdown()
+
+
 def test_names_of_files_are_not_compared_in_silence(model):
     with pytest.warns(UserWarning, match="Path"):
         model.diff(__file__, __file__)

@@ -47,14 +47,17 @@ def _folded(title: str, content: str) -> list[str]:
 def _item(passage: Sequence[Change]) -> Iterator[str]:
     change = passage[0]
     heading = f"<b>{_escaped(change.place)}</b>, " if change.clause or change.heading else ""
-    yield f"- {heading}{change.where}{', moved' * change.moved}"
-    texts = (_redlined(one) if one.old and one.new else _escaped(one.old or one.new) for one in passage)
-    yield f"  > {_line(' '.join(texts))}"
+    yield f"- {heading}{change.where}, {change.label}"
+    yield f"  > {_line(' '.join(map(_redlined, passage)))}"
     reasons = (f"{found.kind}: {_escaped(found.message)}" for found in change.differences if found.kind != "link")
     yield from (f"  - {reason}" for reason in dict.fromkeys(reasons))
 
 
 def _redlined(change: Change) -> str:
+    if not change.new:
+        return f"<del>{_escaped(change.old)}</del>"
+    if not change.old:
+        return f"<ins>{_escaped(change.new)}</ins>"
     pieces, done = [], 0
     for (old_start, old_end), (start, end) in whole_word_edits(*change.compared_texts()):
         removed, added = change.old[old_start:old_end], change.new[start:end]
