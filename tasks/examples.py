@@ -66,9 +66,11 @@ class Examples(Stage):
         facts["examples"] = len(examples)
 
     def read(self) -> list["Example"]:
-        from treesim.training.mixing import letters, usable
+        from treesim.training.mixing import letters, sentences_of, usable
 
         tested = {letters(text) for task in self.test_sets for pair in task.every_pair() for text in pair}
+        sources = {source for task in self.test_sets if task.facts.get("sources") for source in task.every_reference()}
+        tested.update(sentence for source in sources for sentence in sentences_of(source))
         reader = resolve_name(f"treesim.training.{self.entry['reader']}")
         return usable(reader([*self.written, *(task.downloaded for task in self.downloads)]), tested)
 

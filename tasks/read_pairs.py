@@ -142,6 +142,11 @@ class ReadPairs(DatasetStage):
         for columns in map(self.shard, self.shards()):
             yield from zip(columns["text_a"], columns["text_b"])
 
+    def every_reference(self) -> Iterator[str]:
+        """Those of answers to grade, or the sources of answers to verify."""
+        for columns in map(self.shard, self.shards()):
+            yield from (reference for references in columns["references"] for reference in references)
+
     def texts(self, row: int) -> tuple[str, str]:
         shard, within = divmod(row, SHARD_PAIRS)
         columns = self.shard(shard)

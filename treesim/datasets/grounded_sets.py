@@ -17,16 +17,20 @@ def _case(group: Any, answer: str, sources: Sequence[str], is_supported: bool, q
     return Grouped(group, "", answer, is_supported, question, tuple(sources))
 
 
+def ragtruth_sources(record: dict[str, Any]) -> tuple[list[str], str]:
+    """With the question, if there is one."""
+    source = record["source"]
+    if isinstance(source, str):
+        return [source], ""
+    if "passages" not in source:
+        return [json.dumps(source, ensure_ascii=False)], ""
+    numbered = source["passages"].strip().split("\n\npassage ")
+    return [passage.partition(":")[2] for passage in numbered], source["question"]
+
+
 def _ragtruth(files: Sequence[Path]) -> Iterator[Grouped]:
     for record in json_lines(files[0]):
-        source, question = record["source"], ""
-        if isinstance(source, str):
-            sources = [source]
-        elif "passages" in source:
-            numbered = source["passages"].strip().split("\n\npassage ")
-            sources, question = [passage.partition(":")[2] for passage in numbered], source["question"]
-        else:
-            sources = [json.dumps(source, ensure_ascii=False)]
+        sources, question = ragtruth_sources(record)
         for response in record["responses"]:
             yield _case(record["source_id"], response["response"], sources, not response["labels"], question)
 

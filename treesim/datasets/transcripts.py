@@ -10,6 +10,11 @@ _ROLES = {*_USERS, *_ASSISTANTS, "system", "developer", "tool", "function"}
 _SPEAKER = re.compile(r"^\s*(system|user|human|assistant|ai):", re.IGNORECASE | re.MULTILINE)
 
 
+class Turn(NamedTuple):
+    is_users: bool  # or else the assistant's
+    text: str
+
+
 class _Exchange(NamedTuple):
     question: str
     answer: str  # empty if the user had the last word

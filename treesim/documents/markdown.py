@@ -17,7 +17,8 @@ _TASK = re.compile(r"\[([ xX])\](?= )")
 _BORDER = re.compile(r"(?<!\\)\|")
 
 
-def read_markdown(text: str, language: Language, name: str) -> Document:
+def read_markdown(text: str, language: Language, name: str, keeps_lines: bool = False) -> Document:
+    """With `keeps_lines` a paragraph's lines stay lines, as in a chat."""
     text = re.sub(r"\r\n?", "\n", text)
     builder = Builder(language, "markdown")
     if front := _FRONT_MATTER.match(text):
@@ -25,16 +26,17 @@ def read_markdown(text: str, language: Language, name: str) -> Document:
         with builder.part("front matter"):
             builder.add_code(front[1])
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    return _MarkdownReader(builder, text).read(name)
+    return _MarkdownReader(builder, text, keeps_lines).read(name)
 
 
 class _MarkdownReader:
-    def __init__(self, builder: Builder, text: str) -> None:
+    def __init__(self, builder: Builder, text: str, keeps_lines: bool) -> None:
         from markdown_it import MarkdownIt
 
         self.builder, self.text, self.html = builder, text, HtmlReader(builder, text, is_markdown=True)
         self.parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable(["table", "strikethrough"])
         self.definitions: dict[str, Any] = {}
+        self.keeps_lines = keeps_lines
 
     def read(self, name: str) -> Document:
         lines, cells = self.text.split("\n"), 0
@@ -81,7 +83,8 @@ class _MarkdownReader:
                 box = "" if not task else UNTICKED if task[1] == " " else TICKED
                 self.html.text(box + token.content[task.end() if task else 0 :])
             elif token.type in ("softbreak", "hardbreak"):
-                self.builder.add("\n" if token.type == "hardbreak" or self._starts_item(tokens, index + 1) else " ")
+                ends_line = self.keeps_lines or token.type == "hardbreak" or self._starts_item(tokens, index + 1)
+                self.builder.add("\n" if ends_line else " ")
                 self.builder.place += 1
             elif token.type == "code_inline":
                 self.builder.add(token.content, self.html.look.plus(CODE))

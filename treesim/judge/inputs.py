@@ -60,6 +60,13 @@ class PairEncoder:
         return tokens
 
 
+def may_be_at_fault(task: str, place: Place | None, flag: int) -> bool:
+    """An edited token may; and any of a claim, which can be made of its evidence's own words."""
+    if task == "supported":
+        return place is not None and place[0] == 1
+    return flag % FLAGS_PER_TEXT != IN_PLACE
+
+
 def _states(tokens: _Tokens, other: _Tokens, in_place: Sequence[int]) -> list[int]:
     pieces, words = set(other.ids), set(other.folded)
     states = [MOVED if piece in pieces or word in words else NEW for piece, word in zip(tokens.ids, tokens.folded)]

@@ -8,10 +8,10 @@ import msgspec
 import numpy as np
 
 from treesim.config.resources import Resource
-from treesim.judge.inputs import PairEncoder
+from treesim.judge.inputs import PairEncoder, may_be_at_fault
 from treesim.judge.parts import TextPair, parts_of
 from treesim.languages import language_named
-from treesim.neural.adapter import FLAGS_PER_TEXT, IN_PLACE, RELATIONS, TASKS
+from treesim.neural.adapter import RELATIONS, TASKS
 from treesim.neural.network import Network, load_network
 
 _TURNED = {"adds": "omits", "omits": "adds"}
@@ -55,7 +55,7 @@ def opinions_of(network: Network, questions: Sequence[Question]) -> list[Opinion
         edited = (
             (place, float(fault))
             for place, flag, fault in zip(encoded.places, encoded.flags, token_faults)
-            if place and flag % FLAGS_PER_TEXT != IN_PLACE
+            if place and may_be_at_fault(task, place, flag)
         )
         relation = _TURNED.get(relation, relation) if encoded.is_turned else relation
         by_question[row].append(Opinion(float(odds[TASKS.index(task)]), relation, _by_word(part, list(edited))))

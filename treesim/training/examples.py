@@ -28,6 +28,8 @@ def faults_of(example: Example) -> set[Place] | None:
     """The words that make the label a no, where that is known."""
     if example.label > 0.5:
         return set()
+    if example.task == "supported" and not example.mended:
+        return None
     a, b, mended = (_bare_words(text) for text in (example.a, example.b, example.mended or example.a))
     steps = [step for step in Indel.opcodes(mended, b) if step.tag != "equal"]
     # Of several edits, some may be harmless.

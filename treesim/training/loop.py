@@ -11,9 +11,9 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from treesim.judge.inputs import Input, PairEncoder
+from treesim.judge.inputs import Input, PairEncoder, may_be_at_fault
 from treesim.messages import progress
-from treesim.neural.adapter import FLAGS_PER_TEXT, IN_PLACE, RELATIONS, TASKS
+from treesim.neural.adapter import RELATIONS, TASKS
 from treesim.neural.torch_judge import PADDING, TorchJudge
 from treesim.storage.atomic import new_file
 from treesim.training.examples import Example, faults_of
@@ -77,9 +77,9 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 
 def _lesson(example: Example, encoded: Input) -> _Lesson:
-    at_fault = faults_of(example) if example.task == "same" else None
+    at_fault = faults_of(example) if example.task in ("same", "supported") else None
     faults = [
-        _UNKNOWN if at_fault is None or flag % FLAGS_PER_TEXT == IN_PLACE else float(place in at_fault)
+        _UNKNOWN if at_fault is None or not may_be_at_fault(example.task, place, flag) else float(place in at_fault)
         for place, flag in zip(encoded.places, encoded.flags)
     ]
     allowed = [_TURNED.get(name, name) if encoded.is_turned else name for name in example.relations] or RELATIONS

@@ -13,7 +13,9 @@ from treesim.languages.spelling import tidy
 from treesim.training.examples import Example
 
 _LONGEST_PAIR = 700  # characters; longer ones cost much and teach little
+_LONGEST_WITH_EVIDENCE = 1400
 _MOST_HELD_OUT = 240
+_SENTENCE = re.compile(r"[^.!?:|\n]{70,}")  # one that is long enough to tell the source that it is from
 
 
 def letters(text: str) -> str:
@@ -28,8 +30,20 @@ def usable(examples: Iterable[Example], test_texts: Collection[str]) -> list[Exa
     return [
         example
         for (_, a, b), example in distinct.items()
-        if a and b and a != b and letters(a) not in test_texts and letters(b) not in test_texts
+        if a and b and a != b and not any(text in test_texts for text in _texts_of(example))
     ]
+
+
+def sentences_of(source: str) -> list[str]:
+    """As their `letters`. By these a source is known again in the evidence that was taken from it."""
+    return list(map(letters, _SENTENCE.findall(source)))
+
+
+def _texts_of(example: Example) -> list[str]:
+    if example.task == "claims":  # where "Yes." is nobody's test
+        return sentences_of(example.b)
+    evidence = sentences_of(example.a) if example.task == "supported" else []
+    return [letters(example.a), letters(example.b), *evidence]
 
 
 def labelled_examples(a: Sequence[str], b: Sequence[str], labels: Sequence[float]) -> list[Example]:
@@ -60,11 +74,15 @@ def split(
     examples: Iterable[Example], count: int, held_out_share: float, seed: int
 ) -> tuple[list[Example], list[Example]]:
     """Up to `count` to train on, as evenly labelled as the source allows; and a sample of other groups."""
-    shuffled = [example for example in examples if len(example.a) + len(example.b) <= _LONGEST_PAIR]
+    shuffled = [example for example in examples if _is_short_enough(example)]
     random.Random(seed).shuffle(shuffled)
     held_out = [example for example in shuffled if is_held_out(example, held_out_share)]
     rest = [example for example in shuffled if not is_held_out(example, held_out_share)]
     return _evenly_labelled(rest)[:count], _evenly_labelled(held_out)[:_MOST_HELD_OUT]
+
+
+def _is_short_enough(example: Example) -> bool:
+    return len(example.a) + len(example.b) <= (_LONGEST_WITH_EVIDENCE if example.task == "supported" else _LONGEST_PAIR)
 
 
 def _evenly_labelled(examples: list[Example]) -> list[Example]:
