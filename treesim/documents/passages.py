@@ -18,7 +18,7 @@ LABEL = re.compile(r"([^\W\d_][\w'’.&/()-]*(?: [\w'’.&/()-]+){0,3})(?:: +|�
 _PIECE = re.compile(r"\S{1,200}(?:\s+\S{1,200}){0,79}")  # the judge overlooks much in a longer one
 _LONGEST_CONTEXT = 160  # characters of each part
 _HEADINGS_KEPT = 3
-_STOPS = tuple(".!?。！？\"”)")
+_STOPS = tuple('.!?。！？"”)')
 
 
 class Passage(NamedTuple):

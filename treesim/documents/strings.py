@@ -91,7 +91,11 @@ class _Origins:
             place = candidates[next_one]
             is_next = all(not each[0].isalnum() for each in written[done : min(place, done + _NEAR)])
             goes_on = [each[0] for each in written[place : place + 2]] == [each[0] for each in read[index : index + 2]]
-            if goes_on or (place - done <= _NEAR and (is_next or token[0].isalnum())) or (is_next and token[0].isalnum()):
+            if (
+                goes_on
+                or (place - done <= _NEAR and (is_next or token[0].isalnum()))
+                or (is_next and token[0].isalnum())
+            ):
                 self._starts.append(token.start())
                 self._spans.append(written[place].span())
                 done = place + 1

@@ -49,7 +49,9 @@ class _Case(NamedTuple):
             mended = " ".join(b.rsplit(words, 1))
         else:
             mended = b.removesuffix(statement.passage.text) if statement.passage.text.strip(" .") in words else b
-        return Example(self.group, a, b, float(label), "supported", relations, "" if mended == b else mended or _ALL_OF_IT)
+        return Example(
+            self.group, a, b, float(label), "supported", relations, "" if mended == b else mended or _ALL_OF_IT
+        )
 
     def whole(self, claim: str, label: float, relations: tuple[str, ...] = ()) -> Iterator[Example]:
         """None if the claim is several statements, since its label is of them all."""
@@ -131,7 +133,9 @@ def talk(files: Sequence[Path]) -> Iterator[Example]:
         sound = _version(answer)
         for statement in case.statements(sound.text):
             passage, is_talk = statement.passage, _is_talk(statement, sound)
-            introduces = passage.kind == TITLE or (passage.kind == PROSE and not passage.text.endswith((".", "!", "。")))
+            introduces = passage.kind == TITLE or (
+                passage.kind == PROSE and not passage.text.endswith((".", "!", "。"))
+            )
             if is_talk or not (introduces or passage.kind in (VALUE, CODE)):
                 yield Example(case.group, *statement.for_claims, float(not is_talk), "claims")
         for statement, _, _ in _faulty(case, answer):
@@ -162,7 +166,9 @@ def _as_clause(sentence: str) -> str:
 def _hearsay(case: _Case, answer: str, chance: random.Random) -> Iterator[Example]:
     sound = _version(answer)
     claims = [(each, 1) for each in case.statements(sound.text) if not _is_talk(each, sound)]
-    statement, label = chance.choice(chance.choice([claims, [(each, 0) for each, *_ in _faulty(case, answer)] or claims]))
+    statement, label = chance.choice(
+        chance.choice([claims, [(each, 0) for each, *_ in _faulty(case, answer)] or claims])
+    )
     if statement.passage.kind == PROSE and chance.random() < 0.5:
         heard = chance.choice(_HEARSAY).format(_as_clause(statement.passage.text))
         yield case._replace(turns=[Turn(True, heard)]).example(statement, label)
@@ -181,7 +187,9 @@ def _steps(case: _Case, passages: Sequence[Passage], chance: random.Random) -> I
 
 
 def _values(case: _Case, passages: Sequence[Passage], chance: random.Random) -> Iterator[Example]:
-    cells = [(p.context[-1], *p.text.split(": ", 1)) for p in passages if p.kind == VALUE and p.context and ": " in p.text]
+    cells = [
+        (p.context[-1], *p.text.split(": ", 1)) for p in passages if p.kind == VALUE and p.context and ": " in p.text
+    ]
     for row, key, value in chance.sample(cells, min(len(cells), 2)):
         own = {other for name, column, other in cells if (name, column) == (row, key)}
         others = [(name, column, other) for name, column, other in cells if other not in own]
@@ -218,7 +226,9 @@ def ragtruth(files: Sequence[Path]) -> Iterator[Example]:
         for place, record in enumerate(records):
             if (record["source_id"] if isinstance(record["source_id"], int) else place) % 2 == 0:
                 sources, question = ragtruth_sources(record)
-                case = _Case(str(record["source_id"]), _library(tuple(sources)), [Turn(True, question)] * bool(question))
+                case = _Case(
+                    str(record["source_id"]), _library(tuple(sources)), [Turn(True, question)] * bool(question)
+                )
                 yield from (example for response in record["responses"] for example in _marked(case, response))
 
 

@@ -69,6 +69,7 @@ class Library:
             for term in terms_of(text):
                 holders[term].append(index)
         self._holders, self._vectors = dict(holders), embed(texts)
+        self._is_value = np.array([passage.kind == VALUE for _, passage in self.places], int)
         self._words = [term for term in holders if term.isalpha()]
         self._word_vectors = text_vectors(self._words)
 
@@ -96,11 +97,12 @@ class Library:
         allowed = np.arange(len(self.places)) if among is None else np.array(sorted(among), int)
         best = allowed[np.argsort(-(shares + standing)[allowed], kind="stable")[:_CANDIDATES]].tolist()
         of_each_term = [int(allowed[np.argmax((row * (1 + standing))[allowed])]) for row in table if len(allowed)]
-        left, covered = dict.fromkeys([*best, *of_each_term]), np.zeros((len(table), 1))
+        left = dict.fromkeys([*best, *of_each_term])
+        covered = np.zeros((len(table), 2))  # by any passage, and by values, which prose on the matter must not hide
         read, shown, contexts = list[int](), list[int](), set[tuple[str, ...]]()
         while left:
             rows = list(left)
-            gains = np.maximum(table[:, rows] - covered, 0).sum(axis=0)
+            gains = np.maximum(table[:, rows] - covered[:, self._is_value[rows]], 0).sum(axis=0)
             merits = gains + standing[rows] + [_IF_ADJACENT * self._is_beside(row, read[:3]) for row in rows]
             row, gain = rows[int(np.argmax(merits))], gains[np.argmax(merits)]
             if read and merits.max() < _LEAST_MERIT:
@@ -111,7 +113,7 @@ class Library:
                 if index not in read and (size <= room or not read):
                     read.append(index)
                     contexts.add(passage.context)
-                    room, covered = room - size, np.maximum(covered, table[:, [index]])
+                    room, covered = room - size, np.maximum(covered, table[:, [index]] * [1, self._is_value[index]])
                 left.pop(index, None)
             bears = max(shares[row], cosines[row]) >= _BEARS_FROM
             if row in read and ((gain >= _BRINGS_FROM and shown) or (bears and not shown)):
@@ -132,7 +134,9 @@ class Library:
         before = [other for other in (index - 1, index - 2) if other >= 0 and self.places[other].source == source]
         within = [other for other in before if self.places[other].passage.block == passage.block]
         opens_with_stop_word = terms_of(passage.text)[:1] and terms_of(passage.text)[0] in self.language.stop_words
-        return within[: 2 if size_of(passage.text) < 80 else 1] if passage.kind == PROSE and opens_with_stop_word else []
+        return (
+            within[: 2 if size_of(passage.text) < 80 else 1] if passage.kind == PROSE and opens_with_stop_word else []
+        )
 
     def _weighted_matches(self, text: str) -> Floats:
         """Term × passage: how well it has the term or a like one, times the term's share of the text's weight."""
@@ -160,7 +164,9 @@ class Library:
             if is_new and parts:
                 parts.append("|")
             if is_new and passage.context:
-                has_same_top = is_same_source and len(passage.context) > 2 and passage.context[0] in last.passage.context
+                has_same_top = (
+                    is_same_source and len(passage.context) > 2 and passage.context[0] in last.passage.context
+                )
                 parts.append(" > ".join(passage.context[has_same_top:]) + ":")
             if passage.step and not (is_same_source and passage.block == last.passage.block):
                 parts.append(f"({passage.step})")

@@ -31,7 +31,9 @@ class Statement(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join([*(part if _QUESTION_END.search(part) else f"{part}:" for part in self.context), self.passage.text])
+        return " ".join(
+            [*(part if _QUESTION_END.search(part) else f"{part}:" for part in self.context), self.passage.text]
+        )
 
     @property
     def for_claims(self) -> TextPair:
@@ -61,7 +63,9 @@ def statements_of(answer: str, turns: Sequence[Turn], library: Library) -> list[
     return statements
 
 
-def evidence_for(statement: Statement, library: Library, among: Collection[int] | None = None, width: float = 1) -> Found:
+def evidence_for(
+    statement: Statement, library: Library, among: Collection[int] | None = None, width: float = 1
+) -> Found:
     room = min(_ROOM + _ROOM_PER_BYTE * size_of(statement.text), _MOST_ROOM)
     return library.find(statement.text, statement.topic, round(room * width), among)
 
