@@ -10,7 +10,7 @@ from treesim.languages.language import Language
 
 _LONGEST_TITLE = 9  # words
 _WORD = re.compile(r"[^\W\d_][\w'’-]*")
-_UNMARKED = 7  # the level of a title that only looks like one: below every marked heading
+UNMARKED = 7  # the level of a title that only looks like one: below every marked heading
 
 
 @dataclass(eq=False)
@@ -107,7 +107,7 @@ def _unmarked_level(sentences: list[Sentence], index: int, language: Language, h
     is_short_line = not has_marked and len(others) < 4 and first.istitle() and sentence.key[-1].isalpha()
     is_title = _is_title(sentence.key, language) or (is_short_line and CELL_BORDER not in sentence.key)
     has_text = following.label is not None or following.key.endswith((".", ":", ";"))
-    return _UNMARKED if is_title and has_text and not re.search(r":.", sentence.key) else 0
+    return UNMARKED if is_title and has_text and not re.search(r":.", sentence.key) else 0
 
 
 def _style(sentence: Sentence, current: Clause | None) -> str:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from treesim.documents.document import CELL, CODE_LINE, INDENT, Document
-from treesim.documents.outline import Clause, Outline, outline_of
+from treesim.documents.outline import UNMARKED, Clause, Outline, outline_of
 from treesim.documents.tables import Cell
 from treesim.languages.language import Language
 from treesim.languages.spelling import Span, tidy
@@ -16,6 +16,7 @@ PROSE, TITLE, ITEM, VALUE, CODE = "prose", "title", "item", "value", "code"  # a
 # A speaker, or a label such as "Price:".
 LABEL = re.compile(r"([^\W\d_][\w'’.&/()-]*(?: [\w'’.&/()-]+){0,3})(?:: +|：)(?=\S)")
 _PIECE = re.compile(r"\S{1,200}(?:\s+\S{1,200}){0,79}")  # the judge overlooks much in a longer one
+_VALUE = re.compile(r"(?!(?:19|20)\d\d\b)\W?\d.*")  # a year may name a column
 _LONGEST_CONTEXT = 160  # characters of each part
 _HEADINGS_KEPT = 3
 _STOPS = tuple('.!?。！？"”)')
@@ -66,7 +67,9 @@ class _Reader:
                 yield from self._text(block, headings)
             elif (cell.table, cell.row) not in rows_read:
                 rows_read.add((cell.table, cell.row))
-                yield from _row(cell, (*headings, *(lead for _, lead in self._leads[:1])))
+                yield from _row(
+                    cell, (*headings, *(lead for indent, lead in self._leads if indent < 0)), self._document.format
+                )
 
     def _blocks(self) -> Iterator[list[int]]:
         sentences, opened = self._outline.sentences, 0
@@ -77,10 +80,24 @@ class _Reader:
         clause: Clause | None = self._outline.clause_of[sentence]
         titles = []
         while clause:
-            if clause.title and clause.first != sentence and (clause.level or not self._indents):
+            if (
+                clause.title
+                and clause.first != sentence
+                and (self._is_heading(clause) or self._is_titled_clause(clause))
+            ):
                 titles.append(as_context(clause.title))
             clause = clause.parent
         return tuple(reversed(titles[:_HEADINGS_KEPT]))
+
+    def _is_heading(self, clause: Clause) -> bool:
+        """A line that only looks like one, and stands over a list, says nothing of what follows that list."""
+        following = self._outline.sentences[clause.first + 1 : clause.first + 2]
+        opens_list = any(each.start in self._indents or (each.label and not each.label.word) for each in following)
+        return bool(clause.level) and not (clause.level == UNMARKED and opens_list)
+
+    def _is_titled_clause(self, clause: Clause) -> bool:
+        """Where the format marks lists, an item leads into those below it instead."""
+        return not clause.level and not self._indents
 
     def _cell_within(self, block: Sequence[int]) -> Cell | None:
         """But not of a table that only lays out text."""
@@ -95,7 +112,7 @@ class _Reader:
         first, last = self._outline.sentences[block[0]], self._outline.sentences[block[-1]]
         clause = self._outline.clause_of[block[0]]
         indent = self._indents.get(first.start, 0 if first.label else -1)
-        is_heading = bool(clause and clause.level and clause.first == block[0])
+        is_heading = bool(clause and clause.first == block[0] and self._is_heading(clause))
         kind = CODE if first.start in self._code else TITLE if is_heading else PROSE if indent < 0 else ITEM
         if kind != CODE:
             self._leads = [] if is_heading else [lead for lead in self._leads if lead[0] < indent]
@@ -112,16 +129,17 @@ class _Reader:
             self._leads.append((indent, as_context(last.key if introduces or not label else label[1])))
 
 
-def _row(cell: Cell, context: tuple[str, ...]) -> Iterator[Passage]:
+def _row(cell: Cell, context: tuple[str, ...], format: str) -> Iterator[Passage]:
     """The header says nothing by itself, unless the table has two columns, which may be labels and their values."""
     table, cells = cell.table, cell.table.rows[cell.row]
-    is_header = cells is next(row for row in table.rows if len(row) > 1)
-    if is_header and not (len(cells) == 2 and any(map(str.isdigit, cells[1].text))):
+    header = next(row for row in table.rows if len(row) > 1)
+    has_header = format == "markdown" or len(header) > 2 or not _VALUE.fullmatch(header[1].text.strip())
+    if has_header and cells is header:
         return
     name, start = as_context(table.row_name(cell.row)), min(each.start for each in cells if each.text)
     for each in cells:
         if each.columns.start and each.text.strip():
-            column = "" if is_header else table.column_names[each.columns.start]
+            column = table.column_names[each.columns.start] if has_header else ""
             span = each.start, each.start + len(each.text.rstrip())
             text = tidy(f"{column}: {each.text}" if column else each.text)
             yield Passage(span, text, (*context, name) if name else context, VALUE, start)

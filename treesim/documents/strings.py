@@ -18,8 +18,10 @@ _FENCED = re.compile(r"^ *```\w*\n([^`]*)\n *```", re.MULTILINE)
 _HTML = re.compile(r"\s*<(?:!doctype html|html|body|div|table|article|section|main|h[1-6]|p|ul|ol)\b", re.IGNORECASE)
 _UNSEEN = re.compile(r"<(script|style)\b[^<]*</\1>|</?[a-zA-Z][^<>\n]{0,500}>|(?<=\])\([^()\s]{1,500}\)|&#?\w{1,8};")
 _TOKEN = re.compile(rf"{WORD.pattern}|[^\w\s]")
+_EMPHASIS = "*`"
 _NEAR = 12  # tokens of markup that may stand between two that are read
 _MENDS = (
+    (re.compile(r"(?m)^( *)(\d{3,}(?=\.)|\d+(?=\.\s*\Z))"), r"\1\2\\"),  # a figure, and no item's number
     (re.compile(rf"\n(?=(?:\*\*)?{LABEL.pattern}|\*\*)"), "\n\n"),  # such a line is no wrapped prose
     (re.compile(r"(?<=[a-z]{3}[.?!])(?=[A-Z][a-z]+ )"), " "),  # passages that were pasted together
 )
@@ -83,6 +85,7 @@ class _Origins:
         made_up = (mark for mark in document.marks if mark.kind in (marks.LABEL, marks.BORDER, marks.OBJECT))
         skipped = {offset for mark in made_up for offset in range(mark.start, mark.end)}
         read = [token for token in _TOKEN.finditer(document.text) if token.start() not in skipped]
+        self._text = text
         self._starts, self._spans, done = list[int](), list[Span](), 0
         for index, token in enumerate(read):
             candidates = places[token[0]]
@@ -103,6 +106,8 @@ class _Origins:
     def of(self, span: Span) -> Span:
         first, last = (bisect_left(self._starts, edge) for edge in span)
         if first < last:
-            return self._spans[first][0], self._spans[last - 1][1]
+            start, end = self._spans[first][0], self._spans[last - 1][1]
+            before, after = self._text[max(start - 3, 0) : start], self._text[end : end + 3]
+            return start - len(before) + len(before.rstrip(_EMPHASIS)), end + len(after) - len(after.lstrip(_EMPHASIS))
         end = self._spans[first - 1][1] if first else 0
         return end, end

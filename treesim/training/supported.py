@@ -103,7 +103,7 @@ def _written_cases(files: Sequence[Path]) -> Iterator[tuple[_Case, str]]:
 
 def _is_talk(statement: Statement, version: _Version) -> bool:
     start, end = statement.passage.span
-    return any(first <= start and end <= last + 1 for first, last in version.talk)
+    return any(first - 2 <= start and end <= last + 2 for first, last in version.talk)
 
 
 def _faulty(case: _Case, answer: str) -> Iterator[tuple[Statement, tuple[str, ...], str]]:
