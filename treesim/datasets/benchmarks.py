@@ -22,13 +22,13 @@ def read_benchmark(entry: Mapping[str, Any], files: Sequence[Path]) -> list[Pair
     """The labelled pairs of a catalogue entry whose files have been downloaded."""
     if entry["format"] == "lee":
         return _lee()
+    if "shipped" in entry:
+        files = [Path(treesim_configs.__file__).with_name(entry["shipped"])]
     if file_reader := FILE_READERS.get(entry["format"]):
         return _chosen_half(file_reader(files), entry)
     if grounded_reader := GROUNDED_READERS.get(entry["format"]):
         return _chosen_half(grounded_reader(files), entry, spelt=str)  # lists and records need their line breaks
-    if "shipped" in entry:
-        contents = [read_text(Path(treesim_configs.__file__).with_name(entry["shipped"]))]
-    elif "members" in entry:
+    if "members" in entry:
         with tarfile.open(files[0]) as archive:  # read in place, so that nothing is unpacked
             members = {name: archive.extractfile(name) for name in entry["members"]}
             contents = [decode(member.read(), name) for name, member in members.items() if member]

@@ -46,8 +46,16 @@ def _begin(files: Sequence[Path]) -> Iterator[Grouped]:
         yield _case(knowledge, response, [knowledge], label == "Fully attributable")
 
 
+def _chat_answers(files: Sequence[Path]) -> Iterator[Grouped]:
+    """Each answer once sound, and once with one invention."""
+    for record in json_lines(files[0]):
+        yield _case(0, record["sound"], record["sources"], True, record["question"])
+        yield _case(0, record["invented"], record["sources"], False, record["question"])
+
+
 GROUNDED_READERS: dict[str, Callable[[Sequence[Path]], Iterable[Grouped]]] = {
     "ragtruth": _ragtruth,
     "wice": _wice,
     "begin": _begin,
+    "chat-answers": _chat_answers,
 }
