@@ -57,6 +57,15 @@ def answers(files: Sequence[Path]) -> Iterator[Example]:
             yield from _examples(question, question, [row["reference"]], row[column].replace("\\n", " "), label, code)
 
 
+def mentions(files: Sequence[Path]) -> Iterator[Example]:
+    """One answer is right for one reference and wrong for another, so neither its style nor the facts tell."""
+    for row in rows_of(files):
+        question, code = row["question"], DETECTED if "language" in row else DEFAULT_LANGUAGE
+        for column, label in (("given", 1), ("not_given", 0)):
+            for reference in filter(None, row[column].split("|")):
+                yield from _examples(question or row["answer"], question, [reference], row["answer"], label, code)
+
+
 def lists(files: Sequence[Path]) -> Iterator[Example]:
     """A list is right in any order and with any joint, and wrong without one of its items."""
     for row in rows_of(files):
