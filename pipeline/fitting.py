@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from treesim.config.judges import card_of, copy_judge
+from treesim.config.judges import Join, card_of, copy_judge
 from treesim.config.presets import anchored
 from treesim.errors import InputError
 from treesim.evaluation import weighing
@@ -32,11 +32,12 @@ from treesim.meaning.support.pooling import weakest
 from treesim.messages import notify
 from treesim.profiles import MEASURES
 from treesim.settings import Settings
-from treesim.training.joining import chances_under, fitted_join, undecided
+from treesim.training.joining import chances_under, fitted_join
 from treesim_tasks.planning.plan import Trial
 from treesim_tasks.report import Report
 
 _SHOWN = 10
+_PASS_MARKS = [step / 20 for step in range(1, 20)]
 _PRECISION = 0.9  # of `same` and of `different`, under tuned thresholds
 
 
@@ -108,15 +109,19 @@ def fitted_check(settings: Settings, trial: Trial, report: Report, judge: Path) 
 
 
 def fitted_grade(settings: Settings, trial: Trial, report: Report) -> tuple[Settings, list[str]]:
+    """The pass mark that agrees best with the labels. Of equally good ones, the strictest."""
     datasets = _labelled(trial, report)
-    weighed = list(map(undecided, datasets))
-    if any(dataset.metric != "roc_auc" or len(set(dataset.gold)) < 2 for dataset in weighed):
-        raise InputError("Tuning grades needs right and wrong answers whose references are phrases. Try `calibrate`.")
-    weights, bias = weighing.fit_weights(weighed, MEASURES["grade"])
-    best = settings.changed(**{f"grade_{name}": value for name, value in (weights | {"bias": bias}).items()})
-    labels = (decided(from_columns(each.parts), best.answer_profile("grade")).parts["label"] for each in datasets)
-    agreement = (fmean((found > 0) == dataset.gold) for found, dataset in zip(labels, datasets))
-    return best, [f"{value:.4f}  agreement on {named.name}" for value, named in zip(agreement, trial.datasets)]
+    if any(dataset.metric != "roc_auc" for dataset in datasets):
+        raise InputError("Tuning grades needs answers that are labelled right, and others that are labelled wrong.")
+    join = card_of(settings).joins.get("right", Join())
+    chances = [chances_under(join, from_columns(dataset.parts)) for dataset in datasets]
+
+    def agreements(mark: float) -> list[float]:
+        return [fmean((found >= mark) == dataset.gold) for found, dataset in zip(chances, datasets)]
+
+    best = max(_PASS_MARKS, key=lambda mark: (fmean(agreements(mark), [each.weight for each in datasets]), mark))
+    lines = [f"{value:.4f}  agreement on {named.name}" for value, named in zip(agreements(best), trial.datasets)]
+    return settings.changed(pass_from=best), lines
 
 
 def fitted_verify(settings: Settings, report: Report) -> tuple[Settings, list[str]]:

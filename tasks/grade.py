@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from treesim.config.judges import card_of, profile_of
+from treesim.config.versions import STAGE_VERSIONS
 from treesim_tasks.asking import AskingStage
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.stage import Stage
@@ -18,11 +20,17 @@ class Grade(AskingStage):
         assert self.recipe.network
         return {"parses": self.parsed, "model": FetchModel(site=self.site, model=self.recipe.network)}
 
-    def measure(self, shard: int) -> "Scored":
-        from treesim.jobs.grade import best_attempts
-        from treesim.meaning.decide import decided
+    def settings(self) -> Mapping[str, Any]:
+        join = card_of(self.recipe.settings).joins.get("right")
+        return {**super().settings(), "join": join and [join.weights, join.bias], "judge": STAGE_VERSIONS["Judge"]}
 
-        settings, read, nli = self.recipe.settings, self.read, self.cross_encoder()
-        columns = self.parsed.source.shard(shard)
-        best = best_attempts(columns["text_b"], columns["references"], columns["question"], read, nli, settings)
-        return decided([evidence for _, evidence in best], settings.answer_profile("grade"))
+    def measure(self, shard: int) -> "Scored":
+        from treesim.meaning.decide import decided
+        from treesim.meaning.grade.weighing import weigh_answers
+        from treesim.meaning.judging import Judge
+
+        assert self.recipe.network
+        settings, columns = self.recipe.settings, self.parsed.source.shard(shard)
+        judge = Judge(self.recipe.network, settings.language_code, self.site.sentence_cache(), self.site.workers)
+        best = weigh_answers(columns["text_b"], columns["references"], columns["question"], self.read, judge, settings)
+        return decided([weighed.evidence for weighed in best], profile_of(settings, "grade"))

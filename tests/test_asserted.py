@@ -11,8 +11,8 @@ import pytest
 
 from support import cases
 from treesim.datasets.number_formats import with_format
-from treesim.meaning.answers import formulas
-from treesim.meaning.answers.formulas import are_equal
+from treesim.meaning.grade import formulas
+from treesim.meaning.grade.formulas import are_equal
 
 
 def graded(model, rows):

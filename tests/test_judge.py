@@ -103,7 +103,7 @@ def test_background_in_a_query_is_harmless_and_a_narrower_condition_is_not(model
 def test_another_entailment_model_is_judged_by_its_own_odds_and_the_exact_checks(model, tmp_path):
     default = load_settings("default")
     other = default.changed(same_from=0.9).changed(nli="some/other-model")
-    assert (other.judge, other.same_from, other.nli_revision, other.grade_stated) == ("none", 0.9, "", 0)
+    assert (other.judge, other.same_from, other.nli_revision) == ("none", 0.9, "")
     assert other.changed(nli=DEFAULT_NLI) == default.changed(same_from=0.9, judge="fast")
     with pytest.warns(UnreliableScoreWarning, match="has no judge.*pipeline Train"):
         verdicts = treesim.load("fast", judge="none").check(

@@ -22,7 +22,8 @@ def test_what_was_tuned_stays_readable_and_one_notice_names_it(model, name, capl
     content, mine = (STORED / name).read_bytes(), treesim.load(STORED / name)
     settings, fast = mine.settings, load_settings("fast")
     assert (settings.judge, settings.same_from, settings.different_below) == ("fast", fast.same_from, 0.4)
-    assert (settings.rules_off, settings.swap_penalty, settings.pass_from) == (("date",), 0.35, 0.45)
+    assert (settings.rules_off, settings.swap_penalty, settings.pass_from) == (("date",), 0.35, 0.5)
+    assert mine.not_applied["pass_from"] == 0.45 and "grade_bias" not in mine.not_applied
     kept = {key: mine.not_applied[key] for key in ("same_from", "check_bias", "rules_off", "harmless_from")}
     assert kept == {"same_from": 0.41, "check_bias": 1.5, "rules_off": ["tense"], "harmless_from": 2}
     (notice,) = notices(caplog)
@@ -51,6 +52,9 @@ def test_a_config_is_old_by_its_version_or_by_what_it_names(tmp_path):
     assert loaded().settings.same_from == loaded("version = 2").settings.same_from == 0.5
     assert loaded("version = 1").not_applied == {"same_from": 0.5}
     assert loaded("rules_off = 'tense, date'").not_applied == {"same_from": 0.5, "rules_off": ["tense"]}
+    graded = loaded("grade_bias = 1.5", "pass_from = 0.8", "rules_off = ['aside', 'choice']")
+    assert graded.not_applied == {"same_from": 0.5, "grade_bias": 1.5, "rules_off": ["aside"]}
+    assert (graded.settings.pass_from, graded.settings.rules_off) == (0.8, ("choice",))
     with pytest.raises(InputError, match="Unknown setting 'check_bias'"):
         loaded("version = 2", "check_bias = 1")
     (tmp_path / "new.toml").write_text(to_toml(load_settings("fast").changed(same_from=0.5)))

@@ -76,10 +76,10 @@ def test_every_written_file_is_read_by_a_source_and_gives_both_labels():
 
 def test_pairs_that_share_a_text_stay_in_one_half():
     examples = labelled_examples(*zip(*OWN))
-    sides = {}
-    for example, is_first in zip(examples, halves(examples, 0)):
+    sides, in_first = {}, halves([example.group for example in examples], 0)
+    for example, is_first in zip(examples, in_first):
         assert all(sides.setdefault(text, is_first) == is_first for text in (example.a, example.b))
-    assert abs(sum(halves(examples, 0)) - 60) <= 1
+    assert abs(sum(in_first) - 60) <= 1
 
 
 def test_training_is_seeded_and_goes_on_where_it_was_stopped(tiny, tmp_path, monkeypatch):

@@ -305,8 +305,8 @@ class Model:
     ) -> Training:
         """Teach the model's judge where you draw the line, and set its thresholds. It needs the whole install.
 
-        The arguments are those of `calibrate`. Answers are not decided by the judge, so for them only the threshold is
-        set. The trained judge lasts as long as this process, unless you `save` it.
+        The arguments are those of `calibrate`. For answers with their sources, only the threshold is set.
+        The trained judge lasts as long as this process, unless you `save` it.
 
         Returns:
             A `Training`, with the figures `before` and `after`. If the model got no better, `applied` is false,
@@ -320,6 +320,8 @@ class Model:
         job, a, b, truth = labelled_rows(a, b, labels, precision, grades or questions is not None, verify)
         if job == "check":
             training, settings = self._trained_judge(a, b, truth, precision)
+        elif job == "grade":
+            training, settings = self._trained_to_grade(a, b, questions, truth, precision)
         else:
             chances = self._chances(job, a, b, questions)
             before = figures_of(chances, truth, threshold_of(self.settings, job))
@@ -343,6 +345,17 @@ class Model:
         if self.tools.for_corpus([*first, *second]) is not self.tools:
             raise InputError("These pairs are not English. Train the model `multilingual` on them.")
         return train_judge(self.tools, first, second, truth, precision)
+
+    def _trained_to_grade(
+        self, a: list[Any], b: list[Any], questions: Texts | None, truth: Floats, precision: float
+    ) -> tuple[Training, Settings]:
+        require("torch", "Training")
+        from treesim.jobs.train_answers import graded, train_on_answers
+
+        answers, references, asked = answers_to_grade(a, b, questions)
+        if self.tools.for_corpus([*self._read(answers, "a"), *asked]) is not self.tools:
+            raise InputError("These answers are not English. Train the model `multilingual` on them.")
+        return train_on_answers(self.tools, "grade", graded(self.tools, answers, references, asked), truth, precision)
 
     def explain(self, a: Text, b: Text) -> Explanation:
         """Why two texts get their score.

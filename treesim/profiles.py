@@ -9,9 +9,8 @@ from treesim.hashing import sha256
 from treesim_configs import shipped
 
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
-# What `grade` and `verify` weigh. A measure's weight is the setting `<job>_<measure>`.
+# What `verify` weighs. A measure's weight is the setting `<job>_<measure>`.
 MEASURES = {
-    "grade": ("stated", "all_stated", "similar", "entails", "contradiction"),
     "verify": (
         "entailment",
         "contradiction",

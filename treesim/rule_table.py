@@ -12,6 +12,7 @@ _SOURCES = (
     "meaning/**/*.py",
     "parsing/reading.py",
     "languages/**/*.py",
+    "judge/*.py",
     "jobs/grade.py",
     "jobs/verify.py",
     "jobs/search/lookup.py",
@@ -20,13 +21,14 @@ _IN_ANY_LANGUAGE = ("values:", "messages:", "tables:")
 _PAIRS = ("check", "diff", "lookup")
 _ANSWERS = ("grade",)
 _CLAIMS = ("verify",)
-_ONLY_MENTIONED = "the answer mentions {a}, but does not give it as the answer"
 
 
 @dataclass(frozen=True)
 class Rule:
     name: str
-    code: str  # `module:function` in meaning/rules/; it reads a `Comparison` and yields each `Edit` that it objects to
+    # `module:function` in meaning/rules/, or `package.module:function` in meaning/. It reads a `Comparison` and yields
+    # each `Edit` that it objects to.
+    code: str
     kind: str  # of the difference; if empty, the edit's words tell
     strength: str
     jobs: tuple[str, ...] = _PAIRS
@@ -35,7 +37,7 @@ class Rule:
 
     @property
     def function(self) -> str:
-        return f"treesim.meaning.rules.{self.code}"
+        return f"treesim.meaning.{self.code}" if "." in self.code else f"treesim.meaning.rules.{self.code}"
 
     @property
     def reads_translations(self) -> bool:
@@ -47,35 +49,28 @@ class Rule:
         return f"rule {self.name}"
 
 
+# It has no function, since JSON is compared before anything is parsed.
+FIELD_RULE = Rule("field", "", "other", CONFLICT, _ANSWERS)
 RULES = (
     # A grade gives the first rule that fires as its reason, and these read the figure whole.
-    Rule("choice", "answers:other_choice", "other", CONFLICT, _ANSWERS, "the answer does not choose {a}"),
-    Rule("result", "answers:other_result", "quantity", CONFLICT, _ANSWERS),
-    Rule("sign-or-unit", "answers:other_sign_or_unit", "quantity", CONFLICT, _ANSWERS),
+    Rule("choice", "grade.candidate:other_choice", "other", CONFLICT, _ANSWERS, "the answer does not choose {a}"),
+    Rule("result", "grade.candidate:other_result", "quantity", CONFLICT, _ANSWERS),
+    FIELD_RULE,
+    Rule("sign-or-unit", "grade.candidate:other_sign_or_unit", "quantity", CONFLICT, _ANSWERS),
     Rule("other-figure", "values:other_quantity", "quantity", DOUBT, _ANSWERS),
     Rule("other-day", "values:other_date", "date", DOUBT, _ANSWERS),
     Rule("quantity", "values:other_quantity", "quantity", CONFLICT),
     Rule("unit", "values:other_symbol", "quantity", CONFLICT),
     Rule("date", "values:other_date", "date", CONFLICT),
     Rule("identifier", "values:other_identifier", "name", CONFLICT, _PAIRS + _ANSWERS),
-    Rule("inclusive-bound", "framing:bound_of_another_kind", "quantity", CONFLICT),
+    Rule("inclusive-bound", "values:other_bound", "quantity", CONFLICT, _PAIRS + _ANSWERS),
     Rule("placeholder", "messages:other_placeholder", "name", CONFLICT),
     Rule("question", "messages:became_question", "other", CONFLICT, ("check", "diff")),
     Rule("accent", "values:other_accent", "other", CONFLICT, _PAIRS + _ANSWERS),
     Rule("unknown-word", "values:other_unknown_word", "quantity", CONFLICT),
     Rule("unknown-unit", "values:other_unknown_unit", "quantity", CONFLICT, _ANSWERS),
-    Rule("quantity-sense", "framing:quantity_in_another_sense", "quantity", CONFLICT, _ANSWERS),
-    Rule("date-sense", "framing:date_in_another_sense", "date", CONFLICT, _ANSWERS),
     Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
     Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
-    Rule("refusal", "answers:declines", "omitted", DOUBT, _ANSWERS, "the answer declines"),
-    Rule("yes-or-no", "answers:other_polarity", "negation", CONFLICT, _ANSWERS, "one says yes and the other no"),
-    Rule("missing-figure", "answers:lacks_quantity", "omitted", DOUBT, _ANSWERS, "the answer does not say {a}"),
-    Rule("conclusion", "answers:concludes_otherwise", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
-    Rule("denial", "answers:denies", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
-    Rule("aside", "answers:sets_aside", "negation", CONFLICT, _ANSWERS, _ONLY_MENTIONED),
-    Rule("rival", "answers:gives_rival", "negation", DOUBT, _ANSWERS, _ONLY_MENTIONED),
-    Rule("guesses", "answers:guesses", "modality", DOUBT, _ANSWERS, "{a} is only one of the answer's guesses"),
     Rule("claim-figure", "claims:other_figure", "quantity", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
     Rule("claim-date", "claims:other_date", "date", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
     Rule("claim-negation", "claims:other_polarity", "negation", CONFLICT, _CLAIMS, "{a} became {b}"),

@@ -114,13 +114,7 @@ class Settings:
     lookup_from: float = _setting(0.7, "Check", low=1e-3, high=1)
 
     # Of `grade`.
-    pass_from: float = _setting(_FITTED["pass_from"], "Grade", low=1e-3, high=1)
-    grade_stated: float = _setting(_FITTED["grade_stated"], "Grade")
-    grade_all_stated: float = _setting(_FITTED["grade_all_stated"], "Grade")
-    grade_similar: float = _setting(_FITTED["grade_similar"], "Grade")
-    grade_entails: float = _setting(_FITTED["grade_entails"], "Grade")
-    grade_contradiction: float = _setting(_FITTED["grade_contradiction"], "Grade")
-    grade_bias: float = _setting(_FITTED["grade_bias"], "Grade", low=-100)
+    pass_from: float = _setting(0.5, "Grade", low=1e-3, high=1)
 
     # Of `verify`.
     supported_from: float = _setting(_FITTED["supported_from"], "Verify", low=1e-3, high=1)
@@ -196,9 +190,9 @@ class Settings:
         return tuple(getattr(self, penalty.setting) for penalty in PENALTIES)
 
     def answer_profile(self, job: str) -> Profile:
-        """For `grade` or `verify`. They have no `unsure`, so a doubt has to leave an answer well below the mark."""
+        """For `verify`. It has no `unsure`, so a doubt has to leave an answer well below the mark."""
         weights, bias = {name: getattr(self, f"{job}_{name}") for name in MEASURES[job]}, getattr(self, f"{job}_bias")
-        mark = self.pass_from if job == "grade" else self.supported_from
+        mark = self.supported_from
         return Profile(weights, bias, mark, mark, left_by_doubt=0.25)
 
     def in_effect(self, *stages: str) -> dict[str, Any]:

@@ -135,7 +135,7 @@ class Planner:
             settings = settings.changed(encoder_revision=revision_of(vectors))
         if job != "score" and (warning := require_verdicts(settings, job)) and warning not in self.notes:
             self.note(warning)
-        setting = {"score": settings.scoring_network, "check": "judge"}.get(job, "nli")
+        setting = {"score": settings.scoring_network, "check": "judge", "grade": "judge"}.get(job, "nli")
         network = fetch_network(settings, setting, may_download=not self.dry) if setting else None
         return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted, network)
 

@@ -89,7 +89,7 @@ class Toolkit:
     def require_verdicts(self, job: str) -> None:
         """Fail now, even if no pair will need the network."""
         warning = require_verdicts(self.settings, job)
-        self.network("judge" if job == "check" else "nli")
+        self.network("nli" if job == "verify" else "judge")
         if warning:
             warnings.warn(warning, UnreliableScoreWarning, stacklevel=4)
 

@@ -107,9 +107,12 @@ def card_of(settings: Settings) -> Card:
 
 def profile_of(settings: Settings, job: str) -> Profile:
     """What `decide` goes by in a job."""
-    if job in ("grade", "verify"):
+    if job == "verify":
         return settings.answer_profile(job)
     card = card_of(settings)
+    if job == "grade":  # which has no `unsure`, so a doubt has to leave an answer well below the mark
+        join = card.joins.get("right", Join())
+        return Profile(join.weights, join.bias, settings.pass_from, settings.pass_from, _LEFT_BY_DOUBT / 2)
     join = card.joins[card.task_for(job)]
     thresholds = {"check": settings.same_from, "diff": max(settings.same_from, settings.reworded_from)}
     yes_from = settings.lookup_from if job == "lookup" else thresholds[job]

@@ -8,17 +8,21 @@ from treesim.profiles import DEFAULT_NLI
 from treesim.settings import OPTIONS
 
 SETTINGS_VERSION = 2
-_WEIGHT = "check_"
 # Version 1's defaults. Each is stricter when it is higher.
-_THRESHOLDS = {"same_from": 0.7, "different_below": 0.3, "reworded_from": 0.85}
+_THRESHOLDS = {"same_from": 0.7, "different_below": 0.3, "reworded_from": 0.85, "pass_from": 0.5}
 _BARS = {"synonym_from": 0.7, "harmless_from": 3.0}
 # Digests of the weights that came with treesim. Every saved model spells them out, and they are nothing of the user's.
-_SHIPPED_WEIGHTS = "389c87f0015b 43b7f4c8e63a 054f6d2a47c1 174feec14e54 1a8a60ba1bd9 0e25e55f1386 682d451a0f7c".split()
+_SHIPPED_WEIGHTS = {
+    "check_": "389c87f0015b 43b7f4c8e63a 054f6d2a47c1 174feec14e54 1a8a60ba1bd9 0e25e55f1386 682d451a0f7c".split(),
+    "grade_": "da9c09b926e1 8f82c06d167c 03896f738480 fb17b170489a".split(),
+}
+_WEIGHT = tuple(_SHIPPED_WEIGHTS)
 _RULES = frozenset(
     """bound question-word yes-no-question modal-force modal tense plural quantifier before-after connective
     clause-roles and-or preposition person only-scope only negation-scope negation list-item clause modifier extra-words
     replacement unaccounted roles translated-modal translated-qualifier translated-quantifier translated-connective
-    translated-tense translated-negation translated-figure translated-content""".split()
+    translated-tense translated-negation translated-figure translated-content quantity-sense date-sense refusal
+    yes-or-no missing-figure conclusion denial aside rival guesses""".split()
 )
 
 
@@ -30,9 +34,10 @@ def names_what_is_gone(table: Mapping[str, Any]) -> bool:
 def from_version_1(table: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The settings to apply, and those of the user's own that cannot be."""
     applied, not_applied = dict(table), dict[str, Any]()
-    weights = {name: applied.pop(name) for name in table if name.startswith(_WEIGHT)}
-    if digest(sorted((name, value) for name, value in weights.items() if value))[:12] not in _SHIPPED_WEIGHTS:
-        not_applied |= weights
+    for prefix, shipped in _SHIPPED_WEIGHTS.items():
+        weights = {name: applied.pop(name) for name in table if name.startswith(prefix)}
+        if digest(sorted((name, value) for name, value in weights.items() if value))[:12] not in shipped:
+            not_applied |= weights
     for name, default in _BARS.items():
         if applied.pop(name, default) != default:
             not_applied[name] = table[name]
@@ -63,7 +68,7 @@ def notice(name: object, not_applied: Mapping[str, Any]) -> str:
         named.append(f"the tuned weights {', '.join(weights)}")
     return (
         f"{name} is from before verdicts had a trained judge. Not applied: {'; '.join(named)}. With your labelled "
-        "pairs, `treesim calibrate` sets new thresholds, and `treesim train` takes the place of tuned weights and of "
+        "rows, `treesim calibrate` sets new thresholds, and `treesim train` takes the place of tuned weights and of "
         f"rules that were switched off. To apply a looser threshold anyway, give it with --set, or in a config of "
         f"version = {SETTINGS_VERSION}."
     )

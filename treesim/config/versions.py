@@ -20,7 +20,7 @@ STAGE_VERSIONS = {
     "Judge": 1,
     "Score": 4,
     "Check": 4,
-    "Grade": 2,
+    "Grade": 3,
     "Verify": 2,
     "VerifyBaseline": 1,
     "Lookup": 1,

@@ -6,7 +6,7 @@ half, so every pair gives a held-out figure, and the thresholds come from those.
 
 import atexit
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.analysis.toolkit import Toolkit
-from treesim.config.judges import ADAPTER, Card, Join, Source, card_of, write_card
+from treesim.config.judges import ADAPTER, Join, Source, card_of, write_card
 from treesim.config.resources import Resource
 from treesim.evaluation.calibration import too_few_labels
 from treesim.evaluation.metrics import Floats
@@ -29,6 +29,7 @@ from treesim.meaning.mentions import spelt_alike
 from treesim.messages import notify
 from treesim.neural.adapter import Adapter, serialised
 from treesim.neural.graphs.preparation import require_adaptable
+from treesim.neural.network import Network
 from treesim.parsing.parse import Text
 from treesim.results.training import Training
 from treesim.settings import Settings
@@ -37,7 +38,7 @@ from treesim.training.adapting import adapted, network_with
 from treesim.training.examples import Example
 from treesim.training.joining import chances_under, fitted_join
 from treesim.training.mixing import halves, labelled_examples
-from treesim.training.recipes import Schedule, own_schedule
+from treesim.training.recipes import own_schedule
 
 Flags = NDArray[np.bool_]
 
@@ -55,13 +56,12 @@ def train_judge(
         return Training(False, reason, before), settings
 
     texts = [spelt_alike(case.comparison.a, case.comparison.b) for case in cases if case.comparison]
-    examples, schedule = labelled_examples([x for x, _ in texts], [y for _, y in texts], list(truth)), own_schedule()
-    in_first = np.array(halves(examples, schedule.seed))
-    adapters = []
-    for number, is_trained_on in enumerate((in_first, ~in_first), 1):
-        notify(f"Training on half {number} of 2: {is_trained_on.sum():,} pairs.")
-        adapters.append(_adapter(tools, base, examples, is_trained_on, schedule))
-        _judge_anew(tools, base, adapters[-1], examples, cases, ~is_trained_on)
+    examples = labelled_examples([x for x, _ in texts], [y for _, y in texts], list(truth))
+    in_first, adapters = np.array(halves([example.group for example in examples], own_schedule().seed)), []
+    of_rows = [[example] if example.a and example.b else [] for example in examples]
+    for adapter, network, unseen in trained_halves(tools, base, of_rows, in_first):
+        adapters.append(adapter)
+        _judge_anew(tools, network, examples, cases, unseen)
 
     held_out = np.zeros(len(cases))
     for rows in (in_first, ~in_first):
@@ -70,42 +70,49 @@ def train_judge(
     training = compared(before, found, held_out, truth)
     if not training.applied:
         return training, settings
-    mean = {name: (tensor + adapters[1][name]) / 2 for name, tensor in adapters[0].items()}
-    folder = Path(tempfile.mkdtemp(prefix="treesim-judge-"))
+    join = _join(cases, truth, np.full(len(cases), True))
+    return training, with_new_judge(changed, adapters, {"same": join}, training, "own pairs", len(cases))
+
+
+def trained_halves(
+    tools: Toolkit, base: Resource, examples: Sequence[Sequence[Example]], in_first: Flags
+) -> Iterator[tuple[Adapter, Network, Flags]]:
+    """Of each row's examples: for each half its adapter, the network with that, and the rows that it has not seen."""
+    for number, is_trained_on in enumerate((in_first, ~in_first), 1):
+        notify(f"Training on half {number} of 2: {is_trained_on.sum():,} rows.")
+        chosen = [example for row in np.flatnonzero(is_trained_on) for example in examples[row]]
+        adapter = adapted(base, chosen, own_schedule(), tools.workers.count)
+        yield adapter, network_with(base, adapter), ~is_trained_on
+
+
+def with_new_judge(
+    settings: Settings, adapters: Sequence[Adapter], joins: dict[str, Join], training: Training, source: str, rows: int
+) -> Settings:
+    """Its adapter is the mean of these."""
+    assert training.after
+    folder, card = Path(tempfile.mkdtemp(prefix="treesim-judge-")), card_of(settings)
     atexit.register(remove, folder)
+    mean = {name: np.mean([adapter[name] for adapter in adapters], axis=0) for name in adapters[0]}
     (folder / ADAPTER).write_bytes(serialised(mean))
-    write_card(folder, _card(card, _join(cases, truth, np.full(len(cases), True)), schedule, training, len(cases)))
-    return training, changed.changed(judge=folder)
-
-
-def _adapter(tools: Toolkit, base: Resource, examples: Sequence[Example], rows: Flags, schedule: Schedule) -> Adapter:
-    chosen = [example for example, is_chosen in zip(examples, rows) if is_chosen and example.a and example.b]
-    return adapted(base, chosen, schedule, tools.workers.count)
+    changes = {
+        "joins": card.joins | joins,
+        "rounds": [*card.rounds, asdict(own_schedule())],
+        "data": [*card.data, Source(source, rows, "its owner", "its owner's")],
+        "figures": {source: {"before": round(training.before.roc_auc, 4), "joined": round(training.after.roc_auc, 4)}},
+    }
+    write_card(folder, msgspec.structs.replace(card, has_adapter=True, **changes))
+    return settings.changed(judge=folder)
 
 
 def _judge_anew(
-    tools: Toolkit, base: Resource, adapter: Adapter, examples: Sequence[Example], cases: list[Evidence], rows: Flags
+    tools: Toolkit, network: Network, examples: Sequence[Example], cases: list[Evidence], rows: Flags
 ) -> None:
-    """Put this adapter's odds into those of the cases. Texts that are spelt alike need none."""
+    """Put this network's odds into those of the cases. Texts that are spelt alike need none."""
     asked = [row for row in np.flatnonzero(rows) if examples[row].a != examples[row].b]
     questions = [Question(examples[row].a, examples[row].b, "same", tools.settings.language_code) for row in asked]
-    for row, opinion in zip(asked, opinions_of(network_with(base, adapter), questions)):
+    for row, opinion in zip(asked, opinions_of(network, questions)):
         cases[row] = cases[row]._replace(measures={**cases[row].measures, "judge": opinion.odds})
 
 
 def _join(cases: Sequence[Evidence], truth: Floats, rows: Flags) -> Join:
     return fitted_join([Labelled(as_columns(cases), truth, "roc_auc", 1).rows(rows)]) or Join()
-
-
-def _card(card: Card, join: Join, schedule: Schedule, training: Training, pairs: int) -> Card:
-    assert training.after
-    return msgspec.structs.replace(
-        card,
-        has_adapter=True,
-        joins=card.joins | {"same": join},
-        rounds=[*card.rounds, asdict(schedule)],
-        data=[*card.data, Source("own pairs", pairs, "its owner", "its owner's")],
-        figures={
-            "own pairs": {"before": round(training.before.roc_auc, 4), "joined": round(training.after.roc_auc, 4)}
-        },
-    )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from treesim.languages import spelling
 from treesim.languages.annotation import Annotation
+from treesim.languages.answer_cues import NO_CUES, Cues
 from treesim.languages.answers import AnswerWording
 from treesim.languages.claims import ClaimWording
 from treesim.languages.documents import DocumentWording
@@ -50,8 +51,8 @@ class Language:
 
     # Numbers.
     read_quantities: Callable[[Tagged], list[Quantity]] = lambda parse: []
-    # The senses that the words before a value give it, and where those words begin.
-    framing: Callable[[str, int, Quantity], tuple[set[str], int]] = lambda text, start, value: (set(), start)
+    # Whether the bound of a value, whose words begin at that place in the text, includes the value.
+    includes_bound: Callable[[str, int, Quantity], bool] | None = None
     measure_words: Words = frozenset()  # units, months and weekdays
 
     # Classes of words.
@@ -81,6 +82,7 @@ class Language:
     implied_prepositions: Mapping[str, str] = field(default_factory=dict)  # by relation
 
     answers: AnswerWording = field(default_factory=AnswerWording)
+    answer_cues: Cues = NO_CUES
     claims: ClaimWording = field(default_factory=ClaimWording)
 
     @property

@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
 
 
 def apply_rules(comparison: Comparison, job: str, settings: Settings) -> list[Finding]:
-    rules = (rule for rule in RULES if job in rule.jobs and rule.name not in settings.rules_off)
+    rules = (rule for rule in RULES if rule.code and job in rule.jobs and rule.name not in settings.rules_off)
     if comparison.is_translation:
         rules = (rule for rule in rules if rule.reads_translations)
     return [Finding(rule, edit) for rule in rules for edit in resolve_name(rule.function)(comparison)]

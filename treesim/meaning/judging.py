@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
+from treesim.config.judges import read_card
 from treesim.config.resources import Resource
 from treesim.judge.opinions import Opinion, Question, judge_batch
 from treesim.judge.parts import TextPair
@@ -37,6 +38,15 @@ class Judge:
         found = dict(zip(asked, self._learnt(asked, task) if self.model.adapter else self._entailed(asked)))
         opinions = [found.get(pair) or Opinion(_SURE if all(pair) else -_SURE, "other") for pair in ordered]
         return [opinion.turned() if turned else opinion for opinion, turned in zip(opinions, is_turned)]
+
+    def odds(self, pairs: Sequence[TextPair], task: str) -> list[float]:
+        """For a task that the judge has not learnt, those of its base that the second text follows from the first."""
+        if self.model.adapter and task in read_card(self.model.adapter).joins:
+            return [opinion.odds for opinion in self.opinions(pairs, task)]
+        base = CrossEncoder(
+            replace(self.model, adapter="", adapter_hash=""), self.language_code, self.cache, self.workers
+        )
+        return [float(entails) for entails, _ in base.entail(pairs, at_once=True)]
 
     def _learnt(self, pairs: Sequence[TextPair], task: str) -> list[Opinion]:
         items = {f"{task}\0{a}\0{b}": Question(a, b, task, self.language_code) for a, b in pairs}

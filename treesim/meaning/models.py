@@ -52,15 +52,15 @@ def require_verdicts(settings: Settings, job: str) -> str:
         raise InputError(
             f"Verdicts need the aligned scorer, not {settings.kernel}. Use `default`, `fast` or `careful`."
         )
-    if job == "check":
+    if job in ("check", "grade"):
         advice = f"To train one, run `luigi --module pipeline Train --model default --nli {settings.nli}`."
         return f"{settings.nli} has no judge, so verdicts rest on its own odds. {advice}" * (settings.judge == NO_JUDGE)
     if not is_unfitted(settings.as_dict(), job):
         return ""
-    flags = {"grade": "--datasets answers-dev", "verify": "--datasets grounded-dev"}[job]
     return (
         f"No weights were fitted for {settings.nli}, so verdicts rest on its own odds. To fit them, run "
-        f"`luigi --module pipeline Tune --model default --nli {settings.nli} {flags}` and use its config."
+        f"`luigi --module pipeline Tune --model default --nli {settings.nli} --datasets grounded-dev` "
+        "and use its config."
     )
 
 

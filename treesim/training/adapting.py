@@ -1,13 +1,15 @@
 """From examples to an adapter. Importing this imports torch."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 
 import torch
 from tokenizers import Tokenizer
 from transformers.utils import logging
 
+from treesim.config.judges import read_card
 from treesim.config.resources import Resource
 from treesim.judge.inputs import PairEncoder
 from treesim.neural.adapter import Adapter, adapter_of
@@ -16,12 +18,13 @@ from treesim.neural.graphs.preparation import require_adaptable
 from treesim.neural.network import Network, load_network
 from treesim.neural.prepared import LONGEST_WINDOW, TOKENIZER
 from treesim.neural.torch_judge import TorchJudge
-from treesim.training import recipes, written
+from treesim.training import recipes
 from treesim.training.examples import Example
 from treesim.training.loop import train_adapter
 from treesim.training.recipes import Schedule
+from treesim_configs import shipped
 
-_REHEARSED_SHARE = 0.15
+_REHEARSED_SHARE = 0.15  # for each other task
 
 
 def adapted(
@@ -34,8 +37,9 @@ def adapted(
     """It goes on from the adapter of `base`, if that has one."""
     require_adaptable(base)
     start = adapter_of(base)
-    if start and all(example.task == "same" for example in examples):
-        examples = [*examples, *_rehearsal(len(examples), schedule.seed)]
+    if start and len(tasks := {example.task for example in examples}) == 1:
+        others = read_card(base.adapter).joins.keys() - tasks
+        examples = [*examples, *_rehearsal(others, len(examples), schedule.seed)]
     logging.disable_progress_bar()
     tokenizer = Tokenizer.from_file(str(Path(base.location, TOKENIZER)))
     tokenizer.no_truncation()
@@ -61,7 +65,11 @@ def network_with(base: Resource, adapter: Adapter) -> Network:
     return load_network(base)._replace(run=judge.run, uses_torch=True)
 
 
-def _rehearsal(own_examples: int, seed: int) -> list[Example]:
-    """A user's labels move the line between same and different. These keep the line of `lookup` where it is."""
-    queries = list(written.queries(recipes.written_files(recipes.source("queries")["written"])))
-    return random.Random(seed).sample(queries, min(len(queries), round(_REHEARSED_SHARE * own_examples)))
+def _rehearsal(tasks: Collection[str], own_examples: int, seed: int) -> Iterator[Example]:
+    """A user's labels move the line of one task. These keep those of the others where they are."""
+    for task, name in shipped("training")["rehearsal"].items():
+        if task in tasks:
+            source = recipes.source(name)
+            offered = resolve_name(f"treesim.training.{source['reader']}")(recipes.written_files(source["written"]))
+            examples = [example for example in offered if example.task == task]
+            yield from random.Random(seed).sample(examples, min(len(examples), round(_REHEARSED_SHARE * own_examples)))

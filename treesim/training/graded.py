@@ -20,6 +20,7 @@ _TWO_SENTENCES = 0.2
 _SENTENCE_WORDS = 6
 _LABELS = {"right_short": 1, "right_long": 1, "wrong_short": 0, "wrong_long": 0}
 _MORE_DETAIL = ("narrower", "added-claim")  # kinds of change that leave an answer right
+_YES_OR_NO, _CONDITION = re.compile(r"(Yes|No)(?:[,.;:]|$)"), re.compile(r"\b(?:but|only|if|unless|provided|except)\b")
 _BETWEEN_ITEMS = re.compile(r",? and |, ")
 
 
@@ -78,6 +79,20 @@ def lists(files: Sequence[Path]) -> Iterator[Example]:
             listed = ", ".join(first) + chance.choice([" and ", ", and ", ", "]) * bool(first) + last
             answer = chance.choice(["{}", "{}.", "That would be {}.", "Sure! It is {}.", "I would say {}."])
             yield from _examples(question, question, [row["reference"]], answer.format(listed), is_whole)
+
+
+def yes_and_no(files: Sequence[Path]) -> Iterator[Example]:
+    """A bare yes or no is all that a closed question asks for, unless the reference sets a condition."""
+    for row in rows_of(files):
+        question, opening = row["question"], _YES_OR_NO.match(row["reference"])
+        if opening and not _CONDITION.search(row["reference"]):
+            for word in ("Yes", "No"):
+                answer = random.Random(question + word).choice(
+                    ["{}", "{}.", "{}.", "The answer is: {}", "{}, I think."]
+                )
+                yield from _examples(
+                    question, question, [row["reference"]], answer.format(word), float(word == opening[1])
+                )
 
 
 def statements(files: Sequence[Path]) -> Iterator[Example]:

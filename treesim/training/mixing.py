@@ -40,16 +40,16 @@ def labelled_examples(a: Sequence[str], b: Sequence[str], labels: Sequence[float
     return [Example(groups[letters(x)], x, y, float(label)) for x, y, label in zip(a, b, labels)]
 
 
-def halves(examples: Sequence[Example], seed: int) -> list[bool]:
-    """Whether each is in the first half. A group stays together, unless it is most of the examples."""
-    chance, sizes = random.Random(seed), Counter(example.group for example in examples)
-    if max(sizes.values()) > len(examples) / 2:
-        return chance.sample([place % 2 == 0 for place in range(len(examples))], len(examples))
-    groups, counts, is_first = chance.sample(list(sizes), len(sizes)), {True: 0, False: 0}, {}
-    for group in sorted(groups, key=sizes.__getitem__, reverse=True):
+def halves(groups: Sequence[str], seed: int) -> list[bool]:
+    """Whether each row is in the first half. A group stays together, unless it is most of the rows."""
+    chance, sizes = random.Random(seed), Counter(groups)
+    if max(sizes.values()) > len(groups) / 2:
+        return chance.sample([place % 2 == 0 for place in range(len(groups))], len(groups))
+    shuffled, counts, is_first = chance.sample(list(sizes), len(sizes)), {True: 0, False: 0}, {}
+    for group in sorted(shuffled, key=sizes.__getitem__, reverse=True):
         is_first[group] = counts[True] <= counts[False]
         counts[is_first[group]] += sizes[group]
-    return [is_first[example.group] for example in examples]
+    return [is_first[group] for group in groups]
 
 
 def is_held_out(example: Example, share: float) -> bool:

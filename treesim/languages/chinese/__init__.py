@@ -11,7 +11,7 @@ from treesim.languages.common.building import Negation, full_language
 from treesim.languages.common.morphology import with_shared_tags
 from treesim.languages.common.myriads import Numerals, as_range
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import answer_wording, words
+from treesim.languages.common.wording import words
 from treesim.languages.english.dates import WEEKDAYS
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 
@@ -106,5 +106,4 @@ CHINESE = full_language(
     ],
     glue=_GLUE,
     is_question=lambda forms: not {"?", "吗", "呢"}.isdisjoint(forms[-2:]),
-    answers=answer_wording(_GLUE, "是的?|对", "不是?|否", "答案是:"),
 )  # fmt: skip

@@ -4,7 +4,6 @@ from babel import Locale, localedata
 
 from treesim.languages.common.countings import COUNTINGS, RESPELLINGS
 from treesim.languages.common.quantities import Counting, QuantityReader
-from treesim.languages.common.wording import answer_wording
 from treesim.languages.language import Language, frequency_list_of
 from treesim.registry import DEFAULT_LANGUAGE
 
@@ -25,5 +24,4 @@ def plain_language(code: str) -> Language:
         read_quantities=quantities,
         measure_words=quantities.measure_words,
         is_question=lambda forms: not {"?", "؟"}.isdisjoint(forms[-2:]),
-        answers=answer_wording(frozenset()),
     )

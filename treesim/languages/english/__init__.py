@@ -1,13 +1,13 @@
 """English."""
 
 from treesim.languages.answers import AnswerWording
-from treesim.languages.english import answers, detection, foreign_words, framing, grammar, negation, word_classes
+from treesim.languages.english import answers, detection, foreign_words, grammar, negation, word_classes
 from treesim.languages.english.abbreviations import ABBREVIATIONS
 from treesim.languages.english.answer_cues import CUES
 from treesim.languages.english.claims import CLAIM_WORDING
 from treesim.languages.english.dates import CALENDAR
 from treesim.languages.english.documents import DOCUMENT_WORDING
-from treesim.languages.english.quantities import read_quantities
+from treesim.languages.english.quantities import includes_bound, read_quantities
 from treesim.languages.english.spelling import RESPELLING
 from treesim.languages.english.stop_words import STOP_WORDS
 from treesim.languages.english.units import UNIT_SPELLINGS
@@ -31,7 +31,7 @@ ENGLISH = Language(
     is_unknown_word=foreign_words.is_unknown_word,
     is_accent_optional=foreign_words.is_accent_optional,
     read_quantities=read_quantities,
-    framing=framing.framing,
+    includes_bound=includes_bound,
     measure_words=frozenset([*CALENDAR, *UNIT_SPELLINGS]),
     stop_words=STOP_WORDS,
     negating_stop_words=frozenset({"no", "nor", "not", "n't"}),
@@ -54,16 +54,6 @@ ENGLISH = Language(
     infinitive_marker="to",
     past_participle_tag="VBN",
     implied_prepositions=grammar.IMPLIED_PREPOSITIONS,
-    answers=AnswerWording(
-        key_words=answers.key_words,
-        polarity=answers.polarity,
-        has_condition=answers.has_condition,
-        is_refusal=answers.is_refusal,
-        without_refusals=answers.without_refusals,
-        last_polarity=answers.last_polarity,
-        cues=CUES,
-        conclusion=answers.conclusion,
-        as_statement=answers.as_statement,
-        answer_lead="The answer is: ",
-    ),
+    answers=AnswerWording(polarity=answers.polarity, as_statement=answers.as_statement),
+    answer_cues=CUES,
 )

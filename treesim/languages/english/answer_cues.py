@@ -1,8 +1,8 @@
-"""The words by which an answer gives, weighs, rejects or takes back what it mentions."""
+"""The words by which an answer gives, weighs, rejects or takes back a letter or a figure."""
 
 import re
 
-from treesim.languages.answers import Cues
+from treesim.languages.answer_cues import Cues
 
 
 def _cue(*alternatives: str) -> re.Pattern[str]:
@@ -15,8 +15,6 @@ _BEFORE_A_LETTER = r"""[\s:*"'(\[{$-]*$"""
 _ANSWER_IS = rf"""\banswers?(?: to (?:\w+ ){{1,2}}question| here)?(?: {_IS}\b:?|["*]* ?[:=])"""
 _SENTENCE_START = r"(?:^|(?<=[.!?…;—–\n])|(?<=, but)|(?<= -))\s{0,3}"
 _HESITATION = r"(?:wait|actually|hmm+|oh|oops|sorry|hold on|but)[,.!…]*\s{1,3}"
-_TO_CLAUSE_END = r"(?:(?!\b(?:but|however|yet|so|actually|in fact)\b)[^,;:])*$"
-_BELIEVE = r"(?:say|says|said|think|thinks|thought|believed?|assumed?|claim(?:ed)?|guess|expect)"
 
 CUES = Cues(
     retraction=_cue(
@@ -27,8 +25,12 @@ CUES = Cues(
         rf"{_SENTENCE_START}(?:{_HESITATION}){{1,3}}(?:I meant?\b|(?:let me \w+(?: \w+){{0,2}}[.:,]\s)?"
         r"(?=(?:it is|it['’]s|it was|it should be) (?-i:[A-Z\d])))",
     ),
+    refusal=_cue(
+        r"\b(?:can not|could not|unable to|not able to|no way to) (?:\w+ )?"
+        r"(?:answer|say|tell|confirm|determined?|verify)\b",
+        r"\b(?:I|we) (?:do not know|am not (?:sure|certain)|have no idea)\b|\b(?:unclear|not say) (?:whether|if)\b",
+    ),
     final_answer=_cue(_ANSWER_IS, r"\bfinal answer\b"),
-    it_is=_cue(r"(?:it|that) (?:is|was|has|had)"),
     therefore=_cue(
         r"(?:^|(?<=[.,;:!] )|(?<=, and ))"
         r"(?:so|in total|altogether|leaving|which (?:leaves|gives|makes)|for a total of)\b(?! far)",
@@ -38,7 +40,6 @@ CUES = Cues(
     reason=_cue(r"\b(?:because|since|explanation|reasoning)\b", r", (?:as|which)\b"),
     check=_cue(r"\b(?:check(?:ing|s)?|verify|verification|note that|for comparison)\b"),
     alternative=_cue(r",? (?:or(?: else| maybe| perhaps| possibly)?|(?<=, )(?:maybe|perhaps|possibly)) "),
-    guesses=_cue(r"\b(?:either|maybe|perhaps|possibly|(?:could|might|may) (?:be|have been))\b"),
     asks_for_choice=_cue(r"\b(?:options?|choices?|choose|pick|select|following|statements?|answers?|best|correct)\b"),
     option_word=_cue(r"\b(?:options?|choices?|letter|statements?) (?=\(?[a-j]\b|\(?$)(?!a [a-z]{3})"),
     letter_joint=_cue(r",? (?:and|&) ", ", ?"),
@@ -74,22 +75,4 @@ CUES = Cues(
         r"ignores|fails)\b",
         r".*[✗✘❌]|:? no(?:,|$)",
     ),
-    contrast=_cue(r"(?:,| and|, and) not "),
-    polar_question=_cue(r"(?:is|was|are|were|could|might|did|does|maybe|perhaps)\b"),
-    compared_with=_cue(r"\b(?:than|unlike|instead of|as opposed to|compared (?:to|with)|confused with) $"),
-    doubts_next=_cue(
-        r"(?:(?<!no )(?<!little )\bdoubt (?:that|it|whether|if)|\b(?:misconception|myth) that|"
-        r"\bno (?:evidence|proof|record)|\b(?:mistakenly|wrongly|incorrectly|falsely)|\bif it (?:were|had been)|"
-        r"\b(?:at first|initially),? I thought|\btempting to|"
-        rf"\b(?:although|though|while) (?:some|many|most|you|one)(?: \w+){{0,2}} {_BELIEVE})\b{_TO_CLAUSE_END}",
-    ),
-    doubts_last=_cue(rf" {_IS} (?:wrong|incorrect|tempting|a (?:common )?(?:mistake|misconception|wrong \w+))\b"),
-    others_believe=_cue(rf"\b(?:some|many|most|you|one)(?: \w+){{0,2}} {_BELIEVE}\b[^,;:]*$"),
-    but=_cue(r"[^,;:]*[,;] (?:but|however|yet)\b"),
-    about_beliefs=_cue(rf"\b(?:{_BELIEVE}|myth|misconception|mistaken\w*|wrongly|incorrect\w*|falsely|confused)\b"),
-    alias=_cue(
-        r"\b(?:known (?:as|by)|called|named?|born|aka|short for|stands for|that is|i\.e\.)\W[^.;]{0,25}$", r"\($"
-    ),
-    stand_in=_cue("it|that"),
-    pleasantry=_cue(r"[!?:]", r"\b(?:question|answer|thanks|sure|okay|hello|hi|problem|course|step|solution|news)\b"),
 )

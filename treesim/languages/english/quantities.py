@@ -220,3 +220,7 @@ def _in_context(parse: Tagged, amount: Quantity) -> Quantity:
         elif counted or not (pos == "ADJ" or lemma == "of"):
             break
     return amount._replace(counted=counted)
+
+
+def includes_bound(text: str, start: int, value: Quantity) -> bool:
+    return abs(value.bound) == INCLUSIVE or text[start:].lower().startswith(("up to", "within", "upwards of"))

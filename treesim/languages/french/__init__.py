@@ -9,7 +9,7 @@ from treesim.languages.common.building import Negation, clause_around, full_lang
 from treesim.languages.common.morphology import with_shared_tags
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import answer_wording, words
+from treesim.languages.common.wording import words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 
@@ -85,5 +85,4 @@ FRENCH = full_language(
     forms_of_be=_BE,
     forms_of_have=_HAVE,
     agent_marker="par",
-    answers=answer_wording(frozenset(STOP_WORDS) - _NEGATION.words, "oui", "non", "La réponse est : "),
 )  # fmt: skip

@@ -7,7 +7,7 @@ from spacy.lang.de.stop_words import STOP_WORDS
 from treesim.languages.common.building import Negation, full_language
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import answer_wording, words
+from treesim.languages.common.wording import words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.german.tiger import in_shared_scheme
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
@@ -80,5 +80,4 @@ GERMAN = full_language(
     forms_of_be=_BE,
     forms_of_have=_HAVE,
     implied_prepositions={"iobj": "an", "nmod:poss": "von"},
-    answers=answer_wording(frozenset(STOP_WORDS) - _NEGATION.words, "ja", "nein", "Die Antwort ist: "),
 )  # fmt: skip

@@ -9,7 +9,7 @@ from treesim.languages.common.building import Negation, clause_around, full_lang
 from treesim.languages.common.morphology import with_passives, with_shared_tags
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import answer_wording, words
+from treesim.languages.common.wording import words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 
@@ -83,5 +83,4 @@ SPANISH = full_language(
     forms_of_be=_BE,
     forms_of_have=_HAVE,
     agent_marker="por",
-    answers=answer_wording(frozenset(STOP_WORDS) - _NEGATIONS, "sí", "no", "La respuesta es: "),
 )  # fmt: skip

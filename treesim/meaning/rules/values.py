@@ -53,6 +53,20 @@ def other_unknown_unit(pair: Comparison) -> Iterator[Edit]:
     return starmap(Edit, unknown_words(pair.a, pair.b, may_omit=True))
 
 
+def other_bound(pair: Comparison) -> Iterator[Edit]:
+    """One includes the value and the other does not, as in "at least 18" and "over 18". A negation turns a bound."""
+    in_a, in_b = pair.a.language.includes_bound, pair.b.language.includes_bound
+    if not (in_a and in_b) or pair.a.has_negation_word != pair.b.has_negation_word:
+        return
+    bounded = [(x, y) for x, y in pair.mentions.equal if x.parts[0].bound]
+    alike = [
+        (x, y) for x, y in bounded if in_a(pair.a.text, x.start, x.parts[0]) == in_b(pair.b.text, y.start, y.parts[0])
+    ]
+    for x, y in bounded:
+        if not any(x is p or y is q for p, q in alike):
+            yield Edit(with_counted(pair.a, x), with_counted(pair.b, y))
+
+
 def _rivals(pair: Comparison, kind: str) -> Iterator[Edit]:
     for x, y in pair.mentions.rivals:
         if ("quantity" if x.parts[0].dimension == "version" else x.kind) == kind:

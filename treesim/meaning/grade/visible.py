@@ -6,7 +6,6 @@ What is left out is overwritten with characters that `tidy` drops, so offsets st
 import re
 from collections.abc import Callable
 
-from treesim.languages.answers import blanked
 from treesim.languages.language import Language
 from treesim.languages.spelling import Respelt, tidy_with_origins
 
@@ -35,8 +34,13 @@ _DRESS = [
 
 def visible(answer: str, language: Language) -> str:
     text = _within_answer_tags(without_reasoning(answer))
-    taken_back = max((match.end() for match in language.answers.cues.retraction.finditer(text)), default=0)
+    taken_back = max((match.end() for match in language.answer_cues.retraction.finditer(text)), default=0)
     return undressed(blanked(text, 0, taken_back))
+
+
+def blanked(text: str, start: int, end: int) -> str:
+    """With spaces there, so that offsets still hold."""
+    return text[:start] + " " * (end - start) + text[end:]
 
 
 def with_origins(written: str, seen: Callable[[str], str], language: Language) -> Respelt:

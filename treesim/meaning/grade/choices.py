@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from treesim.languages.answers import Cues, blanked
-from treesim.languages.language import Language
-from treesim.meaning.answers.final import Final
-from treesim.meaning.overlap import share_found
+from treesim.languages.answer_cues import NO_CUES, Cues
+from treesim.meaning.grade.figures import Final
+from treesim.meaning.grade.visible import blanked
+from treesim.words import UNSPACED
 
 _LETTERS = "ABCDEFGHIJ"
 _LABEL = re.compile(r"(?<![^\s(\[])\(?([A-Ja-j])[.):\]] ")
-_LETTER = re.compile(r"(?<![\w°/&.\\-])(?<!\w')[A-Ja-j](?![\w/&+#-]|[.']\w)")
+_IN_WORD = rf"[^\W{UNSPACED}]"
+_LETTER = re.compile(rf"(?<!{_IN_WORD}|[°/&.\\-])(?<!\w')[A-Ja-j](?!{_IN_WORD}|[/&+#-]|[.']\w)")
 _CLAUSE_END = re.compile(r"[;!?]|\.(?= |$)")
 _NEARBY = 80  # characters
 # How plainly a letter is given as the answer.
@@ -26,9 +27,9 @@ class _Group(NamedTuple):
     letters: frozenset[str]
 
 
-def chosen(reference: str, answer: str, question: str, language: Language) -> Final | None:
-    """Nothing if the reference is no choice, or the answer makes none."""
-    options, cues = _options(question), language.answers.cues
+def chosen(reference: str, answer: str, question: str, cues: Cues) -> Final | None:
+    """Nothing if the reference is no choice, or if only the judge can tell what the answer chooses."""
+    options = _options(question)
     letters = _letters_of(reference, options, cues)
     wanted = letters or _letter_for(reference, options)
     is_choice = bool(options or cues.asks_for_choice.search(f"{question} {answer}"))
@@ -38,29 +39,28 @@ def chosen(reference: str, answer: str, question: str, language: Language) -> Fi
     groups = list(_groups(text, cues))
     ranks = [_rank(text, groups, place, options, cues) for place in range(len(groups))]
     best = max(ranks, default=_REJECTED)
-    if best <= _MENTIONED and not letters:
-        return None  # the option's words are better evidence than a stray letter
-    if best <= _MENTIONED and (named := _named(answer, options or _labelled(reference), language)):
-        return Final(0, len(answer), {named} == wanted)
-    if best == _REJECTED:
-        in_lower_case = {letter.upper() for letter in _LETTER.findall(text)} - {"A", "I"}
-        return (
-            None if not groups and (wanted <= in_lower_case or _labelled(reference)) else Final(0, len(answer), False)
-        )
     given = [group for group, rank in zip(groups, ranks) if rank == best]
+    if best <= _MENTIONED or (cues is NO_CUES and best < _DECLARED and len(groups) > 1):
+        is_mentioned = wanted <= {letter.upper() for letter in _LETTER.findall(text)}
+        is_rejected = best == _REJECTED and any(wanted & group.letters for group in groups)
+        may_be_in_words = bool(options or _LABEL.match(reference))
+        return None if (is_mentioned or may_be_in_words) and not is_rejected else Final(0, len(answer), False)
     if best == _DECLARED:
         given = given[-1:]
-    elif best == _MENTIONED and not is_choice:
-        given = given[:1]  # a letter can also be a vitamin or a note
     is_hedged = any(cues.alternative.search(text, group.start, group.end) for group in given)
     is_right = not is_hedged and {letter for group in given for letter in group.letters} == wanted
     return Final(given[0].start, given[-1].end, is_right)
 
 
-def _labelled(reference: str) -> dict[str, str]:
-    """The one option that "B) Saturn" tells of."""
-    label = _LABEL.match(reference)
-    return {label[1].upper(): reference[label.end() :]} if label else {}
+def option_in_words(reference: str, answer: str, question: str, cues: Cues) -> str:
+    """The reference as the answer would give it: a choice by its words, or else by its letter."""
+    options, label = _options(question), _LABEL.match(reference)
+    letters = _letters_of(reference, options, cues) or _letter_for(reference, options)
+    if len(letters) != 1:
+        return reference
+    words = options.get(min(letters)) or (reference[label.end() :] if label else reference)
+    has_letter = any(group.letters == letters for group in _groups(_without_letters_of_options(answer, options), cues))
+    return min(letters) if has_letter and words.lower() not in answer.lower() else words
 
 
 def _options(question: str) -> dict[str, str]:
@@ -90,17 +90,6 @@ def _letters_of(reference: str, options: Mapping[str, str], cues: Cues) -> froze
 
 def _letter_for(reference: str, options: Mapping[str, str]) -> frozenset[str]:
     return frozenset(letter for letter, text in options.items() if text.lower() == reference.rstrip(".").lower())
-
-
-def _named(answer: str, options: Mapping[str, str], language: Language) -> str:
-    """The one option whose words the answer asserts, or else its first sentence does."""
-    key_words = language.answers.key_words
-    for text in (answer, *language.sentences(answer)[:1]):
-        said = key_words(text, asserted_only=True)
-        named = [letter for letter, words in options.items() if share_found(key_words(words), said, language) == 1]
-        if len(named) == 1:
-            return named[0]
-    return ""
 
 
 def _without_letters_of_options(answer: str, options: Mapping[str, str]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from treesim.meaning.answers.figures import BOX, Figure, box_end, figures_of, is_surely_maths
-from treesim.meaning.answers.final import Final
-from treesim.meaning.answers.formulas import are_equal
+from treesim.meaning.grade.figures import BOX, Figure, Final, box_end, figures_of, is_surely_maths
+from treesim.meaning.grade.formulas import are_equal
+from treesim.meaning.grade.overlap import words_of
 from treesim.meaning.mentions import Counterparts
 from treesim.parsing.reading import Reading
 
@@ -20,21 +20,19 @@ _MARK = re.compile(r"#### ?(?=[-$]?\d[\d.,]*%?$)")  # as in GSM8K
 _SENTENCE_END = re.compile(r"[.!?](?= [^a-z]|$)|;")
 
 
-def arrived_at(reference: Reading, answer: Reading, said: str, question: Reading, same: Counterparts) -> Final | None:
-    """`said` is the answer's text without its refusals, and `same` has the counterparts of its quantities.
+def arrived_at(reference: Reading, answer: Reading, question: Reading, same: Counterparts) -> Final | None:
+    """`same` has the counterparts of the answer's quantities.
 
     Nothing if the reference is no figure, or the answer is prose without a formula or a conclusion.
     """
     wanted = _wanted(reference)
-    return _Working(wanted, answer, said, question, same).final() if wanted else None
+    return _Working(wanted, answer, question, same).final() if wanted else None
 
 
 def _wanted(reference: Reading) -> list[Figure]:
     """The figure that is all of a reference or that it marks as final; of an equation, each side."""
     text = reference.text
-    figures = figures_of(
-        reference, text, expects_formula=not re.search(r"\d[-–/]\d+[-/]\d|\d\d ?[-–] ?\d\d|\d-\d$", text)
-    )
+    figures = figures_of(reference, expects_formula=not re.search(r"\d[-–/]\d+[-/]\d|\d\d ?[-–] ?\d\d|\d-\d$", text))
     if marks := [*BOX.finditer(text), *_MARK.finditer(text)]:
         return [figure for figure in figures if figure.start >= marks[-1].end()][:1]
     if not figures or not _LEAD.fullmatch(text, 0, figures[0].start) or not _TRAIL.fullmatch(text, figures[-1].end):
@@ -45,21 +43,21 @@ def _wanted(reference: Reading) -> list[Figure]:
 
 
 class _Working:
-    def __init__(self, wanted: list[Figure], answer: Reading, said: str, question: Reading, same: Counterparts) -> None:
-        self.wanted, self.text, self.question, self.same = wanted, said, question, same
-        self.wording, self.cues = answer.language.answers, answer.language.answers.cues
+    def __init__(self, wanted: list[Figure], answer: Reading, question: Reading, same: Counterparts) -> None:
+        self.wanted, self.text, self.question, self.same = wanted, answer.text, question, same
+        self.cues, self.stop_words = answer.language.answer_cues, answer.language.stop_words
         self.wants_formula = any(figure.quantity is None for figure in wanted)
-        self.figures = figures_of(answer, said, self.wants_formula)
-        self.ends = [match.end() for match in _SENTENCE_END.finditer(said)] + [len(said)]
+        self.figures = figures_of(answer, self.wants_formula)
+        self.ends = [match.end() for match in _SENTENCE_END.finditer(self.text)] + [len(self.text)]
 
     def final(self) -> Final | None:
         if len(self.wanted) > 1:
             return self._equation()
-        if results := self._declared() or self._concluded() or self._wrong_opening():
+        if results := self._declared() or self._concluded():
             return self._judged(results)
         results = self._results(0, len(self.text))
         right = [figure for figure in results if self._is_right(figure)]
-        # A plain number in prose is weighed like any phrase, unless it is one of several guesses.
+        # A plain number in prose is left to the judge, unless it is one of several guesses.
         is_plain = not self.wants_formula and all(map(self._is_plain, right or self.figures))
         is_doubtful = self.wants_formula and not right and not any(is_surely_maths(x.formula) for x in self.wanted)
         if is_plain and not (right and all(map(self._is_guess, right))):
@@ -158,10 +156,8 @@ class _Working:
             return []
         first, (start, end) = sentences[0], sentences[-1]
         cues = list(self.cues.therefore.finditer(self.text, start, end))
-        asked = set(self.wording.key_words(self.question.text))
-        is_on_topic = not asked or any(
-            word.isalpha() for word in asked & set(self.wording.key_words(self.text[start:end]))
-        )
+        asked = set(words_of(self.question.text)) - self.stop_words
+        is_on_topic = not asked or any(map(str.isalpha, asked.intersection(words_of(self.text[start:end]))))
         is_worked = "=" in self.text or (first == (start, end) and len(self.figures) > 2)
         if cues and (is_on_topic or is_worked) and (results := self._results(cues[-1].start(), end)):
             return results
@@ -170,17 +166,6 @@ class _Working:
         opens_with_result = "=" not in self.text[slice(*first)] and any(map(self._is_news, self._results(*first)))
         last_sign = self.text.rfind("=", start, end)
         return [] if opens_with_result else self._results(max(start, self._step_start(last_sign)), end)
-
-    def _wrong_opening(self) -> list[Figure]:
-        """As in "It is 3. Phobos is 2 times larger.": the first sentence is the answer, and the rest is comment."""
-        opening = self._results(0, self.ends[0])
-        if len(opening) != 1 or self._is_right(opening[0]) or not self.question.text:
-            return []
-        before, after = self.text[: opening[0].start].strip(), self.text[opening[0].end : self.ends[0]]
-        is_bare = after == "." and (self.cues.it_is.fullmatch(before) or (not before and opening[0].formula != "1"))
-        is_given = any(opening[0].formula == quantity.written for quantity in self.question.quantities)
-        is_right_later = any(map(self._is_right, self.figures))
-        return opening if is_bare and is_right_later and not is_given else []
 
     def _is_news(self, figure: Figure) -> bool:
         return self._is_right(figure) and all(figure.formula != q.written for q in self.question.quantities)

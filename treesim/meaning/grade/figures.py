@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from treesim.languages.quantity import Quantity
-from treesim.meaning.answers.formulas import FUNCTIONS
+from treesim.meaning.grade.formulas import FUNCTIONS
 from treesim.parsing.reading import Reading
 
 BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
@@ -39,6 +39,14 @@ class Figure(NamedTuple):
     unit: Quantity | None = None  # one of the unit that follows it
 
 
+class Final(NamedTuple):
+    """The letter or the figure that an answer settles on."""
+
+    start: int
+    end: int
+    is_right: bool
+
+
 class _OneOf(NamedTuple):
     """The text "1 km", as much parsed as reading its quantity needs."""
 
@@ -56,13 +64,9 @@ def is_surely_maths(text: str) -> bool:
     return bool(_SURELY_MATHS.search(text))
 
 
-def figures_of(reading: Reading, text: str, expects_formula: bool) -> list[Figure]:
-    """`text` is the reading's, perhaps with parts blanked."""
-    plain = [
-        _plain_figure(q, text, reading)
-        for q in reading.quantities
-        if q.written and not q.is_vague and text[q.start : q.end].strip()
-    ]
+def figures_of(reading: Reading, expects_formula: bool) -> list[Figure]:
+    text = reading.text
+    plain = [_plain_figure(q, text, reading) for q in reading.quantities if q.written and not q.is_vague]
     in_maths = _maths_characters(text)
     formulas = [
         Figure(start, end, text[start:end], unit=_unit_after(text, end, reading))
@@ -84,7 +88,7 @@ def _plain_figure(quantity: Quantity, text: str, reading: Reading) -> Figure:
 
 def _signed(figure: Figure, text: str, reading: Reading) -> Figure:
     """With a sign that the reader of quantities does not know."""
-    cues, nearby = reading.language.answers.cues, max(0, figure.start - 20)
+    cues, nearby = reading.language.answer_cues, max(0, figure.start - 20)
     if both := _BOTH_SIGNS.search(text, nearby, figure.start):
         return Figure(both.start(), figure.end, f"±{figure.formula}", unit=figure.unit)
     if minus := cues.minus_next.search(text, nearby, figure.start):

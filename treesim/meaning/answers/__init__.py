@@ -1,1 +1,0 @@
-"""What an answer asserts, as against what it only mentions."""
