@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from treesim.analysis.toolkit import Toolkit
 from treesim.config.judges import Join, card_of
+from treesim.errors import InputError
 from treesim.evaluation.calibration import too_few_labels
 from treesim.evaluation.metrics import Floats
 from treesim.jobs.calibrate import calibrated, threshold_of
@@ -17,7 +18,6 @@ from treesim.jobs.train import Flags, trained_halves, with_new_judge
 from treesim.judge.opinions import Question, opinions_of
 from treesim.judge.parts import TextPair
 from treesim.meaning.evidence import SETTLED
-from treesim.neural.graphs.preparation import require_adaptable
 from treesim.neural.network import Network
 from treesim.results.training import Training
 from treesim.settings import Settings
@@ -49,7 +49,11 @@ def train_on_answers(
     tools: Toolkit, job: str, answers: Sequence[Asked], truth: Floats, precision: float
 ) -> tuple[Training, Settings]:
     settings, base, task = tools.settings, tools.network("judge"), _TASK_OF_JOB[job]
-    require_adaptable(base)
+    if not base.adapter:  # one that had learnt from answers alone would be of no use to `check`
+        raise InputError(
+            f"{settings.nli} has no judge to train. Make one with `luigi --module pipeline Train --nli {settings.nli}`, "
+            "or set the threshold alone with `calibrate`."
+        )
     is_judged = np.array([bool(answer.odds) and not answer.is_vetoed for answer in answers])
     settled = np.array([float(not answer.is_vetoed) for answer in answers])
     odds = np.array([min(answer.odds.values(), default=0.0) for answer in answers])

@@ -40,8 +40,11 @@ def chosen(reference: str, answer: str, question: str, cues: Cues) -> Final | No
     ranks = [_rank(text, groups, place, options, cues) for place in range(len(groups))]
     best = max(ranks, default=_REJECTED)
     given = [group for group, rank in zip(groups, ranks) if rank == best]
-    if best <= _MENTIONED or (cues is NO_CUES and best < _DECLARED and len(groups) > 1):
-        is_mentioned = wanted <= {letter.upper() for letter in _LETTER.findall(text)}
+    # An option's words are better evidence than a stray letter, which can also be a vitamin or a note.
+    names_option = not letters or any(words.lower() in answer.lower() for words in options.values())
+    is_stray = best == _MENTIONED and (names_option or not is_choice)
+    if best == _REJECTED or is_stray or (cues is NO_CUES and best < _DECLARED and len(groups) > 1):
+        is_mentioned = wanted <= {letter.upper() for letter in _LETTER.findall(text) if letter not in "ai"}
         is_rejected = best == _REJECTED and any(wanted & group.letters for group in groups)
         may_be_in_words = bool(options or _LABEL.match(reference))
         return None if (is_mentioned or may_be_in_words) and not is_rejected else Final(0, len(answer), False)
