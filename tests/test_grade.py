@@ -1,6 +1,7 @@
 """Grading answers."""
 
 import json
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 
 import treesim
 from support import cases, write_frame
-from treesim.errors import InputError
+from treesim.errors import InputError, UnreliableScoreWarning
 from treesim.testing import assert_answer, assert_same_meaning
 
 HARD = cases("answers")
@@ -47,6 +48,72 @@ def test_nine_in_ten_hard_cases_are_right_and_failures_have_reasons(model):
         for difference in grade.differences:
             assert not difference.span_a or grade.reference[slice(*difference.span_a)] == difference.a
             assert not difference.span_b or grade.answer[slice(*difference.span_b)] == difference.b
+
+
+def wrongly_graded(model, rows):
+    answers = [row["answer"].replace("\\n", "\n") for row in rows]
+    grades = model.grade(answers, [[row["reference"]] for row in rows], [row["question"] for row in rows])
+    return [row["answer"] for row, grade in zip(rows, grades) if grade.passed != (row["expected"] == "pass")]
+
+
+def test_mentions_lists_roles_and_fields(model):
+    assert len(wrongly_graded(model, cases("grade-more"))) <= 2
+
+
+def test_other_languages_are_graded_without_a_warning(model, multilingual):
+    rows = cases("grade-translated")
+    with warnings.catch_warnings(action="error", category=UnreliableScoreWarning):
+        assert len(wrongly_graded(model, rows)) <= 0.1 * len(rows)
+
+
+@pytest.mark.parametrize(
+    ("question", "reference", "answer", "reason"),
+    [
+        ("Who wrote Emma?", "Jane Austen", "Charles Dickens did.", "the answer does not say Jane Austen"),
+        ("Who wrote Emma?", "Jane Austen", "Sorry, I do not know.", "the answer declines"),
+        (
+            "Who wrote Emma?",
+            "Austen",
+            "Dickens, not Austen.",
+            "the answer mentions Austen, but does not give it as the answer",
+        ),
+        ("What do I need?", "a pen, a ruler and a compass", "A pen and a ruler.", "the answer does not say a compass"),
+        ("When do I take it?", "Take it before meals.", "Hello! Take it after meals.", "before became after"),
+    ],
+)
+def test_a_reason_says_what_is_amiss(model, question, reference, answer, reason):
+    (grade,) = model.grade([answer], [reference], [question])
+    assert [difference.message for difference in grade.differences] == [reason]
+
+
+def test_long_texts_are_graded_by_what_matters_in_them(model):
+    filler = " ".join(
+        f"Room {number} was painted last spring, and its windows face the garden." for number in range(60)
+    )
+    answers = [f"{filler} The spare key is kept in the {place}. {filler}" for place in ("boiler house", "post office")]
+    grades = model.grade(answers, ["the boiler house"] * 2, [f"{filler} Where is the spare key kept?"] * 2)
+    assert [grade.passed for grade in grades] == [True, False]
+    steps = [
+        "Switch off the power at the main panel before you touch any of the wires.",
+        "Unscrew the cover plate and pull the old socket gently out of the wall.",
+        "Take a photograph of the wiring so that you can copy it afterwards.",
+        "Connect the wires to the new socket and tighten every terminal firmly.",
+        "Test the socket with a lamp once the power is back on.",
+    ]
+    grades = model.grade([" ".join(["Gladly!", *steps]), " ".join(steps[:2] + steps[3:])], [" ".join(steps)] * 2)
+    assert [grade.passed for grade in grades] == [True, False]
+
+
+def test_a_model_that_has_not_learnt_to_grade_goes_by_its_own_odds(model):
+    rows = (
+        ["It was written by Jane Austen.", "It was written by Dickens."],
+        ["Jane Austen"] * 2,
+        ["Who wrote Emma?"] * 2,
+    )
+    plain = treesim.load("fast", judge="none", int8=True)
+    with pytest.warns(UnreliableScoreWarning, match="has no judge"):
+        grades = plain.grade(*rows)
+    assert [grade.passed for grade in grades] == [True, False]
 
 
 def test_references_may_be_one_or_several(model):

@@ -135,6 +135,21 @@ def test_a_user_moves_the_line_and_the_result_is_kept(model, command, tmp_path):
         assert index.lookup("The nurse found a red lamp.")
 
 
+def test_a_user_teaches_the_judge_what_a_right_answer_is(model, command, tmp_path):
+    """To this user the colour of a thing does not matter, and who handled it does."""
+    rows = [
+        {"reference": a, "answer": b, "question": f"What happened in week {n}?", "label": y}
+        for n, (a, b, y) in enumerate(OWN)
+    ]
+    Path("graded.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    printed = command("train", "graded.jsonl", "-o", "mine", "--model", "fast", "--precision", "0.9", "--jobs", "1")
+    assert "After, held out" in printed and read_card("mine").data[-1].name == "own answers"
+    mine, fast, unseen = treesim.load("mine"), treesim.load("fast"), (*UNSEEN[::-1], ["What happened today?"] * 2)
+    assert list(map(bool, mine.grade(*unseen))) == [True, False] and not any(fast.grade(*unseen))
+    assert not mine.grade("The nurse found 3 red lamps.", "The nurse found 4 red lamps.")[0]
+    assert mine.check("The dog chased the cat.", "The cat was chased by the dog.")
+
+
 def test_labels_that_teach_nothing_leave_the_model_alone(tiny):
     a, b, labels = zip(*OWN)
     mine = treesim.load("fast", nli=tiny, jobs=1)
