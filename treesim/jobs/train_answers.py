@@ -51,7 +51,7 @@ def train_on_answers(
     settings, base, task = tools.settings, tools.network("judge"), _TASK_OF_JOB[job]
     if not base.adapter:  # one that had learnt from answers alone would be of no use to `check`
         raise InputError(
-            f"{settings.nli} has no judge to train. Make one with `luigi --module pipeline Train --nli {settings.nli}`, "
+            f"{settings.nli} has no judge to train. Run `luigi --module pipeline Train --nli {settings.nli}`, "
             "or set the threshold alone with `calibrate`."
         )
     is_judged = np.array([bool(answer.odds) and not answer.is_vetoed for answer in answers])

@@ -15,7 +15,7 @@ def judged_pairs(question: str, reference: str, answer: str, language: Language)
     """One for each part of a long reference. The answer is right if it gives them all."""
     question = _shortened(question)
     return [
-        (f"{question} {_excerpt(answer, part, language)}".strip(), f"{question} {part}".strip())
+        (f"{question} {_excerpt(answer, part, language)}".strip(), f"Answer: {part}")
         for part in _parts(reference, language)
     ]
 
