@@ -76,10 +76,10 @@ def test_every_written_file_is_read_by_a_source_and_gives_both_labels():
 
 def test_pairs_that_share_a_text_stay_in_one_half():
     examples = labelled_examples(*zip(*OWN))
-    sides = {}
-    for example, is_first in zip(examples, halves(examples, 0)):
+    sides, in_first = {}, halves([example.group for example in examples], 0)
+    for example, is_first in zip(examples, in_first):
         assert all(sides.setdefault(text, is_first) == is_first for text in (example.a, example.b))
-    assert abs(sum(halves(examples, 0)) - 60) <= 1
+    assert abs(sum(in_first) - 60) <= 1
 
 
 def test_training_is_seeded_and_goes_on_where_it_was_stopped(tiny, tmp_path, monkeypatch):
@@ -133,6 +133,21 @@ def test_a_user_moves_the_line_and_the_result_is_kept(model, command, tmp_path):
     assert treesim.load("one.json").check(*UNSEEN)[0]
     with treesim.Index(tmp_path / "index") as index:
         assert index.lookup("The nurse found a red lamp.")
+
+
+def test_a_user_teaches_the_judge_what_a_right_answer_is(model, command, tmp_path):
+    """To this user the colour of a thing does not matter, and who handled it does."""
+    rows = [
+        {"reference": a, "answer": b, "question": f"What happened in week {n}?", "label": y}
+        for n, (a, b, y) in enumerate(OWN)
+    ]
+    Path("graded.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    printed = command("train", "graded.jsonl", "-o", "mine", "--model", "fast", "--precision", "0.9", "--jobs", "1")
+    assert "After, held out" in printed and read_card("mine").data[-1].name == "own answers"
+    mine, fast, unseen = treesim.load("mine"), treesim.load("fast"), (*UNSEEN[::-1], ["What happened today?"] * 2)
+    assert list(map(bool, mine.grade(*unseen))) == [True, False] and not any(fast.grade(*unseen))
+    assert not mine.grade("The nurse found 3 red lamps.", "The nurse found 4 red lamps.")[0]
+    assert mine.check("The dog chased the cat.", "The cat was chased by the dog.")
 
 
 def test_labels_that_teach_nothing_leave_the_model_alone(tiny):
