@@ -13,7 +13,7 @@ from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
 from treesim.datasets.dataset import Pair
 from treesim.datasets.grounded_sets import json_lines
-from treesim.meaning.support.baselines import closest_pairs, plain_sentences
+from treesim.evaluation.baselines import closest_pairs, plain_sentences
 from treesim.parsing.parse import plain
 from treesim.results.support import Support
 

@@ -15,7 +15,7 @@ from treesim.evaluation import weighing
 from treesim.evaluation.calibration import verdict_thresholds
 from treesim.evaluation.experiments import point_label
 from treesim.evaluation.metrics import measure
-from treesim.evaluation.support import LabelledAnswers, best_threshold, fit_claim_weights
+from treesim.evaluation.support import balanced_accuracy, best_threshold
 from treesim.evaluation.tuning import (
     FOLDS,
     Labelled,
@@ -26,11 +26,9 @@ from treesim.evaluation.tuning import (
     fit_penalties,
     keep_untested,
 )
-from treesim.meaning.decide import decided
 from treesim.meaning.evidence import from_columns
-from treesim.meaning.support.pooling import weakest
+from treesim.meaning.verify.pooling import weakest
 from treesim.messages import notify
-from treesim.profiles import MEASURES
 from treesim.settings import Settings
 from treesim.training.joining import chances_under, fitted_join
 from treesim_tasks.planning.plan import Trial
@@ -126,27 +124,25 @@ def fitted_grade(settings: Settings, trial: Trial, report: Report) -> tuple[Sett
 
 def fitted_verify(settings: Settings, report: Report) -> tuple[Settings, list[str]]:
     trial, *baselines = report.plan.trials
-    datasets = _labelled_answers(trial, report)
-    weights, bias = fit_claim_weights(datasets, MEASURES["verify"])
-    fitted = {f"verify_{name}": value for name, value in (weights | {"bias": bias}).items()}
-    best, lines = settings.changed(**fitted, supported_from=0.5), []
-    for dataset, named in zip(datasets, trial.datasets):
-        labels = decided(from_columns(dataset.parts), best.answer_profile("verify")).parts["label"]
-        value = dataset.balanced_accuracy(weakest(labels, dataset.parts) > 0)
-        lines.append(f"{value:.4f}  balanced_accuracy on {named.name}")
-        _warn_at_chance(named.name, "balanced_accuracy", value)
-    for baseline in baselines:
-        scores = [task.scored.load()[0] for task in report.evaluations(baseline)]
-        threshold = best_threshold(_labelled_answers(baseline, report), scores)
-        lines.append(f"The best threshold of the baseline {baseline.job} is {threshold}.")
-    return best, lines
-
-
-def _labelled_answers(trial: Trial, report: Report) -> list[LabelledAnswers]:
     tasks = report.evaluations(trial)
     if any(task.main != "roc_auc" for task in tasks):
         raise InputError("Tuning verify needs, in each data set, answers that are supported and answers that are not.")
-    return [LabelledAnswers(task.scored.parts(), task.parsed.source.column("gold")) for task in tasks]
+    join, scores = card_of(settings).joins.get("supported", Join()), []
+    for parts in (task.scored.parts() for task in tasks):
+        scores.append(weakest(chances_under(join, from_columns(parts)), parts))
+    gold = [task.parsed.source.column("gold") for task in tasks]
+    best, lines = best_threshold(scores, gold, _PASS_MARKS), []
+    for task, found, truth in zip(tasks, scores, gold):
+        value = balanced_accuracy(found, truth, best)
+        lines.append(f"{value:.4f}  balanced_accuracy on {task.label}")
+        _warn_at_chance(task.label, "balanced_accuracy", value)
+    for baseline in baselines:
+        of_baseline = report.evaluations(baseline)
+        scores = [task.scored.load()[0] for task in of_baseline]
+        marks = np.unique(np.concatenate(scores).round(4)).tolist()
+        threshold = best_threshold(scores, [task.parsed.source.column("gold") for task in of_baseline], marks)
+        lines.append(f"The best threshold of the baseline {baseline.job} is {threshold}.")
+    return settings.changed(supported_from=best), lines
 
 
 def _warn_at_chance(dataset: str, metric: str, value: float) -> None:

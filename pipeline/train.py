@@ -38,7 +38,7 @@ class Train(FileGoal):
         label, settings = self.one_model(self.model or ("" if self.config else "fast"))
         target = Path(self.out).expanduser() if self.out else self.site.reports / "trained" / Path(label).stem
         check_writable(target / SAVED_NAME, can_force=False)
-        require_verdicts(settings, "check")
+        require_verdicts(settings)
         joined = Join(site=self.site, course=self._course(planner, settings), recipe=planner.recipe(settings))
         yield from self.missing([joined])
         self._publish(joined, target)

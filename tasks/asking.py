@@ -12,6 +12,7 @@ from treesim_tasks.score import ScoringStage
 
 if TYPE_CHECKING:
     from treesim.meaning.entailment import CrossEncoder
+    from treesim.meaning.judging import Judge
 
 
 class AskingStage(ScoringStage):
@@ -25,6 +26,13 @@ class AskingStage(ScoringStage):
 
     def read(self, texts: list[str]) -> list[Reading]:
         return list(map(Reading, parse_texts(texts, self.recipe.parser, self.site.sentence_cache(), self.site.workers)))
+
+    def judge(self) -> "Judge":
+        from treesim.meaning.judging import Judge
+
+        assert self.recipe.network
+        language_code = self.recipe.settings.language_code
+        return Judge(self.recipe.network, language_code, self.site.sentence_cache(), self.site.workers)
 
     def cross_encoder(self) -> "CrossEncoder":
         from treesim.meaning.entailment import CrossEncoder

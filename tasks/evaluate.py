@@ -51,7 +51,7 @@ class Evaluate(ModelStage):
         from treesim.evaluation.metrics import evaluate
         from treesim.evaluation.rules import rule_worths
         from treesim.evaluation.verdicts import part_metrics, verdict_metrics
-        from treesim.meaning.support.pooling import weakest
+        from treesim.meaning.verify.pooling import weakest
 
         source = self.parsed.source
         gold = source.column("gold")

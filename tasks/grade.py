@@ -27,10 +27,8 @@ class Grade(AskingStage):
     def measure(self, shard: int) -> "Scored":
         from treesim.meaning.decide import decided
         from treesim.meaning.grade.weighing import weigh_answers
-        from treesim.meaning.judging import Judge
 
-        assert self.recipe.network
         settings, columns = self.recipe.settings, self.parsed.source.shard(shard)
-        judge = Judge(self.recipe.network, settings.language_code, self.site.sentence_cache(), self.site.workers)
+        judge = self.judge()
         best = weigh_answers(columns["text_b"], columns["references"], columns["question"], self.read, judge, settings)
         return decided([weighed.evidence for weighed in best], profile_of(settings, "grade"))

@@ -162,11 +162,12 @@ class ReadPairs(DatasetStage):
 
 def telling_texts(pair: Pair) -> list[str]:
     """Those that tell a row's language, as in the commands."""
+    from treesim.datasets.transcripts import last_question
     from treesim.languages.routing import answer_row, sourced_row
 
     if not pair.references:
         return [plain(pair.a), plain(pair.b)]
-    return (answer_row if pair.a else sourced_row)(plain(pair.b), pair.references, pair.question)
+    return (answer_row if pair.a else sourced_row)(plain(pair.b), pair.references, last_question(pair.question))
 
 
 def _write_shard(path: Path, pairs: Sequence[Pair]) -> None:

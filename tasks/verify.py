@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from treesim.config.judges import card_of, profile_of
 from treesim.config.versions import STAGE_VERSIONS
 from treesim.profiles import baseline_profile
+from treesim.registry import DEFAULT_LANGUAGE
 from treesim_tasks.asking import AskingStage
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.records import record
 from treesim_tasks.stage import Stage
 
 if TYPE_CHECKING:
-    from treesim.jobs.verify import Answer
     from treesim.kernels.protocol import Scored
+    from treesim.meaning.verify.weighing import Answer
 
 
 class Verify(AskingStage):
@@ -21,28 +23,36 @@ class Verify(AskingStage):
     def upstream(self) -> Mapping[str, Stage]:
         """Not Parse, which would take each answer for one sentence."""
         assert self.recipe.network
-        return {**self.parsed.upstream, "model": FetchModel(site=self.site, model=self.recipe.network)}
+        stages = {**self.parsed.upstream, "model": FetchModel(site=self.site, model=self.recipe.network)}
+        if self.recipe.vectors.kind == "encoder" and self.recipe.settings.language_code != DEFAULT_LANGUAGE:
+            stages["encoder"] = FetchModel(site=self.site, model=self.recipe.vectors)
+        return stages
 
     def settings(self) -> Mapping[str, Any]:
-        return {**super().settings(), "parser": self.recipe.parser.identity, "parse_version": STAGE_VERSIONS["Parse"]}
+        join, recipe = card_of(self.recipe.settings).joins.get("supported"), self.recipe
+        versions = {"parse_version": STAGE_VERSIONS["Parse"], "judge": STAGE_VERSIONS["Judge"]}
+        models = {"parser": recipe.parser.identity, "vectors": recipe.vectors.identity}
+        return {**super().settings(), "join": join and [join.weights, join.bias], **versions, **models}
 
     def answers(self, shard: int) -> list["Answer"]:
-        from treesim.jobs.verify import Answer
+        from treesim.meaning.verify.weighing import Answer
 
         columns = self.parsed.source.shard(shard)
         return list(map(Answer, columns["text_b"], map(tuple, columns["references"]), columns["question"]))
 
     def measure(self, shard: int) -> "Scored":
-        from treesim.jobs.verify import weigh_answers
-        from treesim.meaning.support.pooling import decided_by_claim
+        from treesim.jobs.verify import RecentSources, weigh_in_batches
+        from treesim.meaning.verify.pooling import decided_by_claim
 
         settings = self.recipe.settings
-        weighed = weigh_answers(self.answers(shard), self.read, self.cross_encoder(), settings)
-        return decided_by_claim(weighed, settings.answer_profile("verify"))
+        sources = RecentSources(settings, self.recipe.vectors)
+        weighed = weigh_in_batches(self.answers(shard), sources, self.read, self.judge(), settings)
+        claims = ([each.evidence for each in statements if each.is_claim] for statements, _ in weighed)
+        return decided_by_claim(claims, profile_of(settings, "verify"))
 
 
 class VerifyBaseline(Verify):
-    """What one could do without claims, trees or rules."""
+    """What one could do without structure, a judge or exact checks."""
 
     baseline: str = record(str)
 
@@ -50,9 +60,9 @@ class VerifyBaseline(Verify):
         return {**super().settings(), "baseline": self.baseline, "threshold": baseline_profile(self.baseline).yes_from}
 
     def measure(self, shard: int) -> "Scored":
+        from treesim.evaluation.baselines import weigh_plainly
         from treesim.languages import language_named
-        from treesim.meaning.support.baselines import weigh_plainly
-        from treesim.meaning.support.pooling import decided_by_claim
+        from treesim.meaning.verify.pooling import decided_by_claim
 
         language, answers = language_named(self.recipe.settings.language), self.answers(shard)
         weighed = weigh_plainly(self.baseline, [answer[:2] for answer in answers], language, self.cross_encoder())

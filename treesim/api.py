@@ -10,6 +10,7 @@ import numpy as np
 from treesim.analysis.corpora import Corpora
 from treesim.analysis.saved import definition_of, model_file, save_model
 from treesim.analysis.toolkit import Toolkit
+from treesim.datasets.transcripts import last_question
 from treesim.documents.document import Document
 from treesim.documents.reading import read_document
 from treesim.errors import FileNameWarning, InputError
@@ -25,19 +26,18 @@ from treesim.jobs.arguments import (
     warn_about,
     warn_about_corpus,
 )
-from treesim.jobs.calibrate import calibrated, chances_of, threshold_of
+from treesim.jobs.calibrate import calibrated, chances_of
 from treesim.jobs.check import check_pairs
 from treesim.jobs.diff.changes import Diff
 from treesim.jobs.diff.comparing import compare_documents
 from treesim.jobs.grade import grade_answers
-from treesim.jobs.improvement import compared, figures_of
 from treesim.jobs.routing import by_language, corpus_tools, picked
 from treesim.jobs.score import explain_pair, score_pairs, scorer
 from treesim.jobs.search import retrieval
 from treesim.jobs.search.deduplication import Deduplication, deduplicate
 from treesim.jobs.search.duplicates import every_duplicate
 from treesim.jobs.search.retrieval import Duplicate, Hit
-from treesim.jobs.verify import Shelf, verify_answers
+from treesim.jobs.verify import RecentSources, recent_sources, verify_answers
 from treesim.jobs.verify_arguments import answers_to_verify
 from treesim.kernels.definiteness import warn_if_not_psd
 from treesim.kernels.leaves import Floats
@@ -101,7 +101,7 @@ class Model:
         self.tools = Toolkit(settings, Workers(jobs, cluster), statistics, tag_vectors, cache)
         self.corpora = Corpora(self.tools)
         self.not_applied = dict(not_applied or {})  # what an earlier release stored, and this one has no use for
-        self._shelves: dict[bool, Shelf] = {}  # for this model's own networks, and for the multilingual ones
+        self._sources: dict[bool, RecentSources] = {}  # for its own networks, and for the multilingual ones
 
     @property
     def settings(self) -> Settings:
@@ -181,13 +181,13 @@ class Model:
         return grade_answers(self.tools, given, choices, asked)
 
     @overload
-    def verify(self, answer: str, sources: Any, question: str | None = None) -> Support: ...
+    def verify(self, answer: str, sources: Any, question: Any = None) -> Support: ...
     @overload
     def verify(
-        self, answer: Iterable[str], sources: Any, question: Texts | None = None, *, questions: Texts | None = None
+        self, answer: Iterable[str], sources: Any, question: Any = None, *, questions: Any = None
     ) -> list[Support]: ...
     def verify(
-        self, answer: Texts, sources: Any, question: Texts | None = None, *, questions: Texts | None = None
+        self, answer: Texts, sources: Any, question: Any = None, *, questions: Any = None
     ) -> Support | list[Support]:
         """Whether an answer is supported by its sources, claim by claim.
 
@@ -195,7 +195,7 @@ class Model:
             answer: a generated text, or a list of them.
             sources: a passage or a list of passages; for a list of answers, one such item each. A passage is a text, a
                 record (a dict, or JSON), or the `pathlib.Path` of a file.
-            question: what the answer replies to, if you have that.
+            question: what the answer replies to, if you have that: a text, or a list of chat messages.
             questions: the same for a list of answers.
 
         Returns:
@@ -203,9 +203,9 @@ class Model:
 
         Example:
             >>> sources = ["Refunds take 5 days.", "Shipping costs $4."]
-            >>> found = model.verify("Refunds take 5 days, and shipping costs $9.", sources)
+            >>> found = model.verify("Refunds take 5 days. Shipping costs $9.", sources)
             >>> found.supported, [(claim.text, claim.status) for claim in found.claims]
-            (False, [('Refunds take 5 days', 'supported'), ('shipping costs $9.', 'contradicted')])
+            (False, [('Refunds take 5 days.', 'supported'), ('Shipping costs $9.', 'contradicted')])
             >>> found.claims[1].differences[0].message, found.claims[1].evidence[0].source
             ('the source says $4, not $9', 1)
         """
@@ -213,11 +213,11 @@ class Model:
         warn_about([each.text for each in answers], self.settings)
 
         def verified(tools: Toolkit, rows: list[int]) -> list[Support]:
-            shelf = self._shelves.setdefault(tools.is_sibling, Shelf(tools.language, tools.reader.read))
-            return verify_answers(tools, picked(answers, rows), shelf)
+            recent = self._sources.setdefault(tools.is_sibling, recent_sources(tools))
+            return verify_answers(tools, picked(answers, rows), recent)
 
-        texts = [sourced_row(each.text, each.sources, each.question) for each in answers]
-        found = by_language(self.tools, texts, verified, network="nli")
+        texts = [sourced_row(each.text, each.sources, last_question(each.question)) for each in answers]
+        found = by_language(self.tools, texts, verified, network="judge")
         return found[0] if isinstance(answer, str) else found
 
     def diff(self, old: str | Path, new: str | Path) -> Diff:
@@ -305,7 +305,7 @@ class Model:
     ) -> Training:
         """Teach the model's judge where you draw the line, and set its thresholds. It needs the whole install.
 
-        The arguments are those of `calibrate`. For answers with their sources, only the threshold is set.
+        The arguments are those of `calibrate`.
         The trained judge lasts as long as this process, unless you `save` it.
 
         Returns:
@@ -320,13 +320,8 @@ class Model:
         job, a, b, truth = labelled_rows(a, b, labels, precision, grades or questions is not None, verify)
         if job == "check":
             training, settings = self._trained_judge(a, b, truth, precision)
-        elif job == "grade":
-            training, settings = self._trained_to_grade(a, b, questions, truth, precision)
         else:
-            chances = self._chances(job, a, b, questions)
-            before = figures_of(chances, truth, threshold_of(self.settings, job))
-            found, settings = calibrated(self.settings, job, chances, truth, precision)
-            training = compared(before, found, chances, truth)
+            training, settings = self._trained_on_answers(job, a, b, questions, truth, precision)
         if training.applied:
             self.tools.settings = settings
         return training
@@ -346,16 +341,19 @@ class Model:
             raise InputError("These pairs are not English. Train the model `multilingual` on them.")
         return train_judge(self.tools, first, second, truth, precision)
 
-    def _trained_to_grade(
-        self, a: list[Any], b: list[Any], questions: Texts | None, truth: Floats, precision: float
+    def _trained_on_answers(
+        self, job: str, a: list[Any], b: list[Any], questions: Texts | None, truth: Floats, precision: float
     ) -> tuple[Training, Settings]:
         require("torch", "Training")
-        from treesim.jobs.train_answers import graded, train_on_answers
+        from treesim.jobs.train_answers import graded, train_on_answers, verified
 
-        answers, references, asked = answers_to_grade(a, b, questions)
-        if self.tools.for_corpus([*self._read(answers, "a"), *asked]) is not self.tools:
+        if self.tools.for_corpus(self._read(a, "a")) is not self.tools:
             raise InputError("These answers are not English. Train the model `multilingual` on them.")
-        return train_on_answers(self.tools, "grade", graded(self.tools, answers, references, asked), truth, precision)
+        if job == "grade":
+            asked = graded(self.tools, *answers_to_grade(a, b, questions))
+        else:
+            asked = verified(self.tools, answers_to_verify(a, b, questions, self.tools.language))
+        return train_on_answers(self.tools, job, asked, truth, precision)
 
     def explain(self, a: Text, b: Text) -> Explanation:
         """Why two texts get their score.

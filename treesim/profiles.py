@@ -1,4 +1,4 @@
-"""Profiles: the weights and thresholds that were fitted for an entailment model, from configs/profiles.toml."""
+"""Profiles: what a job decides by, and the settings that go with an entailment model in configs/profiles.toml."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -9,21 +9,7 @@ from treesim.hashing import sha256
 from treesim_configs import shipped
 
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"
-# What `verify` weighs. A measure's weight is the setting `<job>_<measure>`.
-MEASURES = {
-    "verify": (
-        "entailment",
-        "contradiction",
-        "found",
-        "structure",
-        "objections",
-        "exact_objections",
-        "dossier",
-        "claims",
-    ),
-}
 BASELINES = ("sentence-entailment", "word-overlap")
-WEIGHTS = [f"{job}_{name}" for job, names in MEASURES.items() for name in (*names, "bias")]
 
 
 class Profile(NamedTuple):
@@ -54,21 +40,11 @@ def known_model(nli: str) -> str:
 
 
 def profile_settings(nli: str) -> dict[str, Any]:
-    """Those fitted for a model; else the unfitted ones."""
-    if not (name := known_model(nli)):
-        return _unfitted()
-    fitted = shipped("profiles")["profiles"][name]["settings"]
-    jobs = tuple(job for job in MEASURES if f"{job}_bias" in fitted)  # any other keeps the unfitted weights
-    settings = _unfitted() | {weight: 0.0 for weight in WEIGHTS if weight.startswith(jobs)} | dict(fitted)
-    return settings if name == nli else settings | {"nli_revision": ""}
-
-
-def _unfitted() -> dict[str, Any]:
-    return dict.fromkeys(WEIGHTS, 0.0) | dict(shipped("profiles")["unfitted"])
-
-
-def is_unfitted(settings: Mapping[str, Any], job: str) -> bool:
-    return all(settings[name] == value for name, value in _unfitted().items() if name.startswith(job))
+    """Those that go with a model, such as its judge."""
+    settings, name = dict(shipped("profiles")["unknown"]), known_model(nli)
+    if name:
+        settings |= shipped("profiles")["profiles"][name]["settings"]
+    return settings | {"nli_revision": ""} if name and name != nli else settings
 
 
 @cache

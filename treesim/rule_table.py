@@ -13,6 +13,8 @@ _SOURCES = (
     "parsing/reading.py",
     "languages/**/*.py",
     "judge/*.py",
+    "documents/*.py",
+    "datasets/transcripts.py",
     "jobs/grade.py",
     "jobs/verify.py",
     "jobs/search/lookup.py",
@@ -51,6 +53,12 @@ class Rule:
 
 # It has no function, since JSON is compared before anything is parsed.
 FIELD_RULE = Rule("field", "", "other", CONFLICT, _ANSWERS)
+# Nor have these, which are in meaning/verify/. They read a whole answer with its markup.
+VALUE_RULE = Rule("claim-figure", "", "quantity", CONFLICT, _CLAIMS, "the source says {a}, not {b}")
+CITATION_RULE = Rule("citation", "", "other", DOUBT, _CLAIMS, "this is not in source {a}")
+QUOTATION_RULE = Rule("quotation", "", "other", DOUBT, _CLAIMS, "no source has this quotation word for word")
+CODE_RULE = Rule("code", "", "name", DOUBT, _CLAIMS, "{b} is not in the sources")
+ORDER_RULE = Rule("step-order", "", "other", CONFLICT, _CLAIMS, "the source has this step before “{a}”")
 RULES = (
     # A grade gives the first rule that fires as its reason, and these read the figure whole.
     Rule("choice", "grade.candidate:other_choice", "other", CONFLICT, _ANSWERS, "the answer does not choose {a}"),
@@ -71,19 +79,11 @@ RULES = (
     Rule("unknown-unit", "values:other_unknown_unit", "quantity", CONFLICT, _ANSWERS),
     Rule("unreadable", "unreadable:unreadable_change", "other", DOUBT),
     Rule("table-cells", "tables:several_cells", "other", DOUBT, ("diff",), "several cells changed"),
-    Rule("claim-figure", "claims:other_figure", "quantity", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
-    Rule("claim-date", "claims:other_date", "date", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
-    Rule("claim-negation", "claims:other_polarity", "negation", CONFLICT, _CLAIMS, "{a} became {b}"),
-    Rule("claim-roles", "claims:swapped_roles", "role", CONFLICT, _CLAIMS, "the source says {a}"),
-    Rule("claim-opposite", "claims:opposite", "opposite", CONFLICT, _CLAIMS, "the source says {a}, not {b}"),
-    Rule("denied-field", "claims:denied_field", "negation", CONFLICT, _CLAIMS, "the record says {a}"),
-    Rule("empty-field", "claims:empty_field", "added", DOUBT, _CLAIMS, "the record has no value for {b}"),
-    Rule("new-figure", "claims:new_figure", "quantity", DOUBT, _CLAIMS, "no source says {b}"),
-    Rule("new-date", "claims:new_date", "date", DOUBT, _CLAIMS, "no source says {b}"),
-    Rule("new-name", "claims:new_name", "name", DOUBT, _CLAIMS, "no source names {b}"),
-    Rule("own-experience", "claims:own_experience", "added", DOUBT, _CLAIMS, "no source says this of the writer"),
-    Rule("claim-contradiction", "claims:contradiction", "opposite", DOUBT, _CLAIMS, "the source says otherwise"),
-    Rule("not-entailed", "claims:not_entailed", "added", DOUBT, _CLAIMS, "the sources do not say this"),
+    VALUE_RULE,
+    CITATION_RULE,
+    QUOTATION_RULE,
+    CODE_RULE,
+    ORDER_RULE,
 )
 
 

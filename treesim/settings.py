@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from treesim.errors import InputError, unknown
 from treesim.options import Option
-from treesim.profiles import DEFAULT_NLI, MEASURES, Profile, profile_settings
-from treesim.profiles import WEIGHTS as FITTED_WEIGHTS
+from treesim.profiles import DEFAULT_NLI, profile_settings
 from treesim.registry import (
     DEFAULT_LANGUAGE,
     DETECTED,
@@ -30,7 +29,6 @@ NO_JUDGE = "none"  # as the setting `judge`: the odds of `nli` alone
 STOP_WORD_LISTS = ("none", "english", "paper")
 _SCORE_STAGES = ("Parse", "Words", "CorpusStats", "Embed", "AssembleTrees", "Entail", "Score")
 _OF_KERNELS = {name for kernel in KERNELS.values() for name in kernel.settings}
-_FITTED = profile_settings(DEFAULT_NLI)
 
 
 def _setting(default: T, stage: str, *choices: str, **limits: Any) -> T:
@@ -95,7 +93,9 @@ class Settings:
     entailment_scale: float = _setting(12.0, "Score", low=0.01, when=lambda settings: settings.entailment > 0)
 
     nli: str = _setting(DEFAULT_NLI, "Entail", when=_is("scoring_network", "nli"))
-    nli_revision: str = _setting(_FITTED["nli_revision"], "Entail", when=_is("scoring_network", "nli"))
+    nli_revision: str = _setting(
+        profile_settings(DEFAULT_NLI)["nli_revision"], "Entail", when=_is("scoring_network", "nli")
+    )
     int8: bool = _setting(False, "Entail", when=lambda settings: settings.int8 and settings.scoring_network == "nli")
     cross_encoder: str = _setting(
         "cross-encoder/stsb-distilroberta-base", "Entail", when=_is("scoring_network", "cross_encoder")
@@ -117,16 +117,7 @@ class Settings:
     pass_from: float = _setting(0.5, "Grade", low=1e-3, high=1)
 
     # Of `verify`.
-    supported_from: float = _setting(_FITTED["supported_from"], "Verify", low=1e-3, high=1)
-    verify_entailment: float = _setting(_FITTED["verify_entailment"], "Verify")
-    verify_contradiction: float = _setting(_FITTED["verify_contradiction"], "Verify")
-    verify_found: float = _setting(_FITTED["verify_found"], "Verify")
-    verify_structure: float = _setting(_FITTED["verify_structure"], "Verify")
-    verify_objections: float = _setting(_FITTED["verify_objections"], "Verify")
-    verify_exact_objections: float = _setting(_FITTED["verify_exact_objections"], "Verify")
-    verify_dossier: float = _setting(_FITTED["verify_dossier"], "Verify")
-    verify_claims: float = _setting(_FITTED["verify_claims"], "Verify")
-    verify_bias: float = _setting(_FITTED["verify_bias"], "Verify", low=-100)
+    supported_from: float = _setting(0.5, "Verify", low=1e-3, high=1)
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -147,10 +138,8 @@ class Settings:
         return replace(self, **implied | changes)
 
     def _profile_for(self, nli: str) -> dict[str, Any]:
-        """Weights belong to the model that they were fitted for. A user's own judge and thresholds stay."""
-        follows = (
-            (*FITTED_WEIGHTS, "nli_revision") if self.has_own_judge else (*FITTED_WEIGHTS, "nli_revision", "judge")
-        )
+        """A shipped judge belongs to its model. A user's own stays."""
+        follows = ("nli_revision",) if self.has_own_judge else ("nli_revision", "judge")
         before = profile_settings(DEFAULT_NLI) | profile_settings(self.nli)
         return {
             name: value
@@ -188,12 +177,6 @@ class Settings:
     @property
     def penalties(self) -> tuple[float, ...]:
         return tuple(getattr(self, penalty.setting) for penalty in PENALTIES)
-
-    def answer_profile(self, job: str) -> Profile:
-        """For `verify`. It has no `unsure`, so a doubt has to leave an answer well below the mark."""
-        weights, bias = {name: getattr(self, f"{job}_{name}") for name in MEASURES[job]}, getattr(self, f"{job}_bias")
-        mark = self.supported_from
-        return Profile(weights, bias, mark, mark, left_by_doubt=0.25)
 
     def in_effect(self, *stages: str) -> dict[str, Any]:
         """The settings of these stages (or of all behind a score) that make a difference, given the others."""

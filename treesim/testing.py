@@ -52,13 +52,15 @@ def assert_answer(
         raise AssertionError(f"{grade}\n{texts}")
 
 
-def assert_supported(answer: str, sources: Any, question: str | None = None, *, model: Model | str = "default") -> None:
+def assert_supported(answer: str, sources: Any, question: Any = None, *, model: Model | str = "default") -> None:
     """Raise an `AssertionError` that lists each claim that the sources do not support, with its words marked.
+
+    An answer that claims nothing, such as a refusal, fails too.
 
     Args:
         answer: the generated text.
         sources: a passage, or a list of them.
-        question: what the answer replies to.
+        question: what the answer replies to: a text, or a list of chat messages.
         model: a `Model`, or a name, which is loaded once.
 
     Example:

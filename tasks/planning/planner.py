@@ -133,9 +133,9 @@ class Planner:
         counted = catalogue.user_file(corpus, ReadOptions(), is_corpus=True) if corpus else None
         if vectors.kind == "encoder":
             settings = settings.changed(encoder_revision=revision_of(vectors))
-        if job != "score" and (warning := require_verdicts(settings, job)) and warning not in self.notes:
+        if job != "score" and (warning := require_verdicts(settings)) and warning not in self.notes:
             self.note(warning)
-        setting = {"score": settings.scoring_network, "check": "judge", "grade": "judge"}.get(job, "nli")
+        setting = settings.scoring_network if job == "score" else "nli" if job in BASELINES else "judge"
         network = fetch_network(settings, setting, may_download=not self.dry) if setting else None
         return Recipe(settings.changed(parser=parser.kind), parser, vectors, weighting, counted, network)
 
@@ -192,14 +192,16 @@ class Planner:
             if of_job:
                 trials.append(self.trial(job if label == "default" else f"{job}: {label}", models[label], of_job, job))
         if chosen["verify"] and not judging:
-            require_verdicts(next(iter(models.values())), "verify")
+            require_verdicts(next(iter(models.values())))
         return (*trials, *self.baselines(trials))
 
     def baselines(self, trials: Sequence[Trial]) -> list[Trial]:
         """Beside the first that verifies, on the catalogue's sets."""
         first = next((trial for trial in trials if trial.job == "verify"), None)
-        public = tuple(dataset for dataset in first.datasets if not dataset.path) if first else ()
-        return [Trial((name,), first.recipe, public, job=name) for name in BASELINES] if first and public else []
+        public = tuple(each for each in first.datasets if not each.path and each not in first.foreign) if first else ()
+        if not first or not public:
+            return []
+        return [Trial((name,), self.recipe(first.recipe.settings, name), public, job=name) for name in BASELINES]
 
     def job_of(self, dataset: Dataset) -> str:
         if not dataset.path:

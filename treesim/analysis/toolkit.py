@@ -86,10 +86,10 @@ class Toolkit:
     def judge(self) -> Judge:
         return Judge(self.network("judge"), self.settings.language_code, self.cache, self.workers)
 
-    def require_verdicts(self, job: str) -> None:
+    def require_verdicts(self) -> None:
         """Fail now, even if no pair will need the network."""
-        warning = require_verdicts(self.settings, job)
-        self.network("nli" if job == "verify" else "judge")
+        warning = require_verdicts(self.settings)
+        self.network("judge")
         if warning:
             warnings.warn(warning, UnreliableScoreWarning, stacklevel=4)
 

@@ -89,6 +89,9 @@ def _verdict_commands(commands: Any) -> None:
         help="text, Markdown, HTML, docx, PDF or JSON; with a table, the columns of the sources",
     )
     verify.add_argument("--question", default="", metavar="TEXT", help="with a table, its column")
+    verify.add_argument(
+        "--allow-unchecked", action="store_true", help="let answers pass that claim nothing, such as refusals"
+    )
     _page_flags(verify, "each answer coloured by claim, beside its sources")
 
     for command in (grade, verify):

@@ -3,7 +3,6 @@
 import heapq
 import warnings
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,10 +15,10 @@ from treesim.datasets.chunks import Chunks
 from treesim.datasets.grounded_answers import GroundedColumns, grounded_columns, grounded_rows, has_usual_name
 from treesim.datasets.table import Table, names_column
 from treesim.errors import InputError
-from treesim.jobs.verify import Answer
 from treesim.jobs.verify_arguments import EmptySourceWarning, read_source
+from treesim.meaning.verify.weighing import Answer
 from treesim.messages import notify
-from treesim.results.claim import SUPPORTED
+from treesim.results.claim import SUPPORTED, UNCHECKED
 from treesim.results.support import Support
 from treesim.results.support_page import answers_page
 
@@ -56,7 +55,7 @@ def run(args: Namespace) -> int:
     if args.html:
         write_page(args, found.to_html())
     print(found.to_json() if args.json else found)
-    return int(not found)
+    return int(not found and not (args.allow_unchecked and found.status == UNCHECKED))
 
 
 def _verify_file(args: Namespace) -> int:
@@ -70,29 +69,28 @@ def _verify_file(args: Namespace) -> int:
     layout = grounded_columns(chunks.head, args.answer or "", args.source, args.question)
     _look_over(args, chunks, layout)
     worst: list[tuple[float, int, Answer]] = []
-    claiming_nothing = Counter[bool]()
     at_hand: dict[Answer, Support] = {}  # the results of the worst, and of the latest chunk
 
     def verified(chunk: Table, _: object) -> list[Support]:
-        return _verify(model, [Answer(*row) for row in grounded_rows(chunk, layout)])
-
-    def cells_of(found: Support) -> list[object]:
-        at_hand[Answer(found.answer, tuple(found.sources), found.question)] = found
-        return _cells(found)
+        answers = [Answer(*row) for row in grounded_rows(chunk, layout)]
+        results = _verify(model, answers)
+        at_hand.update(zip(answers, results))
+        return results
 
     def note_worst(chunk: Table, results: Results) -> None:
-        claiming_nothing.update(added[_COLUMNS.index("claims")] == 0 for added in results)
         rows = zip(results, chunk.rows, grounded_rows(chunk, layout))
         scored = [(added[1], line, Answer(*row)) for added, (line, _), row in rows if added[0] != ERROR]
         worst[:] = heapq.nsmallest(_MOST_ON_A_PAGE, [*worst, *scored])
         for answer in at_hand.keys() - {answer for _, _, answer in worst}:
             del at_hand[answer]
 
-    tally = add_columns(args, model, chunks, in_columns(()), _COLUMNS, verified, cells_of, note_worst)
+    tally = add_columns(args, model, chunks, in_columns(()), _COLUMNS, verified, _cells, note_worst)
     rate, total = tally.rate(SUPPORTED), tally.verdicts.total()
     summary = f"{tally.verdicts[SUPPORTED]:,} of {total:,} answers are supported: a rate of {rate:.1%}."
-    if claiming_nothing[True]:
-        summary += f" Of those, {claiming_nothing[True]:,} claim nothing, as a refusal does."
+    if unchecked := tally.verdicts[UNCHECKED]:
+        outcome = "pass" if args.allow_unchecked else "fail; --allow-unchecked lets them pass"
+        summary += f" Another {unchecked:,} claim nothing, as a refusal does. They {outcome}."
+        rate = (tally.verdicts[SUPPORTED] + unchecked) / total if args.allow_unchecked else rate
     notify(summary)
     status = tally.exit_status(rate >= args.fail_below)
     if args.html:
@@ -130,4 +128,5 @@ def _verify(model: Model, answers: list[Answer]) -> list[Support]:
 def _cells(found: Support) -> list[object]:
     reasons = ((claim.marked_text, "; ".join(d.message for d in claim.differences)) for claim in found.faults)
     faults = (f"{text} ({reason})" if text else reason for text, reason in reasons)
-    return [found.status, round(found.probability, 6), round(found.share, 6), len(found.claims), " | ".join(faults)]
+    reason = " | ".join(faults) if found.claims else "the answer claims nothing"
+    return [found.status, round(found.probability, 6), round(found.share, 6), len(found.claims), reason]

@@ -19,4 +19,4 @@ def warm_up(model: Model) -> None:
     model.score(SAMPLE, SAMPLE[::-1])
     if model.settings.kernel_entry.has_penalties:
         model.check(*SAMPLE).to_dict()
-        tools.cross_encoder().entail([SAMPLE])  # for `verify`
+        model.verify(*SAMPLE)

@@ -16,6 +16,7 @@ from treesim.storage.manifest import read_versioned, write_versioned
 CARD, ADAPTER = "judge.json", "adapter.safetensors"
 # What the joining numbers weigh. More of each is more alike.
 MEASURES = ("judge", "shared", "shared_if_long", "structure", "one_sided", "one_sided_if_long")
+TASK_OF_JOB = {"grade": "right", "verify": "supported"}  # the jobs on answers
 _LEFT_BY_DOUBT = 0.5
 
 
@@ -107,12 +108,11 @@ def card_of(settings: Settings) -> Card:
 
 def profile_of(settings: Settings, job: str) -> Profile:
     """What `decide` goes by in a job."""
-    if job == "verify":
-        return settings.answer_profile(job)
     card = card_of(settings)
-    if job == "grade":  # which has no `unsure`, so a doubt has to leave an answer well below the mark
-        join = card.joins.get("right", Join())
-        return Profile(join.weights, join.bias, settings.pass_from, settings.pass_from, _LEFT_BY_DOUBT / 2)
+    if job in TASK_OF_JOB:  # which has no `unsure`, so a doubt has to leave an answer well below the mark
+        join = card.joins.get(TASK_OF_JOB[job], Join())
+        mark = settings.pass_from if job == "grade" else settings.supported_from
+        return Profile(join.weights, join.bias, mark, mark, _LEFT_BY_DOUBT / 2)
     join = card.joins[card.task_for(job)]
     thresholds = {"check": settings.same_from, "diff": max(settings.same_from, settings.reworded_from)}
     yes_from = settings.lookup_from if job == "lookup" else thresholds[job]

@@ -9,12 +9,13 @@ from treesim.settings import OPTIONS
 
 SETTINGS_VERSION = 2
 # Version 1's defaults. Each is stricter when it is higher.
-_THRESHOLDS = {"same_from": 0.7, "different_below": 0.3, "reworded_from": 0.85, "pass_from": 0.5}
+_THRESHOLDS = {"same_from": 0.7, "different_below": 0.3, "reworded_from": 0.85, "pass_from": 0.5, "supported_from": 0.5}
 _BARS = {"synonym_from": 0.7, "harmless_from": 3.0}
 # Digests of the weights that came with treesim. Every saved model spells them out, and they are nothing of the user's.
 _SHIPPED_WEIGHTS = {
     "check_": "389c87f0015b 43b7f4c8e63a 054f6d2a47c1 174feec14e54 1a8a60ba1bd9 0e25e55f1386 682d451a0f7c".split(),
     "grade_": "da9c09b926e1 8f82c06d167c 03896f738480 fb17b170489a".split(),
+    "verify_": "80eda2645ab5 4f53cda18c2b 7b60843fd896".split(),
 }
 _WEIGHT = tuple(_SHIPPED_WEIGHTS)
 _RULES = frozenset(
@@ -22,7 +23,9 @@ _RULES = frozenset(
     clause-roles and-or preposition person only-scope only negation-scope negation list-item clause modifier extra-words
     replacement unaccounted roles translated-modal translated-qualifier translated-quantifier translated-connective
     translated-tense translated-negation translated-figure translated-content quantity-sense date-sense refusal
-    yes-or-no missing-figure conclusion denial aside rival guesses""".split()
+    yes-or-no missing-figure conclusion denial aside rival guesses claim-date claim-negation claim-roles
+    claim-opposite denied-field empty-field new-figure new-date new-name own-experience claim-contradiction
+    not-entailed""".split()
 )
 
 

@@ -19,6 +19,6 @@ def multilingual_settings(settings: Settings) -> Settings:
         if OPTIONS[name].stage in _OF_NETWORKS or getattr(settings, name) in [each[name] for each in english]
     }
     if settings.has_own_judge:  # whose thresholds say nothing of another judge, unless they are stricter
-        thresholds = preset.in_effect("Check", "Grade")
+        thresholds = preset.in_effect("Check", "Grade", "Verify")
         taken |= {name: max(getattr(settings, name), getattr(preset, name)) for name in thresholds}
     return settings.changed(**taken | {"language": preset.language})

@@ -14,7 +14,7 @@ from treesim.datasets.columns import named_column
 from treesim.datasets.dataset import Pair
 from treesim.datasets.nested import items_of, unpacked
 from treesim.datasets.table import Table, is_blank, known_text_columns, plain_name
-from treesim.datasets.transcripts import answer_and_question
+from treesim.datasets.transcripts import answer_and_chat
 from treesim.errors import InputError
 
 # In order of preference. DeepEval's `context` is what should have been retrieved.
@@ -83,7 +83,7 @@ def grounded_rows(table: Table, layout: GroundedColumns) -> list[tuple[str, tupl
     found = []
     for line, cells in table.rows:
         asked = "" if layout.question is None else cells[layout.question]
-        answer, question = (_text(cell, table.where(line)) for cell in answer_and_question(cells[layout.answer], asked))
+        answer, question = (_text(cell, table.where(line)) for cell in answer_and_chat(cells[layout.answer], asked))
         items = [item for column in layout.sources for item in _sources(cells[column], column in joined)]
         found.append((answer, tuple(map(_source, items)), question))
     return found

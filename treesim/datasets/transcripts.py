@@ -1,5 +1,6 @@
-"""A chat in a cell: its last question and the reply to that."""
+"""A chat in a cell: its last question, the turns before that, and the reply."""
 
+import json
 import re
 from typing import Any, NamedTuple
 
@@ -25,6 +26,29 @@ def answer_and_question(answer: Any, question: Any) -> tuple[Any, Any]:
     answered, asked = _last_exchange(answer), _last_exchange(question)
     question = asked.question if asked else question
     return (answered.answer, answered.question or question) if answered else (answer, question)
+
+
+def answer_and_chat(answer: Any, question: Any) -> tuple[Any, Any]:
+    """The same, but a question that has turns before it comes with them, as JSON."""
+    reply, last = answer_and_question(answer, question)
+    turns = _leading_up(answer) or _leading_up(question)
+    messages = [{"role": "user" if turn.is_users else "assistant", "content": turn.text} for turn in turns]
+    return reply, json.dumps(messages, ensure_ascii=False) if len(turns) > 1 else last
+
+
+def turns_of(question: str) -> list[Turn]:
+    """Of a text or a chat. The last is the user's."""
+    return _leading_up(question) or [Turn(True, question)] * bool(question.strip())
+
+
+def last_question(question: str) -> str:
+    return turns_of(question)[-1].text if question.strip() else question
+
+
+def _leading_up(cell: Any) -> list[Turn]:
+    """The turns of the user and the assistant, up to the user's last."""
+    turns = [Turn(role in _USERS, text) for role, text in _turns(unpacked(cell)) if role in _USERS | _ASSISTANTS]
+    return turns[: max((place + 1 for place, turn in enumerate(turns) if turn.is_users), default=0)]
 
 
 def _last_exchange(cell: Any) -> _Exchange | None:

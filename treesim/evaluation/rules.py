@@ -9,8 +9,7 @@ from treesim.evaluation.metrics import Floats, default_metric, labelled, measure
 from treesim.kernels.protocol import Parts
 from treesim.meaning.decide import LABEL_CODES, decide
 from treesim.meaning.evidence import IS_CLOSE, from_columns
-from treesim.meaning.support.pooling import weakest
-from treesim.meaning.support.weighing import with_objections
+from treesim.meaning.verify.pooling import weakest
 from treesim.profiles import Profile
 from treesim.results.verdict import SAME
 from treesim.rule_table import CONFLICT, RULES
@@ -41,7 +40,7 @@ def rule_worths(probability: Floats, parts: Parts, gold: Floats, job: str, profi
     for rule in (rule for rule in RULES if job in rule.jobs):
         fired = np.flatnonzero(parts[rule.column])
         cases = from_columns({name: column[fired] for name, column in parts.items()})
-        cases = [with_objections(case.without(rule)) if job == "verify" else case.without(rule) for case in cases]
+        cases = [case.without(rule) for case in cases]
         decisions = [decide(case, profile) for case in cases]
         without, labels = probability.copy(), parts["label"].copy()
         without[fired] = [decision.probability for decision in decisions]

@@ -36,7 +36,7 @@ def serves(tools: Toolkit, stored: Sequence[Text], queries: Sequence[Text]) -> l
 
 
 def _check_with(tools: Toolkit, a: Sequence[Text], b: Sequence[Text], job: str) -> list[Verdict]:
-    tools.require_verdicts("check")
+    tools.require_verdicts()
     profile, verdicts = profile_of(tools.settings, job), []
     for x, y, evidence in zip(a, b, gather_evidence(tools, a, b, job)):
         decision = decide(evidence, profile)

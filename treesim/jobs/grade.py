@@ -45,7 +45,7 @@ def weigh_with(
     tools: Toolkit, answers: Sequence[str], references: References, questions: Sequence[str]
 ) -> list[Weighed]:
     """With this toolkit's judge, whatever their language."""
-    tools.require_verdicts("grade")
+    tools.require_verdicts()
 
     def weighed(start: int) -> list[Weighed]:
         rows = slice(start, start + SHARD_PAIRS)

@@ -47,7 +47,7 @@ def train_judge(
     tools: Toolkit, a: Sequence[Text], b: Sequence[Text], truth: Floats, precision: float
 ) -> tuple[Training, Settings]:
     """If it gets better, the settings name the new judge, which lies in a temporary folder until the process ends."""
-    tools.require_verdicts("check")
+    tools.require_verdicts()
     settings, card, base = tools.settings, card_of(tools.settings), tools.network("judge")
     require_adaptable(base)
     cases = list(gather_evidence(tools, a, b))

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.special import expit
 
 from treesim.analysis.toolkit import Toolkit
-from treesim.config.judges import Join, card_of
+from treesim.config.judges import TASK_OF_JOB, Join, card_of
 from treesim.errors import InputError
 from treesim.evaluation.calibration import too_few_labels
 from treesim.evaluation.metrics import Floats
+from treesim.jobs import verify
 from treesim.jobs.calibrate import calibrated, threshold_of
 from treesim.jobs.grade import References, weigh_with
 from treesim.jobs.improvement import compared, figures_of
@@ -18,6 +19,7 @@ from treesim.jobs.train import Flags, trained_halves, with_new_judge
 from treesim.judge.opinions import Question, opinions_of
 from treesim.judge.parts import TextPair
 from treesim.meaning.evidence import SETTLED
+from treesim.meaning.verify.weighing import Answer
 from treesim.neural.network import Network
 from treesim.results.training import Training
 from treesim.settings import Settings
@@ -26,8 +28,6 @@ from treesim.training.joining import calibration
 from treesim.training.mixing import halves
 from treesim.training.recipes import own_schedule
 
-_TASK_OF_JOB = {"grade": "right", "verify": "supported"}
-
 
 class Asked(NamedTuple):
     """What a job asked the judge about one answer, which is as good as the weakest of those pairs."""
@@ -35,6 +35,7 @@ class Asked(NamedTuple):
     group: str  # answers that share a question or a source, and are held out together
     odds: dict[TextPair, float]  # the judge's own, before its card's calibration; empty if nothing needed asking
     is_vetoed: bool  # then it fails whatever the judge says
+    slack: float = 0.0  # log-odds that the job adds to the judge's
 
 
 def graded(tools: Toolkit, answers: Sequence[str], references: References, questions: Sequence[str]) -> list[Asked]:
@@ -45,10 +46,20 @@ def graded(tools: Toolkit, answers: Sequence[str], references: References, quest
     return found
 
 
+def verified(tools: Toolkit, answers: Sequence[Answer]) -> list[Asked]:
+    found = []
+    for (statements, _), answer in zip(verify.weigh_with(tools, answers, verify.recent_sources(tools)), answers):
+        claims = [each for each in statements if each.is_claim]
+        is_vetoed = not claims or any(each.objections or not each.found.read for each in claims)
+        odds = {each.pair: each.opinion.odds for each in claims}
+        found.append(Asked("".join(answer.sources), odds, is_vetoed, claims[0].slack if claims else 0.0))
+    return found
+
+
 def train_on_answers(
     tools: Toolkit, job: str, answers: Sequence[Asked], truth: Floats, precision: float
 ) -> tuple[Training, Settings]:
-    settings, base, task = tools.settings, tools.network("judge"), _TASK_OF_JOB[job]
+    settings, base, task = tools.settings, tools.network("judge"), TASK_OF_JOB[job]
     if not base.adapter:  # one that had learnt from answers alone would be of no use to `check`
         raise InputError(
             f"{settings.nli} has no judge to train. Run `luigi --module pipeline Train --nli {settings.nli}`, "
@@ -56,7 +67,7 @@ def train_on_answers(
         )
     is_judged = np.array([bool(answer.odds) and not answer.is_vetoed for answer in answers])
     settled = np.array([float(not answer.is_vetoed) for answer in answers])
-    odds = np.array([min(answer.odds.values(), default=0.0) for answer in answers])
+    odds = np.array([min(answer.odds.values(), default=0.0) + answer.slack for answer in answers])
 
     def chances(join: Join) -> Floats:
         return np.where(is_judged, expit(join.weights["judge"] * odds + join.bias), settled)
@@ -95,4 +106,4 @@ def _examples(answer: Asked, label: float, task: str) -> list[Example]:
 
 def _weakest_odds(network: Network, answer: Asked, task: str, language_code: str) -> float:
     questions = [Question(*pair, task, language_code) for pair in answer.odds]
-    return min(opinion.odds for opinion in opinions_of(network, questions))
+    return min(opinion.odds for opinion in opinions_of(network, questions)) + answer.slack

@@ -1,124 +1,124 @@
 """Whether answers are supported by their sources."""
 
+import threading
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import partial
+
+from cachetools import LRUCache
 
 from treesim.analysis.toolkit import Toolkit
+from treesim.config.judges import profile_of
+from treesim.config.resources import Resource
+from treesim.datasets.transcripts import last_question
+from treesim.documents.passages import Passage
+from treesim.documents.strings import read_passages
 from treesim.jobs.cautions import grammar_note
 from treesim.languages import language_named
-from treesim.languages.language import Language
-from treesim.languages.spelling import tidy
 from treesim.meaning.decide import decide
-from treesim.meaning.entailment import CrossEncoder
-from treesim.meaning.evidence import Evidence
-from treesim.meaning.support.case import ClaimCase
-from treesim.meaning.support.claims import Read, find_claims
-from treesim.meaning.support.library import Library, Passage
-from treesim.meaning.support.pooling import EMPTY_ANSWER
-from treesim.meaning.support.reasons import Reasons
-from treesim.meaning.support.sources import source_sentences
-from treesim.meaning.support.weighing import ask_nli, weigh_claim
+from treesim.meaning.judging import Judge
+from treesim.meaning.verify.library import Embed, Library
+from treesim.meaning.verify.reasons import differences_of
+from treesim.meaning.verify.weighing import Answer, Read, Weighed, weigh_answers
 from treesim.messages import progress
 from treesim.profiles import Profile
-from treesim.results.claim import CONTRADICTED, SUPPORTED, UNSUPPORTED, Claim, Excerpt
+from treesim.registry import DEFAULT_LANGUAGE
+from treesim.results.claim import CONTRADICTED, MISCITED, SUPPORTED, UNSUPPORTED, Claim, Excerpt
 from treesim.results.support import Support
 from treesim.results.verdict import SAME, Difference
+from treesim.rule_table import CITATION_RULE
 from treesim.settings import Settings
+from treesim.vectors.contextual import sentence_vectors
+from treesim.vectors.static import text_vectors
 
-_ANSWERS_AT_ONCE = 64
+_ANSWERS_AT_ONCE = 16
 _CHARACTERS_KEPT = 2_000_000  # of the sources that stay read
+_LIBRARIES_KEPT = 8
 
 
-class Answer(NamedTuple):
-    text: str
-    sources: tuple[str, ...]
-    question: str = ""
+class RecentSources:
+    """Those that were read lately, so that one which many answers cite is read and indexed once."""
+
+    def __init__(self, settings: Settings, vectors: Resource | None) -> None:
+        """With the `vectors` of a model for other languages, a claim finds its evidence in any of them."""
+        self._language = language_named(settings.language)
+        self._embed: Embed = text_vectors
+        if vectors and vectors.kind == "encoder" and settings.language_code != DEFAULT_LANGUAGE:
+            self._embed = partial(sentence_vectors, vectors)
+        self._passages = LRUCache[tuple[str, type], list[Passage]](_CHARACTERS_KEPT, _characters)
+        self._libraries = LRUCache[tuple[tuple[str, type], ...], Library](_LIBRARIES_KEPT)
+        self._turn = threading.Lock()
+
+    def library(self, sources: Sequence[str]) -> Library:
+        keys = tuple((source, type(source)) for source in sources)  # a file's text also has its structure
+        with self._turn:
+            if keys not in self._libraries:
+                self._libraries[keys] = Library(list(map(self._read, keys)), self._language, self._embed)
+            return self._libraries[keys]
+
+    def _read(self, key: tuple[str, type]) -> list[Passage]:
+        if key not in self._passages:
+            self._passages[key] = read_passages(key[0], self._language)
+        return self._passages[key]
 
 
-class Shelf:
-    """The sources that were read lately, so that one which many answers cite is read and indexed once."""
-
-    def __init__(self, language: Language, read: Read) -> None:
-        self._language, self._read = language, read
-        self._passages: dict[str, list[Passage]] = {}  # the least recently cited first
-        self.library = lru_cache(_ANSWERS_AT_ONCE // 8)(self._index)
-
-    def stock(self, sources: Sequence[str]) -> None:
-        """Have these ready, and forget older ones if there is no room."""
-        cited = {source: self._passages.pop(source, None) for source in dict.fromkeys(sources)}
-        new = {source: source_sentences(source, self._language) for source, had in cited.items() if had is None}
-        texts = list(dict.fromkeys(sentence.text for sentences in new.values() for sentence in sentences))
-        readings = dict(zip(texts, self._read(texts)))
-        excess = sum(map(len, [*self._passages, *cited])) - _CHARACTERS_KEPT
-        while excess > 0 and self._passages:
-            oldest = next(iter(self._passages))
-            excess -= len(oldest)
-            del self._passages[oldest]
-        for source, had in cited.items():
-            self._passages[source] = had or [Passage(each, readings[each.text]) for each in new.get(source, ())]
-
-    def _index(self, sources: tuple[str, ...]) -> Library:
-        return Library([self._passages[source] for source in sources])
+def _characters(passages: Sequence[Passage]) -> int:
+    return min(1 + sum(len(passage.text) for passage in passages), _CHARACTERS_KEPT)
 
 
-def weigh_answers(
-    answers: Sequence[Answer], read: Read, nli: CrossEncoder, settings: Settings, shelf: Shelf | None = None
-) -> Iterator[list[Evidence]]:
-    """For each answer, the evidence on each of its claims."""
-    language = language_named(settings.language)
-    shelf = shelf or Shelf(language, read)
+def weigh_in_batches(
+    answers: Sequence[Answer], sources: RecentSources, read: Read, judge: Judge, settings: Settings
+) -> Iterator[tuple[list[Weighed], Library]]:
+    """The statements of each answer, and the passages of its sources."""
     for start in range(0, len(answers), _ANSWERS_AT_ONCE):
         batch = answers[start : start + _ANSWERS_AT_ONCE]
-        shelf.stock([source for answer in batch for source in answer.sources])
-        questions = [tidy(answer.question) for answer in batch]
-        claims = find_claims([answer.text for answer in batch], questions, language, read)
-        texts = list(dict.fromkeys([*questions, *(claim.traced.text for each in claims for claim in each)]))
-        readings = dict(zip(texts, read(texts)))
-        cases = [
-            [
-                ClaimCase(claim, readings[claim.traced.text], readings[asked], shelf.library(answer.sources))
-                for claim in each
-            ]
-            for answer, asked, each in zip(batch, questions, claims)
-        ]
-        ask_nli([case for each in cases for case in each], nli)
-        for answer, each in zip(batch, cases):
-            is_empty = not each and _is_empty(answer.text)
-            yield [EMPTY_ANSWER] if is_empty else [weigh_claim(case, len(each), settings) for case in each]
+        libraries = [sources.library(answer.sources) for answer in batch]
+        yield from zip(weigh_answers(batch, libraries, read, judge, settings), libraries)
 
 
-def _is_empty(answer: str) -> bool:
-    """Of one without claims: it has no word, or only what tables write for a missing value."""
-    return "".join(filter(str.isalpha, answer)).lower() in ("", "na")
+def weigh_with(
+    tools: Toolkit, answers: Sequence[Answer], sources: RecentSources
+) -> Iterator[tuple[list[Weighed], Library]]:
+    """With this toolkit's judge, whatever their language."""
+    tools.require_verdicts()
+    weighed = weigh_in_batches(answers, sources, tools.reader.read, tools.judge(), tools.settings)
+    return iter(progress("Answers", len(answers), "answer", weighed))
 
 
-def verify_answers(tools: Toolkit, answers: Sequence[Answer], shelf: Shelf) -> list[Support]:
-    tools.require_verdicts("verify")
-    profile = tools.settings.answer_profile("verify")
-    weighed = weigh_answers(answers, tools.reader.read, tools.cross_encoder(), tools.settings, shelf)
-    return [
-        Support([_claim(evidence, answer, profile) for evidence in claims], *answer, note=_note(claims))
-        for claims, answer in zip(progress("Answers", len(answers), "answer", weighed), answers)
-    ]
+def recent_sources(tools: Toolkit) -> RecentSources:
+    is_english = tools.settings.language_code == DEFAULT_LANGUAGE  # and so needs no encoder
+    return RecentSources(tools.settings, None if is_english else tools.trees.vectors)
 
 
-def _note(claims: Sequence[Evidence]) -> str:
-    return grammar_note(claim.comparison.b for claim in claims if claim.comparison)
+def verify_answers(tools: Toolkit, answers: Sequence[Answer], sources: RecentSources) -> list[Support]:
+    profile, weighed = profile_of(tools.settings, "verify"), weigh_with(tools, answers, sources)
+    return [_support(answer, statements, library, profile) for (statements, library), answer in zip(weighed, answers)]
 
 
-def _claim(evidence: Evidence, answer: Answer, profile: Profile) -> Claim:
-    if evidence is EMPTY_ANSWER:
+def _support(answer: Answer, statements: Sequence[Weighed], library: Library, profile: Profile) -> Support:
+    claims = [_claim(each, answer, library, profile) for each in statements if each.is_claim]
+    unchecked = [each.statement.passage.span for each in statements if not each.is_claim]
+    if not statements:
         span = (0, len(answer.text))
         reason = Difference("omitted", "the answer is empty", "", answer.text, None, span)
-        return Claim(answer.text, span, "", UNSUPPORTED, 0.0, [reason], [])
-    case, (label, probability, relation) = evidence.comparison, decide(evidence, profile)
-    assert isinstance(case, ClaimCase)
-    status = SUPPORTED if label == SAME else CONTRADICTED if relation == "contradicts" else UNSUPPORTED
-    reasons, span = Reasons(case, evidence.findings, answer.text, answer.sources), case.statement.span
-    differences = [] if status == SUPPORTED else reasons.differences(status == CONTRADICTED)
-    excerpts = [
-        Excerpt(source, passage.span, answer.sources[source][slice(*passage.span)])
-        for source, passage in reasons.evidence
-    ]
-    return Claim(answer.text[slice(*span)], span, case.b.text, status, probability, differences, excerpts)
+        claims = [Claim(answer.text, span, "", UNSUPPORTED, 0.0, [reason], [])]
+    question = last_question(answer.question)
+    note = grammar_note(each.reading for each in statements if each.reading)
+    return Support(claims, answer.text, tuple(map(str, answer.sources)), question, note=note, unchecked=unchecked)
+
+
+def _claim(claim: Weighed, answer: Answer, library: Library, profile: Profile) -> Claim:
+    evidence, span = claim.evidence, claim.statement.passage.span
+    label, probability, relation = decide(evidence, profile)
+    is_doubted = decide(evidence._replace(findings=[]), profile).label != SAME
+    if label == SAME:
+        status = SUPPORTED
+    elif not is_doubted and all(objection.rule == CITATION_RULE for objection in claim.objections):
+        status = MISCITED
+    else:
+        status = CONTRADICTED if evidence.has_conflict or (is_doubted and relation == "contradicts") else UNSUPPORTED
+    # The judge may find support in a passage that has none of the claim's words.
+    shown = [library.places[place] for place in claim.found.shown or ([] if is_doubted else claim.found.closest)]
+    excerpts = [Excerpt(source, each.span, answer.sources[source][slice(*each.span)]) for source, each in shown]
+    best = excerpts[0] if excerpts else None
+    differences = differences_of(claim, answer.text, best, is_doubted, library.language.stop_words)
+    return Claim(answer.text[slice(*span)], span, claim.statement.text, status, probability, differences, excerpts)

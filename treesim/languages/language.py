@@ -10,7 +10,6 @@ from treesim.languages import spelling
 from treesim.languages.annotation import Annotation
 from treesim.languages.answer_cues import NO_CUES, Cues
 from treesim.languages.answers import AnswerWording
-from treesim.languages.claims import ClaimWording
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
@@ -83,7 +82,6 @@ class Language:
 
     answers: AnswerWording = field(default_factory=AnswerWording)
     answer_cues: Cues = NO_CUES
-    claims: ClaimWording = field(default_factory=ClaimWording)
 
     @property
     def has_grammar(self) -> bool:

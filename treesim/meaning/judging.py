@@ -39,14 +39,21 @@ class Judge:
         opinions = [found.get(pair) or Opinion(_SURE if all(pair) else -_SURE, "other") for pair in ordered]
         return [opinion.turned() if turned else opinion for opinion, turned in zip(opinions, is_turned)]
 
-    def odds(self, pairs: Sequence[TextPair], task: str) -> list[float]:
-        """For a task that the judge has not learnt, those of its base that the second text follows from the first."""
-        if self.model.adapter and task in read_card(self.model.adapter).joins:
-            return [opinion.odds for opinion in self.opinions(pairs, task)]
+    def has_learnt(self, task: str) -> bool:
+        return bool(self.model.adapter) and task in read_card(self.model.adapter).joins
+
+    def one_way(self, pairs: Sequence[TextPair], task: str) -> list[Opinion]:
+        """For a task that the judge has not learnt, its base says whether the second text follows from the first."""
+        if self.has_learnt(task):
+            return self.opinions(pairs, task)
         base = CrossEncoder(
             replace(self.model, adapter="", adapter_hash=""), self.language_code, self.cache, self.workers
         )
-        return [float(entails) for entails, _ in base.entail(pairs, at_once=True)]
+        odds = base.entail(pairs, at_once=True).tolist()
+        return [Opinion(entails, "contradicts" if contradicts > 0 else "other") for entails, contradicts in odds]
+
+    def odds(self, pairs: Sequence[TextPair], task: str) -> list[float]:
+        return [opinion.odds for opinion in self.one_way(pairs, task)]
 
     def _learnt(self, pairs: Sequence[TextPair], task: str) -> list[Opinion]:
         items = {f"{task}\0{a}\0{b}": Question(a, b, task, self.language_code) for a, b in pairs}

@@ -9,7 +9,7 @@ from treesim.config.resources import Resource
 from treesim.errors import InputError, UnavailableError
 from treesim.hashing import sha256
 from treesim.neural.hub import fetch_model, revision_of
-from treesim.profiles import is_unfitted, known_model
+from treesim.profiles import known_model
 from treesim.settings import NO_JUDGE, Settings
 
 
@@ -46,22 +46,14 @@ def fetch_network(settings: Settings, setting: str, may_download: bool = True) -
     return fetch_cross_encoder(settings, setting, may_download)
 
 
-def require_verdicts(settings: Settings, job: str) -> str:
-    """Refuse a model that can give none. Returns a warning, if nothing was trained or fitted for its network."""
+def require_verdicts(settings: Settings) -> str:
+    """Refuse a model that can give none. Returns a warning, if its network has no judge."""
     if not settings.kernel_entry.has_penalties:
         raise InputError(
             f"Verdicts need the aligned scorer, not {settings.kernel}. Use `default`, `fast` or `careful`."
         )
-    if job in ("check", "grade"):
-        advice = f"To train one, run `luigi --module pipeline Train --model default --nli {settings.nli}`."
-        return f"{settings.nli} has no judge, so verdicts rest on its own odds. {advice}" * (settings.judge == NO_JUDGE)
-    if not is_unfitted(settings.as_dict(), job):
-        return ""
-    return (
-        f"No weights were fitted for {settings.nli}, so verdicts rest on its own odds. To fit them, run "
-        f"`luigi --module pipeline Tune --model default --nli {settings.nli} --datasets grounded-dev` "
-        "and use its config."
-    )
+    advice = f"To train one, run `luigi --module pipeline Train --model default --nli {settings.nli}`."
+    return f"{settings.nli} has no judge, so verdicts rest on its own odds. {advice}" * (settings.judge == NO_JUDGE)
 
 
 def label_places(model: Resource) -> tuple[int, int | None]:

@@ -6,7 +6,8 @@ from typing import Any
 from treesim.results.marking import marked
 from treesim.results.verdict import Difference, Span
 
-SUPPORTED, CONTRADICTED, UNSUPPORTED = "supported", "contradicted", "unsupported"
+SUPPORTED, CONTRADICTED, UNSUPPORTED, MISCITED = "supported", "contradicted", "unsupported", "miscited"
+UNCHECKED = "unchecked"  # of an answer that claims nothing
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,17 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Claim:
-    """One thing that an answer says.
+    """A sentence, item or cell of an answer that says something.
 
     Attributes:
         text: its words in the answer.
         span: their (start, end).
-        statement: the claim as it was judged, with its subject, its list's lead-in or the question.
-        status: `supported`, `contradicted` or `unsupported`.
+        statement: the claim as it was judged, under its headings, its list's lead-in or its row, or with the question.
+        status: `supported`, `contradicted`, `unsupported`, or `miscited` if only sources that it does not cite
+            support it.
         probability: that it is supported.
         differences: why it is not; their `b` is in the answer, and their `a` in the source of the first excerpt.
-        evidence: the `Excerpt`s that it was judged by, closest first.
+        evidence: the `Excerpt`s that bear on it, best first.
     """
 
     text: str
@@ -54,4 +56,5 @@ class Claim:
         """With brackets around the words at fault."""
         start, end = self.span
         spans = [found.span_b for found in self.differences if found.span_b and found.span_b != self.span]
+        spans = [span for span in spans if start <= span[0] < end]  # a citation may stand beside it
         return " ".join(marked(self.text, [(first - start, min(last, end) - start) for first, last in spans]).split())

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from treesim.messages import printable
-from treesim.results.claim import CONTRADICTED, SUPPORTED, UNSUPPORTED, Claim
+from treesim.results.claim import CONTRADICTED, MISCITED, SUPPORTED, UNCHECKED, UNSUPPORTED, Claim
 from treesim.results.support_page import answers_page, inline_answer
-from treesim.results.verdict import reasons
+from treesim.results.verdict import Span, reasons
 
 
 @dataclass(frozen=True)
@@ -16,11 +16,13 @@ class Support:
     """Whether an answer is supported by its sources. It is true only if it is, and a notebook shows its page.
 
     Attributes:
-        supported: whether every claim is. An answer that claims nothing, such as a refusal, is supported; an
-            empty one is not.
+        supported: whether every claim is. An answer that is empty is not, nor one that claims nothing, such as a
+            refusal.
+        status: that of its worst claim, or `unchecked` if it has none.
         probability: that every claim is; that of the weakest.
         share: of the claims that are.
         claims: each `Claim`, in the order of the answer.
+        unchecked: the (start, end) of each part of the answer that claims nothing, such as a greeting.
         answer: its text.
         sources: their texts; a record is JSON.
         question: what the answer replies to.
@@ -35,6 +37,7 @@ class Support:
     question: str = ""
     source_names: Sequence[str] = field(default=(), repr=False)
     note: str = field(default="", repr=False)
+    unchecked: list[Span] = field(default_factory=list)
 
     @property
     def faults(self) -> list[Claim]:
@@ -43,21 +46,20 @@ class Support:
 
     @property
     def supported(self) -> bool:
-        return not self.faults
+        return self.status == SUPPORTED
 
     @property
     def probability(self) -> float:
-        return min((claim.probability for claim in self.claims), default=1.0)
+        return min((claim.probability for claim in self.claims), default=0.0)
 
     @property
     def share(self) -> float:
-        return 1 - len(self.faults) / len(self.claims) if self.claims else 1.0
+        return 1 - len(self.faults) / len(self.claims) if self.claims else 0.0
 
     @property
     def status(self) -> str:
-        """That of its worst claim."""
-        statuses = {claim.status for claim in self.faults}
-        return CONTRADICTED if CONTRADICTED in statuses else UNSUPPORTED if statuses else SUPPORTED
+        statuses = {claim.status for claim in self.claims}
+        return next((each for each in (CONTRADICTED, UNSUPPORTED, MISCITED, SUPPORTED) if each in statuses), UNCHECKED)
 
     def __bool__(self) -> bool:
         return self.supported
@@ -68,7 +70,8 @@ class Support:
     def to_dict(self) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("supported", "probability", "share", "answer", "question")}
         facts |= {"note": self.note} if self.note else {}
-        return {"format_version": 1, **facts, "claims": [claim.to_dict() for claim in self.claims]}
+        claims = [claim.to_dict() for claim in self.claims]
+        return {"format_version": 1, **facts, "claims": claims, "unchecked": self.unchecked}
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False, indent=1)
@@ -80,7 +83,9 @@ class Support:
         return inline_answer(self)
 
     def __str__(self) -> str:
-        held = f"{len(self.claims) - len(self.faults)} of {len(self.claims)} claims" if self.claims else "no claims"
+        if not self.claims:
+            return "unchecked (the answer claims nothing, as a refusal does)"
+        held = f"{len(self.claims) - len(self.faults)} of {len(self.claims)} claims"
         lines = [f"{'supported' if self else 'not supported'} ({held}, probability {self.probability:.2f})"]
         for claim in self.faults:
             lines += [printable(f"{claim.status}: {claim.marked_text}"), *reasons(claim.differences)]
@@ -88,4 +93,5 @@ class Support:
                 printable(f"  {self.source_name(excerpt.source)}: {' '.join(excerpt.text.split())}")
                 for excerpt in claim.evidence[:1]
             ]
+        lines += [printable(f"unchecked: {' '.join(self.answer[slice(*span)].split())}") for span in self.unchecked]
         return "\n".join([*lines, *filter(None, [self.note])])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from treesim.results.claim import Claim
+from treesim.results.claim import UNCHECKED, Claim
 from treesim.results.pages import render
 from treesim.results.verdict import Span
 
@@ -27,14 +27,17 @@ def inline_answer(found: object) -> str:
     return render("support_inline.html", found=found, parts=_answer_parts, stretches=_source_parts)
 
 
-def _answer_parts(answer: str, claims: Sequence[Claim]) -> Iterable[tuple[int | None, list[Stretch]]]:
-    """Each claim's number with its text, and None with the text between claims."""
+def _answer_parts(
+    answer: str, claims: Sequence[Claim], unchecked: Sequence[Span]
+) -> Iterable[tuple[int | str | None, list[Stretch]]]:
+    """Each claim's number with its text, UNCHECKED with what claims nothing, and None with the markup between."""
     marks = [(n, d.span_b) for n, claim in enumerate(claims) for d in claim.differences if d.span_b != claim.span]
+    parts: list[tuple[int | str, Span]] = [(number, claim.span) for number, claim in enumerate(claims)]
     done = 0
-    for number, claim in enumerate(claims):
-        start, end = max(claim.span[0], done), max(claim.span[1], done)
+    for part, span in sorted([*parts, *((UNCHECKED, span) for span in unchecked)], key=lambda item: item[1]):
+        start, end = max(span[0], done), max(span[1], done)
         yield None, _cut(answer, (done, start), marks)
-        yield number, _cut(answer, (start, end), marks)
+        yield part, _cut(answer, (start, end), marks)
         done = end
     yield None, _cut(answer, (done, len(answer)), marks)
 

@@ -14,6 +14,7 @@ Reference = str | int | float
 Source = str | dict[str, Any] | list[Any]
 Reasons = Annotated[bool, Field(description="Also work out `differences`, which takes longer than the verdict.")]
 MOST_HITS = 100
+Chat = list[dict[str, Any]]
 
 
 class Body(BaseModel):
@@ -67,7 +68,9 @@ class Grade(Body):
 class Verify(Body):
     answer: Texts = Field(validation_alias=AliasChoices("answer", "answers"))
     sources: Source = Field(description="A passage or record, or a list of them; for a list of answers, one item each.")
-    question: Texts | None = Field(None, validation_alias=AliasChoices("question", "questions"))
+    question: Texts | Chat | list[str | Chat] | None = Field(
+        None, validation_alias=AliasChoices("question", "questions"), description="A text, or a list of chat messages."
+    )
 
 
 class Upload(Body):

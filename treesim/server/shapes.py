@@ -58,6 +58,7 @@ class Support(Result):
     question: str
     note: str = ""
     claims: list[Claim]
+    unchecked: list[tuple[int, int]] = Field(description="The spans of the answer that claim nothing.")
 
 
 class Change(Shape):

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from treesim.api import Model
 from treesim.documents.document import Document
 from treesim.documents.reading import document_of
+from treesim.documents.strings import DocumentText
 from treesim.jobs.diff.changes import Diff
 from treesim.jobs.diff.comparing import compare_documents
 from treesim.results.support import Support
@@ -42,7 +43,7 @@ def verify_with_files(model: Model, body: bodies.OneAnswer) -> Support:
 
 def _source(model: Model, file: bodies.Upload) -> str:
     if format_suffix(PurePath(file.name)) not in _RECORDS:
-        return _read(model, file).text
+        return DocumentText.of(_read(model, file))
     with notices_as_warnings():
         return decode(file.content(), file.name)
 

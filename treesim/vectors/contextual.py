@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from treesim.config.resources import Resource
 from treesim.neural.network import load_network
 from treesim.parsing.parse import Parse
+from treesim.vectors.embedding import unit_rows
 
 
 def _pack(words: NDArray[np.float32], sentence: NDArray[np.float32]) -> bytes:
@@ -48,6 +49,16 @@ def encode_batch(resource: Resource, parses: Sequence[bytes]) -> list[bytes]:
             words[word] = _own_direction(text[starts[word] : ends[word]], words[word])
         values.append(_pack(words, sentence))
     return values
+
+
+def sentence_vectors(resource: Resource, texts: Sequence[str]) -> NDArray[np.float32]:
+    """A unit vector for each, of as much of it as fits the window. It needs no parser."""
+    if not texts:
+        return np.zeros((0, 1), np.float32)
+    encoder = load_network(resource)
+    encodings = map(encoder.tokenizer.encode, texts)
+    inputs = [(np.array(encoding.ids)[_windows(encoding, encoder.window)[0]],) for encoding in encodings]
+    return unit_rows(np.stack([sentence for _, sentence in encoder.run_each(inputs)]))
 
 
 def _own_direction(word: str, vector: NDArray[np.float32]) -> NDArray[np.float64]:

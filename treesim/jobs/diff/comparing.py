@@ -27,7 +27,7 @@ from treesim.workers.watch import begin, tracked
 
 
 def compare_documents(tools: Toolkit, old: Document, new: Document, names: tuple[str, str] = ("old", "new")) -> Diff:
-    require_verdicts(tools.settings, "check")
+    require_verdicts(tools.settings)
     for name, document in zip(names, (old, new)):
         if len(document.text) > MAX_CHARACTERS or len(document.text.split(None, MAX_WORDS)) > MAX_WORDS:
             raise InputError(f"{name} is past the limit of {MAX_WORDS:,} words. Compare it chapter by chapter.")

@@ -79,7 +79,7 @@ def deduplicate(
 
     floor = _WORTH_CHECKING if threshold is None else threshold - 1e-9
     if threshold is None:
-        tools.require_verdicts("check")
+        tools.require_verdicts()
         settings = tools.settings.changed(entailment=0)
     else:
         check_threshold(threshold)

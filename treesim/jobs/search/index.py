@@ -274,7 +274,7 @@ class Index:
             self._candidates.refresh()
 
     def _ask(self, answer: Callable[[Sequence[Text], str], list[T]], query: Texts, namespace: str) -> T | list[T]:
-        require_verdicts(self._tools.settings, "check")
+        require_verdicts(self._tools.settings)
         is_one = isinstance(query, Text) or not isinstance(query, Iterable)
         asked = given_texts([query] if is_one else query, "query")  # type: ignore[list-item]
         ready = ready_texts(asked, "query")

@@ -4,7 +4,6 @@ from treesim.languages.answers import AnswerWording
 from treesim.languages.english import answers, detection, foreign_words, grammar, negation, word_classes
 from treesim.languages.english.abbreviations import ABBREVIATIONS
 from treesim.languages.english.answer_cues import CUES
-from treesim.languages.english.claims import CLAIM_WORDING
 from treesim.languages.english.dates import CALENDAR
 from treesim.languages.english.documents import DOCUMENT_WORDING
 from treesim.languages.english.quantities import includes_bound, read_quantities
@@ -45,7 +44,6 @@ ENGLISH = Language(
     condition_words=frozenset({"if", "unless", "provided", "except"}),
     glue=word_classes.GLUE,
     is_question=word_classes.is_question,
-    claims=CLAIM_WORDING,
     stemmer="english",
     copula="be",
     forms_of_be=grammar.FORMS_OF_BE,

@@ -38,6 +38,7 @@ class Found(NamedTuple):
     read: list[int]  # the places that the judge reads, in the order of the sources
     shown: list[int]  # those of them that bear on the statement, best first
     share: float = 0.0  # of the statement's words, in the best
+    closest: Sequence[int] = ()  # the first that was chosen, whether or not it bears on the statement
 
 
 def terms_of(text: str) -> list[str]:
@@ -72,9 +73,6 @@ class Library:
         self._is_value = np.array([passage.kind == VALUE for _, passage in self.places], int)
         self._words = [term for term in holders if term.isalpha()]
         self._word_vectors = text_vectors(self._words)
-
-    def __contains__(self, term: str) -> bool:
-        return term in self._holders
 
     @cached_property
     def titles(self) -> set[str]:
@@ -118,7 +116,7 @@ class Library:
             bears = max(shares[row], cosines[row]) >= _BEARS_FROM
             if row in read and ((gain >= _BRINGS_FROM and shown) or (bears and not shown)):
                 shown.append(row)
-        return Found(sorted(read), shown, float(shares[shown[0]]) if shown else 0.0)
+        return Found(sorted(read), shown, float(shares[shown[0]]) if shown else 0.0, read[:1])
 
     def _is_beside(self, index: int, others: Sequence[int]) -> bool:
         source, passage = self.places[index]

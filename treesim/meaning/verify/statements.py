@@ -44,6 +44,8 @@ class Statement(NamedTuple):
 
 def statements_of(answer: str, turns: Sequence[Turn], library: Library) -> list[Statement]:
     """`turns` led up to the answer, and the last is its question."""
+    if "".join(filter(str.isalnum, answer)).lower() == "na":  # what tables write for a missing value
+        return []
     language = library.language
     question = tidy(turns[-1].text) if turns else ""
     names = next(filter(None, (library.names_in(turn.text) for turn in reversed(turns))), [])
@@ -63,11 +65,9 @@ def statements_of(answer: str, turns: Sequence[Turn], library: Library) -> list[
     return statements
 
 
-def evidence_for(
-    statement: Statement, library: Library, among: Collection[int] | None = None, width: float = 1
-) -> Found:
+def evidence_for(statement: Statement, library: Library, among: Collection[int] | None = None) -> Found:
     room = min(_ROOM + _ROOM_PER_BYTE * size_of(statement.text), _MOST_ROOM)
-    return library.find(statement.text, statement.topic, round(room * width), among)
+    return library.find(statement.text, statement.topic, round(room), among)
 
 
 def for_support(statement: Statement, found: Found, turns: Sequence[Turn], library: Library) -> TextPair:

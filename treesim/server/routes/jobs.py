@@ -51,7 +51,7 @@ async def grade(request: Request, body: bodies.Grade) -> Response:
 async def verify(request: Request, body: bodies.Verify) -> Response:
     """Whether an answer is supported by its sources, claim by claim. A list of answers gives a list."""
     arguments = body.answer, body.sources, body.question
-    work = Work(Model.verify, arguments, as_json, are_single(body.answer, body.question))
+    work = Work(Model.verify, arguments, as_json, are_single(body.answer))
     return await service_of(request).reply(request, body, work)
 
 

@@ -9,18 +9,15 @@ from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Parts, Scored
 from treesim.meaning.decide import decided
 from treesim.meaning.evidence import SETTLED, Evidence
-from treesim.meaning.support.weighing import RELATION
-from treesim.profiles import MEASURES, Profile
+from treesim.profiles import Profile
 
 OPENS = "opens_answer"  # the column that marks each answer's first claim
-_NOTHING_CLAIMED = Evidence(dict.fromkeys(MEASURES["verify"], 0.0) | RELATION | {SETTLED: math.inf}, [])
-EMPTY_ANSWER = Evidence({**_NOTHING_CLAIMED.measures, SETTLED: -math.inf}, [])  # it fails, where a refusal passes
+_NOTHING_CLAIMED = Evidence({"judge": -math.inf, SETTLED: -math.inf}, [])
 
 
 def decided_by_claim(answers: Iterable[Sequence[Evidence]], profile: Profile) -> Scored:
     """As a stage keeps them: a score for each answer, and parts with a row for each claim."""
-    # Without the comparisons, so that sources need not stay in memory.
-    kept = [[claim._replace(comparison=None) for claim in claims] or [_NOTHING_CLAIMED] for claims in answers]
+    kept = [claims or [_NOTHING_CLAIMED] for claims in answers]
     (probability,), parts = decided([claim for claims in kept for claim in claims], profile)
     opens = np.array([place == 0 for claims in kept for place in range(len(claims))], float)
     parts = {**parts, "probability": probability, OPENS: opens}

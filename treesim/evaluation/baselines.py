@@ -7,12 +7,10 @@ from statistics import fmean
 
 from scipy.special import logit
 
+from treesim.documents.strings import read_passages
 from treesim.languages.language import Language
-from treesim.languages.spelling import tidy
 from treesim.meaning.entailment import CrossEncoder, TextPair
 from treesim.meaning.evidence import SETTLED, Evidence
-from treesim.meaning.support.sentences import split_lines
-from treesim.meaning.support.sources import source_sentences
 
 _WORD = re.compile(r"\w+")
 _CANDIDATES = 3
@@ -33,10 +31,8 @@ def weigh_plainly(
 
 def plain_sentences(answer: str, sources: Sequence[str], language: Language) -> tuple[list[str], list[str]]:
     """Those of the answer, and those of its sources."""
-    said = [tidy(answer[start:end]) for start, end, _ in split_lines(answer, language)]
-    return said, [
-        sentence.text for source in sources for sentence in source_sentences(source, language) if sentence.text
-    ]
+    said = [passage.text for passage in read_passages(answer, language)]
+    return said, [passage.text for source in sources for passage in read_passages(source, language)]
 
 
 def closest_pairs(sentence: str, known: Sequence[str], language: Language) -> list[TextPair]:

@@ -1,0 +1,138 @@
+"""The evidence on each statement of an answer: what the judge makes of it, and what the exact checks object to."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from treesim.datasets.transcripts import turns_of
+from treesim.documents.passages import CODE, VALUE
+from treesim.judge.opinions import Opinion
+from treesim.judge.parts import TextPair
+from treesim.meaning.comparison import Comparison, Edit
+from treesim.meaning.evidence import SETTLED, Evidence, Finding
+from treesim.meaning.judging import Judge
+from treesim.meaning.mentions import spelt_like
+from treesim.meaning.verify.citations import Citation, citations_of
+from treesim.meaning.verify.exact import (
+    Given,
+    Objection,
+    differs_only_in,
+    misquoted,
+    other_values,
+    out_of_order,
+    unknown_names,
+)
+from treesim.meaning.verify.library import Found, Library
+from treesim.meaning.verify.statements import Statement, evidence_for, for_support, statements_of
+from treesim.parsing.reading import Reading
+from treesim.rule_table import CITATION_RULE, VALUE_RULE
+from treesim.settings import Settings
+
+Read = Callable[[list[str]], list[Reading]]
+# Of many claims one is likely to look weak by chance, so each gains log-odds; but never enough to hide an invention.
+_SLACK, _MOST_CLAIMS = 0.5, 16
+_MISCITED_BELOW = -1.0  # the log-odds that the cited sources alone support it
+
+
+class Answer(NamedTuple):
+    text: str
+    sources: tuple[str, ...]
+    question: str = ""  # or the chat that led up to the answer, as JSON
+
+
+@dataclass
+class Weighed:
+    """One statement."""
+
+    statement: Statement
+    found: Found
+    pair: TextPair  # as the judge is asked
+    citations: list[Citation]
+    cited_pair: TextPair | None = None  # with evidence from the cited sources alone, where that is other evidence
+    objections: list[Objection] = field(default_factory=list)
+    other_values: list[tuple[str, str]] = field(default_factory=list)  # the best passage's, and the statement's
+    reading: Reading | None = None
+    opinion: Opinion = field(init=False)
+    is_claim: bool = True
+    slack: float = 0.0
+
+    @property
+    def evidence(self) -> Evidence:
+        measures = {"judge": self.opinion.odds + self.slack, SETTLED: math.nan if self.found.read else -math.inf}
+        findings = [Finding(objection.rule, Edit()) for objection in self.objections]
+        return Evidence(measures, findings, relation=self.opinion.relation if self.found.shown else "other")
+
+
+def weigh_answers(
+    answers: Sequence[Answer], libraries: Sequence[Library], read: Read, judge: Judge, settings: Settings
+) -> list[list[Weighed]]:
+    """The statements of each, whether or not they claim anything."""
+    weighed = list(map(_retrieved, answers, libraries))
+    _compare_values([(each, library) for row, library in zip(weighed, libraries) for each in row], read)
+    statements = [each for row in weighed for each in row]
+    for each, opinion in zip(statements, judge.one_way([each.pair for each in statements], "supported")):
+        each.opinion = opinion
+    _find_small_talk(statements, judge)
+    _check_citations([each for each in statements if each.is_claim], judge)
+    for row in weighed:
+        slack = _SLACK * math.log(min(sum(each.is_claim for each in row), _MOST_CLAIMS) or 1)
+        for each in row:
+            each.slack = slack
+            each.objections = [found for found in each.objections if found.rule.name not in settings.rules_off]
+    return weighed
+
+
+def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
+    turns = turns_of(answer.question)
+    statements = statements_of(answer.text, turns, library)
+    citations = citations_of(answer.text, [each.passage.span for each in statements], answer.sources)
+    weighed = []
+    for statement, its_citations in zip(statements, citations):
+        found = evidence_for(statement, library)
+        each = Weighed(statement, found, for_support(statement, found, turns, library), its_citations)
+        cited = {source for citation in its_citations for source in citation.sources}
+        if absent := [c for c in its_citations if max(c.sources, default=0) >= len(answer.sources)]:
+            each.objections += [Objection(CITATION_RULE, answer.text[slice(*c.span)], c.span) for c in absent]
+        elif cited and not cited.issuperset(library.places[place].source for place in found.shown or found.read):
+            among = [index for index, place in enumerate(library.places) if place.source in cited]
+            each.cited_pair = for_support(statement, evidence_for(statement, library, among), turns, library)
+        weighed.append(each)
+    given, order = Given(answer.sources, library, turns), out_of_order(statements, [x.found for x in weighed], library)
+    for objection in [*misquoted(answer.text, given), *unknown_names(answer.text, given), *order] if weighed else ():
+        assert objection.span
+        started = [each for each in weighed if each.statement.passage.span[0] <= objection.span[0]]
+        (started[-1] if started else weighed[0]).objections.append(objection)
+    return weighed
+
+
+def _compare_values(statements: Sequence[tuple[Weighed, Library]], read: Read) -> None:
+    """With those of its best passage. Equal values get one spelling, since the judge cannot convert units."""
+    best = [(each, library.places[each.found.shown[0]].passage) for each, library in statements if each.found.shown]
+    readings = iter(read([text for each, passage in best for text in (passage.text, each.statement.passage.text)]))
+    for (each, passage), theirs, ours in zip(best, readings, readings):
+        pair, text = Comparison(theirs, ours), each.statement.passage.text
+        each.reading, each.other_values = ours, other_values(pair, each.pair[0])
+        is_alone = not passage.context and not each.statement.context  # or else they may be of two things
+        for stated, claimed in each.other_values:
+            if is_alone and differs_only_in(pair, claimed):
+                each.objections.append(Objection(VALUE_RULE, claimed, theirs=stated))
+        if (respelt := spelt_like(ours, theirs)) != ours.text:
+            each.pair = each.pair[0], each.pair[1].removesuffix(text) + respelt
+
+
+def _find_small_talk(statements: Sequence[Weighed], judge: Judge) -> None:
+    """A statement is let off only if the judge is surer that it claims nothing than that it is unsupported."""
+    asked = [each for each in statements if each.statement.passage.kind not in (CODE, VALUE)]
+    if judge.has_learnt("claims"):
+        for each, opinion in zip(asked, judge.opinions([each.statement.for_claims for each in asked], "claims")):
+            each.is_claim = opinion.odds >= (min(0, each.opinion.odds) if each.found.read else 0)
+
+
+def _check_citations(claims: Sequence[Weighed], judge: Judge) -> None:
+    asked = [(each, each.cited_pair) for each in claims if each.cited_pair and each.opinion.odds > _MISCITED_BELOW]
+    for (each, _), opinion in zip(asked, judge.one_way([pair for _, pair in asked], "supported")):
+        if opinion.odds < _MISCITED_BELOW:
+            span = each.citations[0].span[0], each.citations[-1].span[1]
+            numbers = sorted({source + 1 for citation in each.citations for source in citation.sources})
+            each.objections.append(Objection(CITATION_RULE, "", span, " or ".join(map(str, numbers))))
