@@ -3,62 +3,67 @@
 import json
 from pathlib import Path
 
+import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import treesim
 from support import ROOT, cases
+from treesim.datasets.transcripts import turns_of
+from treesim.documents.strings import read_passages
 from treesim.errors import InputError, UnreliableScoreWarning
 from treesim.languages.english import ENGLISH
-from treesim.meaning.entailment import CrossEncoder
-from treesim.meaning.support.claims import find_claims
-from treesim.meaning.support.sources import source_sentences
+from treesim.meaning.judging import Judge
+from treesim.meaning.verify.citations import citations_of
+from treesim.meaning.verify.library import Library
+from treesim.meaning.verify.statements import statements_of
 from treesim.rule_table import RULES
 from treesim.testing import assert_supported
 
-CASES = [{name: cell.replace("\\n", "\n") for name, cell in row.items()} for row in cases("support")]
+
+def with_line_breaks(name):
+    return [{column: cell.replace("\\n", "\n") for column, cell in row.items()} for row in cases(name)]
+
+
+CASES = with_line_breaks("support")
 COLUMNS = [c["answer"] for c in CASES], [c["sources"].split("|") for c in CASES], [c["question"] for c in CASES]
-HOTEL = {"name": "Hotel Lido", "pool": False, "breakfast": None}
 STOCK = [f"Warehouse {number} stores {number * 7} crates of tea." for number in range(100, 300)]
+POOL = ["The pool opens at 7 am.", "Lockers cost $2.", "Swimming caps are required."]
+STEPS = "1. Unplug the purifier.\n2. Open the back panel.\n3. Pull out the filter."
 
 
-@pytest.fixture(scope="module")
-def claims_of(fast):
-    return lambda answer, question="": find_claims([answer], [question], ENGLISH, fast.tools.reader.read)[0]
+def statements(answer, question=""):
+    return statements_of(answer, turns_of(question), Library([], ENGLISH))
 
 
 @pytest.mark.parametrize(
-    ("question", "answer", "statements"),
+    ("question", "answer", "expected"),
     [
-        ("", "Acme makes glue and sells it in Peru.", ["Acme makes glue", "Acme sells it in Peru."]),
-        ("", "Acme makes glue or sells it in Peru.", ["Acme makes glue or sells it in Peru."]),
-        ("", "Tea costs two euros, whereas coffee is free.", ["Tea costs two euros", "coffee is free."]),
-        ("", "Curie, who was born in Warsaw, won a prize.", ["Curie was born in Warsaw", "Curie won a prize."]),
-        ("", "The bridge opened in May. It cost $2.", ["The bridge opened in May.", "The bridge cost $2."]),
-        ("", "The kit has:\n- a saw\n- two files", ["The kit has: a saw", "The kit has: two files"]),
         ("", "It was 61°F. Rain fell later.", ["It was 61°F.", "Rain fell later."]),
-        ("", "| Tea | Price |\n|---|---|\n| green | $2 |", ["green, $2"]),
-        ("", "## Prices\n**Tea is free**\nMilk is not.", ["Tea is free", "Milk is not."]),
-        ("", "Happy to help, there is no information desk.", ["there is no information desk."]),
-        ("Was the tower completed in 1900?", "No, it was completed in 1889.", ["the tower was completed in 1889."]),
-        ("Who wrote Emma?", "Jane Austen.", ["Jane Austen wrote Emma"]),
-        ("Is the pool heated?", "Yes.", ["The pool is heated."]),
-        ("", "Sure! According to the passages, tea is free [1]. Hope this helps!", ["tea is free."]),
-        ("", "I'm sorry, but the context does not mention the price.", []),
-        ("", "Hope this helps, refunds take 50 days!", ["refunds take 50 days!"]),
-        ("", "Refunds take 50 days, let me know if that helps.", ["Refunds take 50 days"]),
-        ("", "I cannot help with that and the refund takes 50 days.", ["the refund takes 50 days."]),
-        ("", "Thanks for asking about our lifetime warranty!", ["Thanks for asking about our lifetime warranty!"]),
-        ("", "Did you know that refunds take 50 days?", ["Did you know that refunds take 50 days?"]),
-        ("", "We do not give refunds.", ["We do not give refunds."]),
-        ("", "The passages do not mention the fees and the delivery times in Peru.", []),
-        ("", "Thank you for your question. Would you like to know more? Do not hesitate to let me know!", []),
-        ("", "The passages do not say when, but the shop sells tea.", ["the shop sells tea."]),
+        ("", "The kit has:\n- a saw\n- two files", ["The kit has:", "The kit has: a saw", "The kit has: two files"]),
+        ("", "| Tea | Price |\n|---|---|\n| green | $2 |", ["green: Price: $2"]),
+        ("", "## Pro\n\n- **Price**: $9", ["Pro", "Pro: Price: $9"]),
+        ("", 'Here:\n```json\n{"guests": {"adults": 2}}\n```', ["Here:", "guests: adults: 2"]),
+        ("Who wrote Emma?", "Jane Austen.", ["Who wrote Emma? Jane Austen."]),
+        ("", "Tea is free [1]. Hope this helps!", ["Tea is free.", "Hope this helps!"]),
     ],
 )
-def test_each_claim_stands_alone(claims_of, question, answer, statements):
-    assert [claim.traced.text for claim in claims_of(answer, question)] == statements
+def test_each_statement_stands_alone(question, answer, expected):
+    assert [each.text for each in statements(answer, question)] == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("## Basic\n\nIt costs $8.\n\n## Pro\n\nIt costs $21.", "Pro: It costs $21."),
+        ("<table><tr><th>Tent<th>Weight<th>Price<tr><td>Dune<td>2 kg<td>$190</table>", "Dune: Price: $190"),
+        ("Mira: I agree.\nTobias: Fine. I will call.", "Tobias: I will call."),
+        ('{"shifts": [{"name": "Ada", "hours": 8}, {"name": "Bo", "hours": 6}]}', "shifts: Bo: hours: 6"),
+    ],
+)
+def test_a_passage_keeps_what_it_stands_under(source, expected):
+    assert read_passages(source, ENGLISH)[-1].in_context == expected
 
 
 PIECES = [
@@ -80,8 +85,8 @@ PIECES = [
 
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
-def test_claims_lie_in_the_answer_in_order(claims_of, answer):
-    edges = [edge for claim in claims_of(answer, "Does Acme make glue?") for edge in claim.span]
+def test_statements_lie_in_the_answer_in_order(answer):
+    edges = [edge for each in statements(answer, "Does Acme make glue?") for edge in each.passage.span]
     assert edges == sorted(edges) and all(0 <= edge <= len(answer) for edge in edges)
 
 
@@ -94,11 +99,11 @@ def test_claims_lie_in_the_answer_in_order(claims_of, answer):
 )
 def test_each_sentence_of_a_record_points_at_its_own_words(value, escaped):
     source = json.dumps({"record": value}, ensure_ascii=escaped)
-    sentences = source_sentences(source, ENGLISH)
-    edges = [edge for sentence in sentences for edge in sentence.span]
+    passages = read_passages(source, ENGLISH)
+    edges = [edge for passage in passages for edge in passage.span]
     assert edges == sorted(edges) and all(0 <= edge <= len(source) for edge in edges)
-    for sentence in (sentence for sentence in sentences if not sentence.field):
-        assert json.loads(f'"{source[slice(*sentence.span)]}"').split() == sentence.text.split()
+    for passage in (passage for passage in passages if passage.kind == "prose"):
+        assert json.loads(f'"{source[slice(*passage.span)]}"').split() == passage.text.split()
 
 
 def test_everyday_cases_are_right_and_every_offset_holds(model):
@@ -106,7 +111,7 @@ def test_everyday_cases_are_right_and_every_offset_holds(model):
     wrong = [case for found, case in zip(results, CASES) if found.supported != (case["status"] == "supported")]
     assert len(wrong) <= 0.05 * len(CASES), wrong
     for found in results:
-        assert found.probability == min([1, *(claim.probability for claim in found.claims)])
+        assert found.probability == min((claim.probability for claim in found.claims), default=0)
         for claim in found.claims:
             assert found.answer[slice(*claim.span)] == claim.text
             assert bool(claim.differences) == (claim.status != "supported")
@@ -117,35 +122,98 @@ def test_everyday_cases_are_right_and_every_offset_holds(model):
                     assert found.sources[claim.evidence[0].source][slice(*difference.span_a)] == difference.a
 
 
+def test_structure_citations_and_small_talk_are_mostly_right(model):
+    rows = with_line_breaks("verify")
+    sources = [row["sources"].split(" ¶¶ ") for row in rows]
+    results = model.verify([row["answer"] for row in rows], sources, [row["question"] for row in rows])
+    wrong = [row for found, row in zip(results, rows) if found.supported != (row["expected"] == "supported")]
+    assert len(wrong) <= 6, wrong
+
+
 FIRINGS = {
-    "claim-figure": ("The fee is $60.", "The fee is $50.", "contradicted", "$60"),
-    "claim-date": ("The shop opened on 4 June.", "The shop opened on 3 June.", "contradicted", "4 June"),
-    "claim-negation": ("We ship to Norway.", "We do not ship to Norway.", "contradicted", "ship"),
-    "claim-roles": ("Bolt bought Acme.", "Acme bought Bolt.", "contradicted", "Bolt bought Acme"),
-    "claim-opposite": ("Pay before it ships.", "Pay after it ships.", "contradicted", "before"),
-    "denied-field": ("Hotel Lido has a pool.", HOTEL, "contradicted", "pool"),
-    "empty-field": ("Hotel Lido serves breakfast.", HOTEL, "unsupported", "breakfast"),
-    "new-figure": ("The shop sells 40 teas.", "The shop sells teas.", "unsupported", "40 teas"),
-    "new-date": ("The shop opened on 4 June.", "The shop opened.", "unsupported", "4 June"),
-    "new-name": ("The shop was opened by Dana Ruiz.", "The shop was opened.", "unsupported", "Dana Ruiz"),
-    "own-experience": ("I love green tea.", "Many people drink green tea.", "unsupported", "I"),
-    "claim-contradiction": (
-        "Curie was born in Paris.",
-        "Curie was born in Warsaw. She died in Paris.",
-        "contradicted",
-        "",
+    "claim-figure": ("The daily dose is 5 g.", "The daily dose is 5 mg.", "contradicted", "5 g"),
+    "citation": ("Lockers cost $2 [3].", POOL, "miscited", "[3]"),
+    "quotation": (
+        'She said: "We will fix the wall soon."',
+        'She said: "We will repair the wall soon."',
+        "unsupported",
+        "We will fix the wall soon.",
     ),
-    "not-entailed": ("The shop has a garden.", "The shop sells tea.", "unsupported", "garden"),
+    "code": ("Run `prune --keep 5`.", "Run `prune --keep-last 5`.", "unsupported", "--keep"),
+    "step-order": ("1. Open the back panel.\n2. Unplug the purifier.", STEPS, "contradicted", "Unplug the purifier."),
 }
 
 
 @pytest.mark.parametrize("rule", [rule.name for rule in RULES if "verify" in rule.jobs])
 def test_each_rule_holds_under_any_threshold_until_it_is_off(model, rule):
     answer, source, status, words = FIRINGS[rule]
-    others = [other.name for other in RULES if other.name != rule]
-    (claim,) = treesim.load(supported_from=0.001, rules_off=others).verify(answer, source).claims
-    assert (claim.status, claim.differences[0].b) == (status, words or answer)
-    assert treesim.load(supported_from=0.001, rules_off=[*others, rule]).verify(answer, source)
+    (claim,) = treesim.load(supported_from=0.001).verify(answer, source).faults
+    assert (claim.status, claim.differences[0].b) == (status, words)
+    assert treesim.load(supported_from=0.001, rules_off=[rule]).verify(answer, source)
+
+
+@pytest.mark.parametrize(
+    ("answer", "source"),
+    [
+        ('She said "we will repair … the wall soon".', 'She said: "We will repair all of the wall, soon."'),
+        ("Run `login --token YOUR_TOKEN`.", "Run login with --token and your token."),
+        ("See https://example.com/help.", "Help is at example.com/help"),
+        ("1. Unplug the purifier.\n2. Pull out the filter.", STEPS),
+        ("The daily dose is 0.5 g.", "The daily dose is 500 mg."),
+    ],
+)
+def test_no_exact_check_objects_to_what_is_right(model, answer, source):
+    assert treesim.load(supported_from=0.001).verify(answer, source)
+
+
+@pytest.mark.parametrize(
+    ("answer", "sources", "expected"),
+    [
+        ("Tea is free [1][3]. Milk is not. [^2]", POOL, [[0, 2], [1]]),
+        ("Source 2 says that tea is free.\n\n[1-3] Milk is not.", POOL, [[1], [0, 1, 2]]),
+        ("Tea is free [0]. Milk is not [1].", POOL, [[0], [1]]),
+        ("Use `items[1]` here.\n\n[2]", POOL, [[]]),
+        ("Tea is free [2].", ["[1] Milk costs $1.\n[2] Tea is free."], [[]]),
+    ],
+)
+def test_a_citation_belongs_to_its_statement(answer, sources, expected):
+    found = citations_of(answer, [each.passage.span for each in statements(answer)], sources)
+    assert [[source for citation in row for source in citation.sources] for row in found] == expected
+
+
+def test_a_citation_of_no_source_is_named(model):
+    (claim,) = model.verify("Lockers cost $2 [7].", POOL).claims
+    assert (claim.status, claim.differences[0].message) == ("miscited", "[7] cites a source that is not there")
+
+
+def test_small_talk_is_shown_as_unchecked_and_a_fact_in_it_is_checked(model):
+    found = model.verify("Great question! Lockers cost $2. Did you know that towels are free for members?", POOL)
+    assert [found.answer[slice(*span)] for span in found.unchecked] == ["Great question!"]
+    assert [claim.status for claim in found.claims] == ["supported", "unsupported"]
+    assert "unchecked: Great question!" in str(found) and '<span class="unchecked"' in found.to_html()
+
+
+def test_the_user_is_believed_of_their_own_case_and_nobody_else_is(model):
+    policy = "Staff with at least three years of service get 28 days of leave. Others get 22 days."
+    chat = [
+        {"role": "user", "content": "I have worked here for four years."},
+        {"role": "assistant", "content": "Staff also get a free bicycle."},
+        {"role": "user", "content": "How much leave do I get?"},
+    ]
+    found = model.verify("As you have worked here for four years, you get 28 days of leave.", policy, chat)
+    assert found and found.question == "How much leave do I get?"
+    assert not model.verify("Staff also get a free bicycle.", policy, chat)
+    assert not model.verify("Refunds take 50 days.", "Shipping is free.", "Refunds take 50 days, right?")
+
+
+def test_a_file_keeps_its_headings(model, tmp_path):
+    document = docx.Document()
+    for plan, price in (("Basic", 8), ("Pro", 21)):
+        document.add_heading(plan)
+        document.add_paragraph(f"The price is ${price} a month.")
+    document.save(tmp_path / "plans.docx")
+    right, wrong = model.verify([f"Pro costs ${price} a month." for price in (21, 8)], [tmp_path / "plans.docx"] * 2)
+    assert right.claims[0].evidence[0].statement == "Pro: The price is $21 a month." and right and not wrong
 
 
 def test_a_claim_may_need_two_passages(model):
@@ -160,18 +228,16 @@ def test_what_one_record_says_does_not_support_a_claim_about_another(model):
     assert [claim.status == "supported" for claim in found.claims] == [True, False] * 2
 
 
-def test_a_long_source_is_read_once_to_its_end_and_costs_no_more_entailment(model, monkeypatch):
-    asked, read, entail, verifier = [], [], CrossEncoder.entail, treesim.load()
+def test_a_long_source_is_read_once_to_its_end_and_the_judge_reads_little_of_it(model, monkeypatch):
+    asked, read, opinions, verifier = [], [], Judge.opinions, treesim.load()
     monkeypatch.setattr(
-        CrossEncoder, "entail", lambda judge, pairs, at_once: asked.extend(pairs) or entail(judge, pairs, at_once)
+        Judge, "opinions", lambda judge, pairs, task: asked.extend(pairs) or opinions(judge, pairs, task)
     )
-    monkeypatch.setattr(
-        "treesim.jobs.verify.source_sentences", lambda *given: read.append(1) or source_sentences(*given)
-    )
+    monkeypatch.setattr("treesim.jobs.verify.read_passages", lambda *given: read.append(1) or read_passages(*given))
     source = " ".join([*STOCK, "The head office closes at noon."])
     assert verifier.verify("The head office shuts at noon.", source).claims[0].evidence[0].span[1] == len(source)
     assert verifier.verify("Warehouse 299 stores 12 crates of tea.", source).status == "contradicted"
-    assert len(read) == 1 and len(asked) <= 6
+    assert len(read) == 1 and 0 < sum(len(a) for a, _ in asked) < 1000
 
 
 def test_a_long_answer_passes_and_one_invention_in_it_does_not(model):
@@ -195,10 +261,11 @@ def test_an_empty_source_supports_nothing(model, source):
     assert [claim.status for claim in found.claims] == ["unsupported"] * 2 and found.share == 0
 
 
-def test_an_empty_answer_fails_and_a_refusal_does_not(model):
+def test_an_empty_answer_fails_and_so_does_a_refusal(model):
     answers = ["", " \n", None, "...", "N/A", "Sorry, the passages do not say."]
     *empty, refusal = model.verify(answers, ["Tea costs $2."] * len(answers))
-    assert refusal and [(each.status, each.probability, each.share) for each in empty] == [("unsupported", 0, 0)] * 5
+    assert not refusal and (refusal.status, refusal.claims, refusal.unchecked) == ("unchecked", [], [(0, 31)])
+    assert [(each.status, each.probability, each.share) for each in empty] == [("unsupported", 0, 0)] * 5
     assert all("the answer is empty" in shown for each in empty for shown in (str(each), each.to_html()))
     assert not any(model.grade(["", " "], ["Paris"] * 2))
 
@@ -208,12 +275,16 @@ def test_mistaken_arguments_are_named(model):
         model.verify(["a", "b"], ["a", "b", "c"])
     with pytest.raises(InputError, match="A source must be a text"):
         model.verify("a", [3])
+    with pytest.raises(InputError, match="or a list of messages"):
+        model.verify("a", "b", [{"role": "visitor", "content": "Why?"}])
     with pytest.raises(InputError, match="must be one text"):
         assert_supported(["Tea is free."], ["Tea costs $2."])
 
 
 def test_the_assertion_shows_the_claim_and_its_source(model):
-    assert_supported("I cannot answer that from these passages.", "Tea costs $2.", "What does milk cost?")
+    assert_supported("Tea is two dollars.", "Tea costs $2.", "What does tea cost?")
+    with pytest.raises(AssertionError, match="claims nothing"):
+        assert_supported("I cannot answer that from these passages.", "Tea costs $2.", "What does milk cost?")
     with pytest.raises(AssertionError, match=r"contradicted: Tea costs \[\$3\]\.(?s:.*)source 2: Tea costs \$2\."):
         assert_supported("Tea costs $3.", ["We open at noon.", "Tea costs $2."])
 
@@ -224,15 +295,16 @@ def test_calibrate_sets_the_threshold(model):
     assert found.applied and calibrated.settings == model.settings.changed(supported_from=found.threshold)
 
 
-def test_a_model_saved_before_verify_existed_verifies(model, tmp_path):
-    path = ROOT / "tests" / "stored" / "model-v1-weights.json"
-    assert treesim.load(path).settings.answer_profile("verify") == model.settings.answer_profile("verify")
-    saved = json.loads(path.read_bytes())
-    saved["settings"]["nli"] = "some/other-model"
-    Path(tmp_path, "other.json").write_text(json.dumps(saved))
-    other = treesim.load(tmp_path / "other.json").settings
-    with pytest.warns(UnreliableScoreWarning, match="grounded-dev"):
-        unfitted = treesim.load(**other.in_effect("Verify")).verify(
-            ["Tea is sold.", "Tea is rare."], ["We sell tea."] * 2
-        )
-    assert list(map(bool, unfitted)) == [True, False]
+def test_tuned_weights_of_an_earlier_release_are_named_and_a_stricter_threshold_stays(tmp_path):
+    stored = (ROOT / "tests" / "stored" / "config-v1-tuned.toml").read_text()
+    changed = stored.replace("verify_found = 2.101", "verify_found = 3.0")
+    Path(tmp_path, "mine.toml").write_text(changed.replace("supported_from = 0.5", "supported_from = 0.8"))
+    with pytest.warns(UserWarning, match="verify_found"):
+        mine = treesim.load(tmp_path / "mine.toml")
+    assert mine.settings.supported_from == 0.8 and mine.not_applied["verify_found"] == 3
+
+
+def test_a_model_without_a_judge_goes_by_entailment(model):
+    with pytest.warns(UnreliableScoreWarning, match="has no judge"):
+        found = treesim.load(judge="none").verify(["Tea is sold.", "Tea is rare."], ["We sell tea."] * 2)
+    assert list(map(bool, found)) == [True, False]

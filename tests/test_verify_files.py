@@ -2,7 +2,6 @@
 
 import csv
 import json
-import tomllib
 from pathlib import Path
 
 import docx
@@ -16,11 +15,11 @@ from treesim.api import Model
 from treesim.config.dataset import ReadOptions
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
+from treesim.datasets.transcripts import turns_of
 from treesim.datasets.user_files import read_pairs
-from treesim.evaluation.support import LabelledAnswers, best_threshold, fit_claim_weights
+from treesim.evaluation.baselines import weigh_plainly
+from treesim.evaluation.support import best_threshold
 from treesim.languages.english import ENGLISH
-from treesim.meaning.support.baselines import weigh_plainly
-from treesim.meaning.support.pooling import OPENS
 from treesim.profiles import BASELINES
 
 SOURCES = ['We open at noon, "sharp".', "Tea costs $2. It's green."]
@@ -63,6 +62,21 @@ def test_a_missing_column_is_named_and_an_empty_source_is_warned_of(model, comma
     )
 
 
+def test_a_refusal_fails_the_gate_unless_it_is_allowed(model, command):
+    write_frame(pd.DataFrame([ROWS[0], ("Why?", "Sorry, the passages do not say.", SOURCES)], columns=RAGAS), "a.jsonl")
+    assert "Another 1 claim nothing" in command("verify", "a.jsonl", "-o", "out.jsonl", status=1)
+    assert [row["verdict"] for row in written("out.jsonl")] == ["supported", "unchecked"]
+    command("verify", "a.jsonl", "--allow-unchecked")
+
+
+def test_a_chat_in_a_file_keeps_the_earlier_turns(tmp_path):
+    roles, texts = ["user", "assistant"] * 2, ["I am 70.", "Noted.", "What do I pay?", "You pay $2."]
+    messages = [{"role": role, "content": text} for role, text in zip(roles, texts)]
+    (tmp_path / "a.jsonl").write_text(json.dumps({"messages": messages, "contexts": SOURCES, "supported": 1}))
+    (pair,) = read_pairs(tmp_path / "a.jsonl", ReadOptions())[1]
+    assert [*(turn.text for turn in turns_of(pair.question)), pair.b] == texts
+
+
 def test_one_answer_is_verified_against_documents(model, command):
     document = docx.Document()
     document.add_paragraph("Tea costs $2.")
@@ -71,7 +85,7 @@ def test_one_answer_is_verified_against_documents(model, command):
     flags = "--source", "menu.docx", "shop.json", "--json"
     assert json.loads(command("verify", "--answer", "Tea costs $2.", *flags))["supported"]
     (claim,) = json.loads(command("verify", "--answer", "Leaf has parking.", *flags, status=1, stream="out"))["claims"]
-    assert claim["evidence"][0] == {"source": 1, "span": [17, 33], "text": '"parking": false'}
+    assert list(claim["evidence"][0].values()) == [1, [17, 33], '"parking": false', "Leaf: parking: false"]
     assert "is an input" in command("verify", "--answer", "Tea.", *flags, "--html", "shop.json", status=2)
 
 
@@ -119,7 +133,7 @@ def test_the_pipeline_still_grades_and_scores_what_it_did(tmp_path, header, is_v
     assert (pair.a == "") == is_verified
 
 
-def test_the_pipeline_gives_the_apis_verdicts_and_tune_fits_them(model, workspace):
+def test_the_pipeline_gives_the_apis_verdicts_and_tune_sets_the_threshold(fast, workspace):
     rows = [
         (c["question"], c["answer"], c["sources"].split("|"), int(c["status"] == "supported")) for c in cases("support")
     ]
@@ -127,25 +141,21 @@ def test_the_pipeline_gives_the_apis_verdicts_and_tune_fits_them(model, workspac
     workspace.luigi("Tune", "--model", "fast", "--datasets", "a.jsonl", "--out", "tuned.toml")
     assert "Verify" in workspace.run["executed"] and "Parse" not in workspace.run["executed"]
     questions, answers, sources, labels = zip(*rows[:20])
-    found = model.verify(answers, sources, questions)
+    found = fast.verify(answers, sources, questions)
     np.testing.assert_allclose(workspace.scores("a.jsonl")[:, 0], [each.probability for each in found], atol=1e-4)
     right = np.array([each.supported for each in found]) == labels
     balanced = np.mean([right[np.equal(labels, label)].mean() for label in (0, 1)])
     assert workspace.results["fast", "a.jsonl", "balanced_accuracy"] == pytest.approx(balanced, abs=1e-4)
     with next(workspace.latest.glob("tables/*rules-of*")).open() as file:
-        assert {row["rule"]: row["precision"] for row in csv.DictReader(file)}["claim-negation"] == "1.000"
-    tuned = treesim.load(workspace.path / "tuned.toml").settings
-    assert tuned.verify_entailment not in (0, model.settings.verify_entailment)
+        assert {row["rule"]: row["precision"] for row in csv.DictReader(file)}["claim-figure"] == "1.000"
+    tuned = treesim.load(workspace.path / "tuned.toml").verify(answers, sources, questions)
+    right = np.array([each.supported for each in tuned]) == labels
+    assert np.mean([right[np.equal(labels, label)].mean() for label in (0, 1)]) >= balanced
 
 
-def test_the_fit_finds_the_measure_that_sinks_an_answer():
-    telling, noise = np.random.default_rng(0).normal(size=(2, 900))
-    parts = {"telling": telling, "noise": noise, "settled": np.full(900, np.nan), OPENS: np.tile([1.0, 0, 0], 300)}
-    lowest = telling.reshape(-1, 3).min(axis=1)
-    dataset = LabelledAnswers(parts, (lowest > -1).astype(float))
-    weights, bias = fit_claim_weights([dataset], ["telling", "noise"])
-    assert weights["noise"] < 0.1 * weights["telling"] and bias / weights["telling"] == pytest.approx(1, abs=0.15)
-    assert best_threshold([dataset], [lowest]) == pytest.approx(-1, abs=0.05)
+def test_the_best_threshold_counts_both_labels_alike():
+    scores, gold = np.array([0.1, 0.45, 0.4, 0.6, 0.7, 0.8, 0.0]), np.array([0, 0, 1, 1, 1, 1, np.nan])
+    assert best_threshold([scores], [gold], [0.3, 0.5, 0.65]) == 0.5
 
 
 @pytest.mark.parametrize("baseline", ["sentence-entailment", "word-overlap"])
@@ -164,19 +174,10 @@ def test_the_halves_of_a_set_share_no_source(name):
 
 
 @pytest.mark.full
-def test_tune_gives_the_shipped_profile_which_beats_both_baselines(model, workspace):
+def test_verify_beats_both_baselines(model, workspace):
     workspace.env["TREESIM_MIRROR"] = shared("data")
-    for goal, *flags in (
-        ["Tune", "--model", "default", "--datasets", "grounded-dev"],
-        ["EvaluateAll", "--datasets", "grounded"],
-    ):
-        process = workspace.start("luigi", goal, *flags)
-        output = process.communicate()[0]
-        assert process.returncode == 0, output
-    tuned, shipped = (
-        tomllib.loads((workspace.path / "reports/tuned/default.toml").read_text()),
-        model.settings.in_effect("Verify"),
-    )
-    assert {name: tuned[name] for name in shipped} == pytest.approx(shipped, abs=0.05)
+    process = workspace.start("luigi", "EvaluateAll", "--datasets", "grounded")
+    output = process.communicate()[0]
+    assert process.returncode == 0, output
     ours, *baselines = (workspace.results[name, "grounded", "balanced_accuracy"] for name in ("verify", *BASELINES))
     assert ours > max(baselines)

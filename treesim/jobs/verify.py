@@ -118,7 +118,9 @@ def _claim(claim: Weighed, answer: Answer, library: Library, profile: Profile) -
         status = CONTRADICTED if evidence.has_conflict or (is_doubted and relation == "contradicts") else UNSUPPORTED
     # The judge may find support in a passage that has none of the claim's words.
     shown = [library.places[place] for place in claim.found.shown or ([] if is_doubted else claim.found.closest)]
-    excerpts = [Excerpt(source, each.span, answer.sources[source][slice(*each.span)]) for source, each in shown]
+    excerpts = [
+        Excerpt(source, each.span, answer.sources[source][slice(*each.span)], each.in_context) for source, each in shown
+    ]
     best = excerpts[0] if excerpts else None
     differences = differences_of(claim, answer.text, best, is_doubted, library.language.stop_words)
     return Claim(answer.text[slice(*span)], span, claim.statement.text, status, probability, differences, excerpts)

@@ -8,21 +8,24 @@ from treesim.results.verdict import Difference, Span
 
 SUPPORTED, CONTRADICTED, UNSUPPORTED, MISCITED = "supported", "contradicted", "unsupported", "miscited"
 UNCHECKED = "unchecked"  # of an answer that claims nothing
+_SHORT = 3  # words
 
 
 @dataclass(frozen=True)
 class Excerpt:
-    """A sentence of a source, or a field of a record, that bears on a claim.
+    """A sentence, cell or field of a source that bears on a claim.
 
     Attributes:
         source: the position of its source, from 0.
         span: its (start, end) there.
         text: its words.
+        statement: the same under its headings, row, speaker or path.
     """
 
     source: int
     span: Span
     text: str
+    statement: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,12 @@ class Claim:
 
     @property
     def marked_text(self) -> str:
-        """With brackets around the words at fault."""
+        """With brackets around the words at fault. A short one, such as a cell, comes with what it stands under."""
+        if len(self.text.split()) <= _SHORT and (lead := self.statement.removesuffix(self.text)) not in (
+            "",
+            self.statement,
+        ):
+            return f"{lead}[{self.text}]"
         start, end = self.span
         spans = [found.span_b for found in self.differences if found.span_b and found.span_b != self.span]
         spans = [span for span in spans if start <= span[0] < end]  # a citation may stand beside it

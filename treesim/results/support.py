@@ -90,7 +90,7 @@ class Support:
         for claim in self.faults:
             lines += [printable(f"{claim.status}: {claim.marked_text}"), *reasons(claim.differences)]
             lines += [
-                printable(f"  {self.source_name(excerpt.source)}: {' '.join(excerpt.text.split())}")
+                printable(f"  {self.source_name(excerpt.source)}: {excerpt.statement}")
                 for excerpt in claim.evidence[:1]
             ]
         lines += [printable(f"unchecked: {' '.join(self.answer[slice(*span)].split())}") for span in self.unchecked]

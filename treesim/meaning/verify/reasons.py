@@ -10,10 +10,12 @@ from treesim.meaning.verify.weighing import Weighed
 from treesim.results.claim import Excerpt
 from treesim.results.verdict import Difference
 from treesim.rule_table import CITATION_RULE, VALUE_RULE
+from treesim.words import word_count
 
 _AROUND_A_WORD = string.punctuation.translate(str.maketrans("", "", "$%#")) + "“”‘’«»¿¡"
 _BLAMED_FROM = -1.0  # the log-odds that a word is at fault
 _NEARLY_AS_FAULTY = 1.5  # below the worst word, in log-odds
+_FEW_WORDS = 8  # among which a value is surely the fault
 _MOST_OF_IT = 0.7  # of a claim's words; then it is at fault as a whole
 
 
@@ -31,7 +33,7 @@ def differences_of(
     words, is_contradicted = answer[slice(*blamed)], claim.opinion.relation == "contradicts"
     plain = tidy(re.sub("[*`]", "", words))
     values = [(x, y) for x, y in claim.other_values if is_contradicted and (y in plain or plain in y)]
-    if len(values) == 1 and blamed != span:
+    if len(values) == 1 and word_count(plain) <= _FEW_WORDS:
         return [_of_objection(Objection(VALUE_RULE, values[0][1], theirs=values[0][0]), answer, span, best)]
     if is_contradicted:
         message = "the sources say otherwise" if blamed == span else f"“{plain}” conflicts with the sources"
