@@ -136,6 +136,7 @@ def test_a_break_inside_a_run_parts_words_and_deleted_words_are_gone(tmp_path):
 BOX = '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:checkBox><w:checked w:val="{}"/></w:checkBox></w:ffData>'
 BOX += '</w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
 SHEET = "<style>/* } */ @media print { .a { display: none } } i, b.b { text-decoration: line-through }</style>"
+WORDS_SHEET = "<style><!-- p.a { font: 'a;}' } span.b { DISPLAY : /* as asked */ none !important } --></style>"
 NOTE = outside("footnote", "Not on Sundays.")
 
 
@@ -153,6 +154,7 @@ NOTE = outside("footnote", "Not on Sundays.")
             f"{SHEET}<p>It is <b class=b>not</b> free.",
             "struck text",
         ),
+        ("html", *(f"{WORDS_SHEET}<p>It is <span class={name}>not</span> free." for name in "ab"), "hidden text"),
         ("html", "<p>Pets are not allowed.", "<p>Pets are <span hidden>not</span> allowed.", "hidden text"),
         ("pdf", [["Approved", ("picture", "a")]], [["Approved", ("picture", "b")]], "object"),
         ("pdf", [["Pay this.", ("field", "100")]], [["Pay this.", ("field", "900")]], "form value"),

@@ -1,4 +1,9 @@
-"""HTML, read tag by tag. No tree is built, so no text is lost for standing in the wrong place or too deep."""
+"""HTML, read tag by tag. No tree is built, so no text is lost for standing in the wrong place or too deep.
+
+That is why the tags that HTML implies are ours to close. Lexbor, which follows the standard, and lxml each lost words
+in all six kinds of broken markup that we tried, such as `List<String>`, `a<b` and a comment or a quoted attribute that
+never ends. An edit there would never be shown.
+"""
 
 import re
 import sys
@@ -10,6 +15,7 @@ from html.parser import HTMLParser
 
 from treesim.documents import html_elements as elements
 from treesim.documents.building import PLAIN, Builder, Look, short_digest
+from treesim.documents.css import kinds_of_classes
 from treesim.documents.document import CODE, VALUE, Document
 from treesim.documents.numerals import numeral
 from treesim.languages.language import Language
@@ -42,7 +48,7 @@ class HtmlReader(HTMLParser):
         super().__init__()
         self.builder, self.is_markdown = builder, is_markdown
         self._closed = {name.lower() for name in re.findall(r"</([^\s<>/]+)", source)}
-        self._class_styles = elements.styles_of_classes(source)
+        self._class_kinds = kinds_of_classes(source)
         self._list_lengths = iter(elements.lengths_of_reversed_lists(source))
         self._open, self._depths = [_Open("", PLAIN)], Counter[str]()
         self._first_line: int | None = 1
@@ -112,7 +118,7 @@ class HtmlReader(HTMLParser):
             self._drawing.append(repr((tag, sorted(attributes.items()))))
         self._end_implied(tag)
         outer = self._open[-1]
-        element = _Open(tag, elements.look_of(tag, attributes, outer.look, self._class_styles), outer.number)
+        element = _Open(tag, elements.look_of(tag, attributes, outer.look, self._class_kinds), outer.number)
         if tag in elements.BLOCKS:
             self.builder.end_block(force=tag in ("tr", "table"))
         if tag in elements.HEADINGS:

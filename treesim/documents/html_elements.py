@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from html.parser import HTMLParser
 
 from treesim.documents.building import TICKED, UNTICKED, Builder, Look
+from treesim.documents.css import kinds_of_style
 from treesim.documents.document import CODE, HIDDEN, LOWERED, RAISED, STRUCK, VALUE
 
 
@@ -42,27 +43,7 @@ IMPLIED_ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "a": (("a",), CELLS),
 }
 _KINDS = {**dict.fromkeys(STRIKING, STRUCK), "sup": RAISED, "sub": LOWERED, "code": CODE, "kbd": CODE}
-_STYLES = {
-    STRUCK: re.compile(r"text-decoration[\w-]*:[^;]*line-through"),
-    HIDDEN: re.compile(r"display:none|visibility:hidden"),
-    RAISED: re.compile(r"vertical-align:super"),
-    LOWERED: re.compile(r"vertical-align:sub"),
-}
-_AT_RULE = re.compile(r"@[^{};@]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\})*+\})")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
-_CLASS_SELECTOR = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _PRESENTATION = _tags("class id style width height loading decoding")
-
-
-def styles_of_classes(source: str) -> dict[str, str]:
-    """From a page's own style sheets, where a rule names one class and holds on every screen."""
-    styles: dict[str, str] = {}
-    for sheet in re.findall(r"<style[^<>]*>([^<]*)", source, re.IGNORECASE):
-        for rule in _AT_RULE.sub("", _COMMENT.sub("", sheet)).split("}"):
-            selectors, _, declarations = rule.partition("{")
-            for found in filter(None, map(_CLASS_SELECTOR.fullmatch, selectors.split(","))):
-                styles[found[1]] = f"{styles.get(found[1], '')};{declarations}"
-    return styles
 
 
 class _ItemCounter(HTMLParser):
@@ -73,7 +54,8 @@ class _ItemCounter(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _LISTS:
             self._open.append([])
-            self.reversed_lists += self._open[-1:] if tag == "ol" and "reversed" in dict(attrs) else []
+            if tag == "ol" and "reversed" in dict(attrs):
+                self.reversed_lists.append(self._open[-1])
         elif tag == "li" and self._open:
             self._open[-1].append(tag)
 
@@ -90,12 +72,15 @@ def lengths_of_reversed_lists(source: str) -> list[int]:
     return [len(items) for items in counter.reversed_lists]
 
 
-def look_of(tag: str, attributes: Mapping[str, str], outer: Look, class_styles: Mapping[str, str]) -> Look:
-    of_classes = (class_styles.get(name, "") for name in attributes.get("class", "").split())
-    style = "".join(";".join([*of_classes, attributes.get("style", "")]).lower().split())
-    kinds = [kind for kind, pattern in _STYLES.items() if pattern.search(style)]
-    kinds += [HIDDEN] * ("hidden" in attributes or attributes.get("type") == "hidden")
-    look = outer.plus(*kinds, *([_KINDS[tag]] if tag in _KINDS else []))
+def look_of(tag: str, attributes: Mapping[str, str], outer: Look, class_kinds: Mapping[str, set[str]]) -> Look:
+    kinds = kinds_of_style(attributes["style"]) if "style" in attributes else set()
+    for name in attributes.get("class", "").split():
+        kinds.update(class_kinds.get(name, ()))
+    if "hidden" in attributes or attributes.get("type") == "hidden":
+        kinds.add(HIDDEN)
+    if tag in _KINDS:
+        kinds.add(_KINDS[tag])
+    look = outer.plus(*kinds)
     address = attributes.get({"a": "href", "form": "action"}.get(tag, "formaction"), "").strip()
     title = f' "{attributes["title"]}"' if attributes.get("title") else ""
     return look._replace(link=address + title) if address else look
