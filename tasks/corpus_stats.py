@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 from treesim.config.resources import installed_version
 from treesim.config.saved_models import holds_statistics
@@ -47,7 +47,7 @@ class CorpusStats(ModelStage):
 
     def build(self, folder: Path, facts: Facts) -> None:
         statistics = saved_statistics(self.saved_model) if self.saved_model else self._counted()
-        (folder / "statistics.json").write_bytes(orjson.dumps(statistics.as_dict()))
+        (folder / "statistics.json").write_bytes(msgspec.json.encode(statistics.as_dict()))
 
     def _counted(self) -> Statistics:
         settings, parsed = self.recipe.settings, self.parsed
@@ -65,7 +65,7 @@ class CorpusStats(ModelStage):
         return total.statistics()
 
     def load(self) -> Statistics:
-        return Statistics(**orjson.loads((self.path / "statistics.json").read_bytes()))
+        return Statistics(**msgspec.json.decode((self.path / "statistics.json").read_bytes()))
 
 
 def _tally(parses: bytes, places: list[int], lowercase: bool) -> Tally:

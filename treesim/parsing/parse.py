@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-import orjson
+import msgspec
 
 from treesim.errors import InputError
 from treesim.languages import language_named
@@ -51,11 +51,11 @@ class Parse(NamedTuple):
 
     def dumps(self) -> bytes:
         # These bytes are keys of the sentence cache, whose entries for the default language name none.
-        return orjson.dumps(self[:-1] if self.language_code == DEFAULT_LANGUAGE else tuple(self))
+        return msgspec.json.encode(self[:-1] if self.language_code == DEFAULT_LANGUAGE else tuple(self))
 
     @classmethod
     def loads(cls, data: bytes | str) -> "Parse":
-        return cls(*orjson.loads(data))
+        return cls(*msgspec.json.decode(data))
 
 
 Text = str | Parse

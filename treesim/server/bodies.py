@@ -3,8 +3,8 @@
 from base64 import b64decode
 from typing import Annotated, Any
 
-import orjson
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import from_json, to_json
 
 from treesim.errors import InputError
 
@@ -25,10 +25,7 @@ class Body(BaseModel):
         """Python's parser lets through half characters, NaN and endless nesting, which fail only when stored."""
         if not isinstance(given, dict):
             raise ValueError("send a JSON object, with the header `Content-Type: application/json`")
-        try:
-            return orjson.loads(orjson.dumps(given))
-        except TypeError as error:
-            raise ValueError(str(error)) from error
+        return from_json(to_json(given, inf_nan_mode="null"))  # its errors are ValueErrors
 
     @property
     def size(self) -> int:
