@@ -135,8 +135,9 @@ class Report(Stage):
             for task in self.evaluations(trial):
                 facts = task.parsed.source.facts
                 found = remarks(results[label, task.label], label, facts["empty"])
-                foreign = _language_note(facts, task.recipe.settings)
-                found += [foreign, length_warning(facts["longest"], trial.recipe.settings)] * bool(task.dataset.path)
+                if task.dataset.path:
+                    found.append(_language_note(facts, task.recipe.settings))
+                    found.append(length_warning(facts["longest"], trial.recipe.settings))
                 notes += [f"{task.label}: {remark}" for remark in found if remark]
         return list(dict.fromkeys(notes))
 

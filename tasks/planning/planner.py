@@ -118,7 +118,9 @@ class Planner:
 
     def obstacle(self, datasets: Iterable[Dataset]) -> str | None:
         """Read data sets now, because what is planned next depends on whether they can be had."""
-        for task in () if self.dry else graph(ReadPairs(site=self.site, dataset=dataset) for dataset in datasets):
+        if self.dry:
+            return None
+        for task in graph(ReadPairs(site=self.site, dataset=dataset) for dataset in datasets):
             if not task.complete():
                 try:
                     task.run()

@@ -28,7 +28,9 @@ def _check_file(args: Namespace) -> int:
     model = load_model(args, writes_table=True, kept_whole="file")
     chunks, columns = read_pair_chunks(args)
     look_over_pairs(args, chunks, columns)
-    names = ["verdict", "probability", "relation", *["reason"] * (not args.no_reasons)]
+    names = ["verdict", "probability", "relation"]
+    if not args.no_reasons:
+        names.append("reason")
 
     def cells_of(verdict: Verdict) -> list[object]:
         cells: list[object] = [verdict.label, round(verdict.probability, 6), verdict.relation]

@@ -143,13 +143,14 @@ def _entries(args: Namespace) -> _Entries:
     if len(rows) < len(table.rows):
         notify(f"{table.name}: leaving out {len(table.rows) - len(rows)} rows that have no text.")
     lines: dict[Id, int] = {}
-    for line, cells in rows if named is not None else ():
-        cell = cells[named or 0]
-        entry_id = int(cell) if isinstance(cell, int) and not isinstance(cell, bool) else str(cell).strip()
-        if is_blank(cell) or lines.setdefault(entry_id, line) != line:
-            raise InputError(
-                f"{table.where(line)}: the id is missing, or an earlier row has it. Give each row its own."
-            )
+    if named is not None:
+        for line, cells in rows:
+            cell = cells[named]
+            entry_id = int(cell) if isinstance(cell, int) and not isinstance(cell, bool) else str(cell).strip()
+            if is_blank(cell) or lines.setdefault(entry_id, line) != line:
+                raise InputError(
+                    f"{table.where(line)}: the id is missing, or an earlier row has it. Give each row its own."
+                )
     names = {place: name for place, name in enumerate(table.columns or []) if place not in (column, named)}
     payloads = [
         json.loads(json.dumps({name: cells[place] for place, name in names.items()} or None, default=str))
@@ -178,8 +179,12 @@ def _as_table(args: Namespace, found: Sequence[_Found]) -> tuple[list[str], list
     names = list(dict.fromkeys(name for payload in payloads for name, value in payload.items() if value is not None))
     measures = {"similarity": "score"}
     if args.verb == "lookup":
-        measures |= {"probability": "probability"} | ({"is_hit": "is_hit", "reason": "reason"} if args.nearest else {})
-    taken = [*measures, *(["line", "query"] if getattr(args, "queries", None) else [])]
+        measures["probability"] = "probability"
+        if args.nearest:
+            measures |= {"is_hit": "is_hit", "reason": "reason"}
+    taken = list(measures)
+    if getattr(args, "queries", None):
+        taken += ["line", "query"]
     columns = ["id", "text", *(f"entry_{name}" if name in taken else name for name in names), *measures]
 
     def cells(each: IndexHit | Nearest, payload: dict[str, Any]) -> list[Any]:

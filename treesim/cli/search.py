@@ -11,10 +11,9 @@ from treesim.messages import notify
 
 def run(args: Namespace) -> None:
     model = load_model(args, writes_table=True)
-    queries = [
-        *args.query,
-        *(numbered_texts(args.queries, ReadOptions(header=args.header or ""))[1] if args.queries else []),
-    ]
+    queries = list(args.query)
+    if args.queries:
+        queries += numbered_texts(args.queries, ReadOptions(header=args.header or ""))[1]
     if not queries:
         raise InputError('Give a query: treesim search CORPUS "some text", or --queries FILE.')
     for query in filter(os.path.isfile, args.query):

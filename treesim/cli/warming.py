@@ -13,8 +13,9 @@ _FOREIGN = "Der Hund jagte zwei Katzen durch den Garten."  # to load what detect
 def warm_up(model: Model) -> None:
     """The model must have no cache, or an earlier result would stand in for its parts."""
     tools = model.tools
-    for code in LANGUAGES if model.settings.language == DETECTED else ():
-        parse_texts(SAMPLE, fetch_parser(tools.reader.parser.kind, code), tools.cache, tools.workers)
+    if model.settings.language == DETECTED:
+        for code in LANGUAGES:
+            parse_texts(SAMPLE, fetch_parser(tools.reader.parser.kind, code), tools.cache, tools.workers)
     is_foreign_row([_FOREIGN])
     model.score(SAMPLE, SAMPLE[::-1])
     if model.settings.kernel_entry.has_penalties:

@@ -27,11 +27,9 @@ class Resource:
     @property
     def as_run(self) -> str:
         """The identity, and what else decides a network's results."""
-        return (
-            self.identity
-            + f" with adapter {self.adapter_hash[:12]}" * bool(self.adapter)
-            + " in int8" * self.in_integers
-        )
+        adapter = f" with adapter {self.adapter_hash[:12]}" if self.adapter else ""
+        precision = " in int8" if self.in_integers else ""
+        return self.identity + adapter + precision
 
     def same_as(self, local: "Resource") -> "Resource":
         """This machine's copy, provided that it would give the same results."""

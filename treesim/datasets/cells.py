@@ -38,7 +38,7 @@ def texts_within_limits(table: Table, chosen: Sequence[int]) -> tuple[list[list[
 def report_too_long(table: Table, too_long: dict[int, str], skip_bad_rows: bool) -> None:
     if not too_long:
         return
-    listed = f"Too long: {table.unit}{'s' * (len(too_long) > 1)} {', '.join(map(str, sorted(too_long)))}."
+    listed = f"Too long: {table.unit}{'s' if len(too_long) > 1 else ''} {', '.join(map(str, sorted(too_long)))}."
     if not skip_bad_rows:
         raise TooLongError(f"{too_long[min(too_long)]} {listed} --skip-bad-rows leaves such rows without a result.")
     notify(f"{table.name}: skipping {len(too_long)} rows. {listed}")

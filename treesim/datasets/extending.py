@@ -37,7 +37,7 @@ def extend_file(head: Table, options: ReadOptions, has_header: bool, extension: 
     content = path.read_bytes()
     encoding = options.encoding or encoding_of(content, head.name).replace("ascii", "utf-8")
     text = content.decode(encoding)
-    mark = "\ufeff" * text.startswith("\ufeff")
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
     parts = re.split(f"({LINE_END.pattern})", text.removeprefix(mark))
     lines, ends = parts[::2], [*parts[1::2], ""]
     renamed = {old: new for old, new in zip(head.columns or [], extension.kept) if old != new}

@@ -50,7 +50,8 @@ def _shown(value: float, number_format: str) -> str:
 
 def _digits(size: Decimal, pattern: str) -> str:
     whole, _, fraction = pattern.partition(".")
+    grouping = "," if "," in whole else ""
     with localcontext(rounding=ROUND_HALF_UP):
-        before, _, after = format(size, f"{',' * (',' in whole)}.{len(fraction)}f").partition(".")
+        before, _, after = format(size, f"{grouping}.{len(fraction)}f").partition(".")
     after = after.rstrip("0").ljust(fraction.count("0"), "0")
     return f"{before.zfill(whole.count('0'))}.{after}".removesuffix(".")

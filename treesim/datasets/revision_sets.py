@@ -70,7 +70,8 @@ def aligned_revisions(old: Sequence[DraftSentence], new: Sequence[DraftSentence]
         for group in [group for group in groups if group[1] & news]:
             groups.remove(group)
             olds, news = olds | group[0], news | group[1]
-        groups += [(olds, news)] if news else []
+        if news:
+            groups.append((olds, news))
     for olds, news in groups:
         purposes = frozenset[str]().union(*(old[i].purposes for i in olds), *(new[j].purposes for j in news))
         yield Revision(sorted(olds), sorted(news), purposes)

@@ -48,15 +48,16 @@ def pair_chunks(path: Path, options: ReadOptions) -> Chunks:
 
 def each_pair(chunks: Chunks, path: Path, options: ReadOptions, with_gold: bool = True) -> Iterator[Pair]:
     """Of a table of answers, with their sources or references, or else of a table of pairs."""
-    for read_answers in (labelled_grounded_answers, labelled_answers) if with_gold and not options.text_a else ():
-        remaining = chunks.as_read()
-        if answers := read_answers(first := next(remaining), options):
-            check_overflow(first, None)
-            yield from answers
-            for chunk in remaining:
-                check_overflow(chunk, None)
-                yield from read_answers(chunk, options) or _refuse_graded_scores(chunk)
-            return
+    if with_gold and not options.text_a:
+        for read_answers in (labelled_grounded_answers, labelled_answers):
+            remaining = chunks.as_read()
+            if answers := read_answers(first := next(remaining), options):
+                check_overflow(first, None)
+                yield from answers
+                for chunk in remaining:
+                    check_overflow(chunk, None)
+                    yield from read_answers(chunk, options) or _refuse_graded_scores(chunk)
+                return
     yield from _text_pairs(chunks, gold_file(path, options), options, with_gold)
 
 

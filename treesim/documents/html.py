@@ -204,8 +204,9 @@ class HtmlReader(HTMLParser):
         else:
             look = self.look.plus(VALUE) if self._depths["textarea"] else self.look
             for offset, line in enumerate(text.split("\n")):
-                self.builder.place += offset > 0 and self._first_line is not None
-                self.builder.add(re.sub(r"\s+", " ", " " * (offset > 0) + line), look)
+                if offset and self._first_line is not None:
+                    self.builder.place += 1
+                self.builder.add(re.sub(r"\s+", " ", f" {line}" if offset else line), look)
 
 
 def _integer(written: str | None, default: int) -> int:

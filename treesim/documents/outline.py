@@ -115,9 +115,9 @@ def _style(sentence: Sentence, current: Clause | None) -> str:
         return ""
     last = number[-1]
     if len(number) > 1 or last[0].isdecimal():
-        return (
-            f"{sentence.label.word if len(number) == 1 else ''}{'(' * sentence.label.text.endswith(')')}{len(number)}"
-        )
+        word = sentence.label.word if len(number) == 1 else ""
+        bracket = "(" if sentence.label.text.endswith(")") else ""
+        return f"{word}{bracket}{len(number)}"
     # (i) is a letter after (h), and otherwise a Roman numeral.
     follows_letter = len(last) == 1 and current is not None and current.address[-1:] == (chr(ord(last) - 1),)
     style = "i" if not last.lower().strip("ivx") and not follows_letter else "a"

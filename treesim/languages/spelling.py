@@ -34,7 +34,7 @@ def _without_tag(match: re.Match[str]) -> str:
 
 _SPACES: Rewriting = (
     re.compile(r"\s{2,}|[^\S ]|^ | $"),
-    lambda match: " " * (match.start() > 0 and match.end() < len(match.string)),
+    lambda match: " " if match.start() > 0 and match.end() < len(match.string) else "",
 )
 _TIDYING: list[Rewriting] = [
     (_INVISIBLE, lambda match: ""),

@@ -104,5 +104,5 @@ def _numbers(text: Reading) -> dict[str, list[regex.Match[str]]]:
 
 
 def _with_number(text: Reading, number: regex.Match[str], side: str) -> range:
-    ends = [*number.span(), *(number.span(side) if number[side] else ())]
+    ends = number.span() + number.span(side) if number[side] else number.span()
     return text.words_between(min(ends), max(ends))

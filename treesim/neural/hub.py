@@ -74,7 +74,9 @@ def _snapshot(repositories: list[str], revision: str, may_download: bool) -> tup
     reason = _why_not_online() if may_download else "not asked"
     failure, may_give_way = reason or "", bool(reason)
     for wanted in dict.fromkeys([revision, ""]):
-        for repository in repositories if wanted == revision or may_give_way else ():
+        if wanted != revision and not may_give_way:
+            break
+        for repository in repositories:
             try:
                 folder = _download(repository, wanted, cached_only=bool(reason))
             except Exception as error:  # the hub's errors share no base class

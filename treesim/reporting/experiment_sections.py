@@ -59,7 +59,7 @@ def experiment_section(experiment: Experiment, content: Content) -> Section:
         ]
         section.tables.append(TextTable(f"{experiment.title}: {names[0]} by {key}", [key, *models], rows, folded=True))
     if not experiment.sweeps:
-        shown = [*names, *(["paws-dev"] if "dev" in names else [])]
+        shown = [*names, "paws-dev"] if "dev" in names else names
         section.charts = interval_charts(results, models, names)
         rows = [
             [

@@ -15,11 +15,12 @@ from treesim.results.pages import render
 
 def write_report(folder: Path, content: Content) -> None:
     verdicts = claims_section(content)
-    sections = [
-        verdicts,
-        Section("Notes", notes=content.notes),
-        *([result_sections.history_section(content)] if content.history else []),
-        *([result_sections.results_section(content)] if content.recipes else []),
+    sections = [verdicts, Section("Notes", notes=content.notes)]
+    if content.history:
+        sections.append(result_sections.history_section(content))
+    if content.recipes:
+        sections.append(result_sections.results_section(content))
+    sections += [
         *(experiment_section(experiment, content) for experiment in content.experiments),
         verdict_section(content),
         lookup_section(content),
@@ -43,7 +44,8 @@ def write_report(folder: Path, content: Content) -> None:
         summary += [t.without_columns(1, 3) for t in verdicts.tables[:1]]
     else:
         summary = [table for table in tables if table.title.startswith("Changes since")]
-        summary += [result_sections.main_table(content, intervals=False)] if content.featured else []
+        if content.featured:
+            summary.append(result_sections.main_table(content, intervals=False))
         summary += [*verdict_tables(content), *lookup_tables(content)]
     names = (claims.HOLDS, claims.FAILS, claims.TOO_CLOSE, claims.NOT_RUN)
     files = {

@@ -36,7 +36,9 @@ def verdict_section(content: Content) -> Section:
             found = (results.get(model, member) for member in catalogue.members(name) or [name])
             if binary := [result for result in found if result and result.main == "roc_auc"]:
                 pooled[model] = pool(binary, "roc_auc")
-        for title, x_label, curve, has_diagonal in _CURVES if pooled else ():
+        if not pooled:
+            continue
+        for title, x_label, curve, has_diagonal in _CURVES:
             series = {model: curve(*pairs) for model, pairs in pooled.items()}
             charts.append(Curves(f"{name}: {title}", x_label, series, has_diagonal))
     tables = [*verdict_tables(content), *_rule_tables(content)]
@@ -68,7 +70,8 @@ def _rule_tables(content: Content) -> list[TextTable]:
                 ]
                 for rule, worth in content.results[model, name].rules.items()
             ]
-            tables += [TextTable(f"Rules of {model} on {name}", header, rows, note, text_columns=2)] if rows else []
+            if rows:
+                tables.append(TextTable(f"Rules of {model} on {name}", header, rows, note, text_columns=2))
     return tables
 
 

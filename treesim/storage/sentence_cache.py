@@ -42,10 +42,11 @@ class SentenceCache:
         missing = list({key: index for index, key in enumerate(keys) if key not in found}.values())
         with _SHARING:
             self.computed += len(missing)
-        for batch in compute(missing) if missing else ():
-            values = {keys[index]: value for index, value in batch}
-            found.update(values)
-            self._store(values)
+        if missing:
+            for batch in compute(missing):
+                values = {keys[index]: value for index, value in batch}
+                found.update(values)
+                self._store(values)
         return [found[key] for key in keys]
 
     def _find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:

@@ -39,7 +39,8 @@ class _Complaints(logging.Handler):
         self.of_streams = list[str]()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.of_streams += [record.getMessage()] if record.name == "pypdf.filters" else []
+        if record.name == "pypdf.filters":
+            self.of_streams.append(record.getMessage())
 
 
 def read_extras(content: bytes) -> Extras:
@@ -63,8 +64,11 @@ def read_extras(content: bytes) -> Extras:
 
 
 def _instructions(page: Any) -> Iterator[bytes]:
+    if "/Contents" not in page:
+        return
     contents = _entry(page, "/Contents")
-    for stream in contents if isinstance(contents, list) else [contents] * ("/Contents" in page):
+    streams = contents if isinstance(contents, list) else [contents]
+    for stream in streams:
         yield _unpacked(stream.get_object())
 
 

@@ -33,7 +33,7 @@ class Phrase:
         self.words, self.page, self.baseline, self.size = words, page, longest.baseline, longest.size
         self.left, self.right = min(word.left for word in words), max(word.right for word in words)
         self.top, self.bottom = self.baseline - _ASCENT * self.size, self.baseline + _DESCENT * self.size
-        self.text = "".join(" " * word.is_spaced + word.text for word in words).lstrip()
+        self.text = "".join(f" {word.text}" if word.is_spaced else word.text for word in words).lstrip()
         self.is_bold = all(word.is_bold for word in words if any(map(str.isalpha, word.text)))
         self.is_item = False  # whether a bullet or a number opens it
 

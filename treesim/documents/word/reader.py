@@ -62,9 +62,9 @@ class WordReader:
             if content not in seen:
                 seen.add(content)
                 self._read_part(name, root)
-        comments = self.file.related("comments")
-        for comment in () if comments is None else comments:
-            self._read_part("comment", comment)
+        if (comments := self.file.related("comments")) is not None:
+            for comment in comments:
+                self._read_part("comment", comment)
 
     def _read_part(self, name: str, root: Element) -> None:
         outer, self._fields = self._fields, []
@@ -101,7 +101,9 @@ class WordReader:
             self._read_children(element, look.plus(*self.styles.kinds(element)))
         elif name == "hyperlink":
             anchor = element.get(w("anchor"), "")
-            address = str(self.file.target(element) or "") + f"#{anchor}" * (anchor[:4] not in ("", "_Toc"))
+            address = str(self.file.target(element) or "")
+            if anchor and not anchor.startswith("_Toc"):
+                address += f"#{anchor}"
             self._read_children(element, look._replace(link=address))
         elif name == "fldSimple":
             self._fields.append(Field(element.get(w("instr"), "")))
@@ -181,7 +183,8 @@ class WordReader:
             note = self.file.note(element)
             words = "" if note is None else "".join(text.text or "" for text in note.iter(w("t")))
             self.builder.add(NOTE_SIGN, Look(look.kinds - {RAISED} | {NOTE}, look.link, words.strip()), element)
-            self._waiting += [] if note is None else [(name.removesuffix("Reference"), note)]
+            if note is not None:
+                self._waiting.append((name.removesuffix("Reference"), note))
         else:
             self._read_object(element, look)
 

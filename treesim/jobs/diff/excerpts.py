@@ -38,7 +38,8 @@ def touches(span: Span | None, other: Span | None) -> bool:
 
 def opening(text: str, longest: int = _LONGEST) -> str:
     words = text.split()
-    return " ".join(words[:longest]) + " …" * (len(words) > longest)
+    shown = " ".join(words[:longest])
+    return f"{shown} …" if len(words) > longest else shown
 
 
 def edits_in_context(a: str, b: str, marks_a: Sequence[Span | None], marks_b: Sequence[Span | None]) -> list[str]:
@@ -52,7 +53,7 @@ def edits_in_context(a: str, b: str, marks_a: Sequence[Span | None], marks_b: Se
     quoted = sorted(sorted(edits, key=first_mark)[:_MOST_QUOTED])
     lines = [f"“{_in_context(a, ours)}” became “{_in_context(b, theirs)}”" for ours, theirs in quoted]
     others = len(edits) - len(quoted)
-    return [*lines, f"and {others} more edit{'s' * (others > 1)}"] if others else lines
+    return [*lines, f"and {others} more edit{'s' if others > 1 else ''}"] if others else lines
 
 
 def joined(edits: list[Edit], a: str, most_between: int) -> list[Edit]:

@@ -100,7 +100,7 @@ def _located(difference: Difference, edit: Edited) -> Difference:
     judged_a, judged_b, written_a, written_b = (" ".join(text.split()) for text in (difference.a, difference.b, a, b))
     # The old words come first in a message, and may stand within the new ones.
     before, quoted, after = difference.message.partition(judged_a) if judged_a else ("", "", difference.message)
-    message = before + written_a * bool(quoted) + after.replace(judged_b, written_b, 1)
+    message = before + (written_a if quoted else "") + after.replace(judged_b, written_b, 1)
     if difference.kind != "role" and span_a and span_b and message == f"{written_a} became {written_b}":
         span_a, span_b = _with_shared_end(span_a, span_b, edit)
         a, b = edit.old.quote(span_a), edit.new.quote(span_b)

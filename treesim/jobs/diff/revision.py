@@ -78,8 +78,10 @@ class Revision:
     @property
     def form_notes(self) -> list[str]:
         """What changed in form alone."""
-        numbers = ", ".join(f"{old} → {new}" for old, new in self.renumbering)
-        return [*review.form_notes(self.changes), *[f"Renumbered: {numbers}"] * bool(numbers)]
+        notes = list(review.form_notes(self.changes))
+        if numbers := ", ".join(f"{old} → {new}" for old, new in self.renumbering):
+            notes.append(f"Renumbered: {numbers}")
+        return notes
 
     @property
     def own_comments(self) -> int:

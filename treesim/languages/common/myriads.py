@@ -57,9 +57,8 @@ class Numerals:
             if _GUESS.search(written) or text.endswith(_SOME, 0, match.start()):
                 continue
             is_vague = written in ("一", "半") and not match["percent"]
-            yield Number(
-                *match.span(), self._value(written), bool(match["rank"]), is_vague, "%" * bool(match["percent"])
-            )
+            symbol = "%" if match["percent"] else ""
+            yield Number(*match.span(), self._value(written), bool(match["rank"]), is_vague, symbol)
 
     def _value(self, written: str) -> Fraction:
         if written[0].isdecimal():

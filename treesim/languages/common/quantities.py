@@ -130,7 +130,7 @@ class QuantityReader:
             end=end,
             kind="quantity",
             values=tuple(f"{amount} {each.dimension}".strip() for amount, each in zip(values, readings)),
-            dimension=unit.dimension or "rank" * is_rank,
+            dimension=unit.dimension or ("rank" if is_rank else ""),
             written=str(Fraction(value)),
             magnitude=float(values[0] - (units.FREEZING if unit.offset else 0)),
             system=unit.system,

@@ -9,11 +9,8 @@ from treesim.languages.quantity import Quantity
 
 MONTHS = "january february march april may june july august september october november december".split()
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
-CALENDAR = {
-    spelling: name
-    for name in MONTHS + WEEKDAYS
-    for spelling in (name, f"{name[:3]}.", f"{name[:4]}.", *(() if name in WEEKDAYS else (name[:3], name[:4])))
-}
+CALENDAR = {spelling: name for name in MONTHS + WEEKDAYS for spelling in (name, f"{name[:3]}.", f"{name[:4]}.")}
+CALENDAR |= {spelling: name for name in MONTHS for spelling in (name[:3], name[:4])}
 _MONTH = "|".join(re.escape(s) for s in sorted(CALENDAR, key=len, reverse=True) if CALENDAR[s] in MONTHS)
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _DATES = [

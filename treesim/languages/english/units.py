@@ -77,7 +77,10 @@ def readings(spelling: str) -> list[Unit]:
         return [Unit(_HUNDREDTHS[lowered], Fraction(1, 100))]
     name = _SPELLINGS.get(spelling) or _as_cased(spelling) or _SPELLINGS.get(lowered)
     names = [name, _SECOND_READINGS.get(name or "")]
-    return [*map(_unit, filter(None, names)), *([Unit("£")] if name == "pound" else [])]
+    units = [_unit(each) for each in names if each]
+    if name == "pound":
+        units.append(Unit("£"))
+    return units
 
 
 def _as_cased(spelling: str) -> str:

@@ -71,7 +71,9 @@ class Findings:
         ours, theirs = ([*side.marks, *found_in(_BOXES, _BOX, side)] for side in (old, new))
         found = list(self._other_place(old, new, moved)) or self._scopes.changes(old, new, moved)
         found += cell_changes(old, new, self._versions)
-        for kind in _COMPARED if ours or theirs else ():
+        if not (ours or theirs):
+            return found
+        for kind in _COMPARED:
             x, y = ([mark for mark in marks if mark.kind == kind] for marks in (ours, theirs))
             keys = [[self._key(mark, side) for mark in marks] for marks, side in ((x, old), (y, new))]
             found += [made for pair in unequal(x, y, keys) if (made := _mark_change(kind, old, new, *pair))]

@@ -147,8 +147,12 @@ class References:
     def _finding(self, old: Reference, new: Reference) -> Difference:
         assert old.clause
         successor = self._versions.clauses.get(old.clause)
-        fate = "is gone" if not successor else f"is now {successor.number}" * (successor.number != old.clause.number)
-        message = f"it pointed at {old.target}{f', which {fate}' * bool(fate)}; it now points at {new.target}"
+        fate = ""
+        if not successor:
+            fate = ", which is gone"
+        elif successor.number != old.clause.number:
+            fate = f", which is now {successor.number}"
+        message = f"it pointed at {old.target}{fate}; it now points at {new.target}"
         return Difference("reference", message, old.number, new.number, old.span, new.span)
 
 

@@ -30,7 +30,9 @@ def term_changes(a: Respelt, b: Respelt, replaced: Sequence[Rename], is_title: b
 
 
 def _throughout(x: str, y: str, replaced: Sequence[Rename]) -> Iterator[_Found]:
-    for ours, theirs in whole_word_edits(x, y) if replaced else ():
+    if not replaced:
+        return
+    for ours, theirs in whole_word_edits(x, y):
         for rename in replaced:
             if (old := uses([rename.old]).search(x, *ours)) and (new := uses([rename.new]).search(y, *theirs)):
                 yield "name", old.span(), new.span(), "as it did throughout"

@@ -93,8 +93,9 @@ class _Aligner:
         )
         # Unlike a longest common subsequence, this keeps an edited sentence in its place among equal ones.
         for step, i, k, j, m in Levenshtein.opcodes(*coded).as_list():
-            for x, y in zip(range(i, k), range(j, m)) if step == "equal" else ():
-                self._match(x, y)
+            if step == "equal":
+                for x, y in zip(range(i, k), range(j, m)):
+                    self._match(x, y)
         self._match_by(lambda unit, gap: unit.section if unit.is_heading and unit.section > 0 else None)
         self._match_by(lambda unit, gap: (unit.words, unit.section) if unit.section > 0 else None)
         self._match_by(lambda unit, gap: (unit.words, gap))

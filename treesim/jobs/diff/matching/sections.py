@@ -31,7 +31,7 @@ def _title(section: Clause) -> tuple[str, ...]:
 
 def _titles_from_parent(section: Clause) -> tuple[str, ...]:
     above = section.parent.section if section.parent else None
-    return (*(_title(above) if above else ()), *_title(section))
+    return (*_title(above), *_title(section)) if above else _title(section)
 
 
 def _content(section: Clause, outline: Outline) -> str:

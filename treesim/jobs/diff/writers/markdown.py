@@ -62,7 +62,10 @@ def _redlined(change: Change) -> str:
     for (old_start, old_end), (start, end) in whole_word_edits(*change.compared_texts()):
         removed, added = change.old[old_start:old_end], change.new[start:end]
         pieces.append(_shortened(change.new[done:start]))
-        pieces.append(f"<del>{_escaped(removed)}</del>" * bool(removed) + f"<ins>{_escaped(added)}</ins>" * bool(added))
+        if removed:
+            pieces.append(f"<del>{_escaped(removed)}</del>")
+        if added:
+            pieces.append(f"<ins>{_escaped(added)}</ins>")
         done = end
     return "".join([*pieces, _shortened(change.new[done:])])
 

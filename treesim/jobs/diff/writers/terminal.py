@@ -22,15 +22,16 @@ def terminal_lines(diff: Revision, colour: bool) -> Iterator[str]:
         yield "\n" + painted(f"== {topic.name} ({len(topic.entries)})", "1")
         for _, passage in diff.passages(topic):
             first = passage[0]
-            has_name = bool(first.clause or first.heading)
-            title = printable(f"{first.label}: {first.where}" + f" ({first.place})" * has_name)
+            place = f" ({first.place})" if first.clause or first.heading else ""
+            title = printable(f"{first.label}: {first.where}{place}")
             yield "\n" + painted(title, f"1;{_COLOURS[first.status]}")
             for change in passage:
                 yield from _entry_lines(change, painted, colour)
     if diff.links:
         yield "\n" + painted(f"== Links ({len(diff.links)})", "1") + "\n"
         for old, new, times in diff.links:
-            yield printable(f"{old or '(none)'} → {new or '(none)'}" + f" ({times} times)" * (times > 1))
+            how_often = f" ({times} times)" if times > 1 else ""
+            yield printable(f"{old or '(none)'} → {new or '(none)'}{how_often}")
     if diff.form_notes:
         yield ""
         yield from (painted(printable(note), "2") for note in diff.form_notes)

@@ -57,7 +57,10 @@ class Tracker:
             for index, root in enumerate(news):
                 self._story = root
                 # A section that is new inherited its header from the one before.
-                self._compare((olds[index : index + 1] or olds[-1:]) + unplaced * (index == len(news) - 1), root)
+                before = olds[index : index + 1] or olds[-1:]
+                if index == len(news) - 1:
+                    before += unplaced
+                self._compare(before, root)
 
     def _compare(self, olds: Sequence[Element], new: Element) -> None:
         """Of bodies, cells, notes or headers."""
@@ -111,15 +114,20 @@ class Tracker:
         keys = [_row_key(row, self._old) for row in ours], [_row_key(row, self._new) for row in theirs]
         waiting = []
         for is_same, olds, news in stretches(ours, theirs, *keys):
-            for row in () if is_same else olds:
-                waiting.append(empty := self._importer.shell(row, self._story))
-                empty.extend(self._importer.shell(cell, self._story) for cell in children_named(row, "tc"))
-                self._compare_rows(row, empty, DELETED)
-            for before, row in zip_longest(olds if is_same else (), news):
+            if not is_same:
+                waiting += map(self._deleted_row, olds)
+            partners = olds if is_same else []
+            for before, row in zip_longest(partners, news):
                 _put_before(waiting, row)
                 waiting = []
                 self._compare_rows(before, row, _fate(before, row))
         new.extend(waiting)
+
+    def _deleted_row(self, old: Element) -> Element:
+        row = self._importer.shell(old, self._story)
+        row.extend(self._importer.shell(cell, self._story) for cell in children_named(old, "tc"))
+        self._compare_rows(old, row, DELETED)
+        return row
 
     def _compare_rows(self, old: Element | None, new: Element, fate: str) -> None:
         if fate:
