@@ -34,15 +34,15 @@ def _revisions(old: Essay, new: Essay) -> Iterator[Revision]:
     """With the sentences that are in one draft alone."""
     aligned = list(aligned_revisions(old.sentences, new.sentences))
     yield from aligned
-    olds, news = {i for one in aligned for i in one.old}, {j for one in aligned for j in one.new}
-    yield from (Revision([i], [], one.purposes) for i, one in enumerate(old.sentences) if i not in olds)
-    yield from (Revision([], [j], one.purposes) for j, one in enumerate(new.sentences) if j not in news)
+    before, after = {i for one in aligned for i in one.old}, {j for one in aligned for j in one.new}
+    yield from (Revision([i], [], one.purposes) for i, one in enumerate(old.sentences) if i not in before)
+    yield from (Revision([], [j], one.purposes) for j, one in enumerate(new.sentences) if j not in after)
 
 
 def tally(old: Essay, new: Essay, changes: Sequence[Change]) -> Counter[str]:
     entries = [(old.within(change.span_old), new.within(change.span_new), change.status) for change in changes]
     revisions, counts = list(_revisions(old, new)), Counter[str]()
-    ours = {pair for olds, news, _ in entries for pair in product(olds, news)}
+    ours = {pair for before, after, _ in entries for pair in product(before, after)}
     theirs = {pair for revision in revisions for pair in product(revision.old, revision.new)}
     for kind, pairs in (("ours", ours), ("theirs", theirs), ("both", ours & theirs)):
         counts[kind] = len(pairs)
@@ -50,7 +50,9 @@ def tally(old: Essay, new: Essay, changes: Sequence[Change]) -> Counter[str]:
     for revision in revisions:
         if revision.is_content is None or old.quote(revision.old) == new.quote(revision.new):
             continue
-        called = {status for olds, news, status in entries if {*olds} & {*revision.old} or {*news} & {*revision.new}}
+        called = {
+            status for before, after, status in entries if {*before} & {*revision.old} or {*after} & {*revision.new}
+        }
         kind = "content" if revision.is_content else "surface"
         for name in (kind, f"{kind} in place") if revision.old and revision.new else (kind,):
             counts[name] += 1

@@ -13,7 +13,7 @@ from treesim.config.recipe import Recipe
 from treesim.config.resources import Resource
 from treesim.config.versions import versions_through
 from treesim.datasets import catalogue
-from treesim.datasets.query_sets import Desk, files_of, read_desks
+from treesim.datasets.query_sets import QuerySet, files_of, read_query_sets
 from treesim.evaluation.lookups import Attempt, lookup_metrics
 from treesim.rule_table import rules_digest
 from treesim_tasks.download import Download
@@ -62,30 +62,30 @@ class Lookup(Stage):
         from treesim.api import Model
 
         model = Model(self.recipe.settings, jobs=self.site.workers.count)
-        desks = read_desks(self.entry, [task.downloaded for task in self.downloads])
+        sets = read_query_sets(self.entry, [task.downloaded for task in self.downloads])
         if model.settings.kernel_entry.has_penalties:
             with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                attempts = list(_by_index(model, desks, scratch))
+                attempts = list(_by_index(model, sets, scratch))
         else:
-            attempts = list(_by_score(model, desks))
+            attempts = list(_by_score(model, sets))
         (folder / "attempts.json").write_text(json.dumps([attempt._asdict() for attempt in attempts]))
         facts.update(n=len(attempts), metrics=lookup_metrics(attempts))
 
 
-def _by_index(model: "Model", desks: Sequence[Desk], folder: str) -> Iterator[Attempt]:
+def _by_index(model: "Model", sets: Sequence[QuerySet], folder: str) -> Iterator[Attempt]:
     from treesim.jobs.search.index import Index
     from treesim.results.verdict import DIFFERENT
 
     with Index(folder, model, jobs=model.tools.workers.count) as index:
-        for number, desk in enumerate(desks):
-            index.add(desk.stored, payloads=desk.answers, namespace=str(number))
-            for found, wanted in zip(index.nearest(desk.queries, str(number)), desk.wanted):
+        for number, query_set in enumerate(sets):
+            index.add(query_set.stored, payloads=query_set.answers, namespace=str(number))
+            for found, wanted in zip(index.nearest(query_set.queries, str(number)), query_set.wanted):
                 assert found
                 confidence = found.probability if found.tied_with is None and found.verdict.label != DIFFERENT else None
                 yield Attempt(wanted is not None, found.payload == wanted, confidence, found.is_hit)
 
 
-def _by_score(model: "Model", desks: Sequence[Desk]) -> Iterator[Attempt]:
-    for desk in desks:
-        for scores, wanted in zip(model.gram(desk.queries, desk.stored), desk.wanted):
-            yield Attempt(wanted is not None, desk.answers[scores.argmax()] == wanted, float(scores.max()), None)
+def _by_score(model: "Model", sets: Sequence[QuerySet]) -> Iterator[Attempt]:
+    for query_set in sets:
+        for scores, wanted in zip(model.gram(query_set.queries, query_set.stored), query_set.wanted):
+            yield Attempt(wanted is not None, query_set.answers[scores.argmax()] == wanted, float(scores.max()), None)

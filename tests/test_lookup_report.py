@@ -1,7 +1,7 @@
 """The pipeline's report on `lookup`."""
 
 from treesim.datasets import catalogue
-from treesim.datasets.query_sets import read_desks
+from treesim.datasets.query_sets import read_query_sets
 from treesim.evaluation.lookups import Attempt, lookup_metrics
 
 
@@ -20,16 +20,16 @@ def test_the_halves_of_a_set_of_intents_share_nothing_and_no_query_is_stored(tmp
     rows = (f'"Question {number},\nof {intent}?",{intent}' for intent in "dcba" for number in range(8))
     (file := tmp_path / "train.csv").write_text("\n".join(["text,category", *rows]))
     for name, intents in (("banking77-dev", "ac"), ("banking77-test", "bd")):
-        (desk,) = read_desks(catalogue.query_sets()[name] | {"sample": 6}, [file])
-        assert desk.answers == [0] * 5 + [1] * 5 and not set(desk.stored) & set(desk.queries)
-        for text, answer in zip([*desk.stored, *desk.queries], [*desk.answers, *desk.wanted]):
+        (query_set,) = read_query_sets(catalogue.query_sets()[name] | {"sample": 6}, [file])
+        assert query_set.answers == [0] * 5 + [1] * 5 and not set(query_set.stored) & set(query_set.queries)
+        for text, answer in zip([*query_set.stored, *query_set.queries], [*query_set.answers, *query_set.wanted]):
             assert text.endswith(f"of {intents[answer]}?")
 
 
 def test_the_test_set_has_300_queries_for_ten_desks():
-    desks = read_desks(catalogue.query_sets()["helpdesk-test"], [])
-    assert [len(desk.queries) for desk in desks] == [30] * 10
-    assert {wanted in (None, *desk.answers) for desk in desks for wanted in desk.wanted} == {True}
+    sets = read_query_sets(catalogue.query_sets()["helpdesk-test"], [])
+    assert [len(query_set.queries) for query_set in sets] == [30] * 10
+    assert {wanted in (None, *query_set.answers) for query_set in sets for wanted in query_set.wanted} == {True}
     assert catalogue.query_sets_named("lookup") == ["helpdesk-test", *catalogue.query_sets_named("banking77")]
 
 

@@ -12,7 +12,7 @@ import treesim_configs
 from treesim.storage.decoding import read_text, split_lines
 
 
-class Desk(NamedTuple):
+class QuerySet(NamedTuple):
     """One namespace of an index. Answers are known by numbers."""
 
     stored: list[str]
@@ -26,19 +26,19 @@ def files_of(entry: Mapping[str, Any]) -> list[Path]:
     return [Path(treesim_configs.__file__).with_name(name) for name in entry.get("shipped", [])]
 
 
-def read_desks(entry: Mapping[str, Any], downloads: Sequence[Path]) -> list[Desk]:
+def read_query_sets(entry: Mapping[str, Any], downloads: Sequence[Path]) -> list[QuerySet]:
     (file,) = *files_of(entry), *downloads
     if entry["format"] == "intents":
         return [_of_intents(read_text(file), entry)]
-    return [_desk(json.loads(line)) for line in split_lines(read_text(file)) if line.strip()]
+    return [_of_record(json.loads(line)) for line in split_lines(read_text(file)) if line.strip()]
 
 
-def _desk(record: Mapping[str, Any]) -> Desk:
+def _of_record(record: Mapping[str, Any]) -> QuerySet:
     stored, queries = record["stored"], record["queries"]
-    return Desk(stored, list(range(len(stored))), [q["text"] for q in queries], [q["answer"] for q in queries])
+    return QuerySet(stored, list(range(len(stored))), [q["text"] for q in queries], [q["answer"] for q in queries])
 
 
-def _of_intents(content: str, entry: Mapping[str, Any]) -> Desk:
+def _of_intents(content: str, entry: Mapping[str, Any]) -> QuerySet:
     """Of every other intent, a few questions are stored. The queries are a sample of their other questions."""
     by_intent, chance = defaultdict(list), random.Random(0)
     for row in csv.DictReader(content.splitlines(keepends=True)):
@@ -50,4 +50,4 @@ def _of_intents(content: str, entry: Mapping[str, Any]) -> Desk:
         stored += questions[: entry["stored"]]
         others += questions[entry["stored"] :]
     queries = chance.sample(others, entry["sample"])
-    return Desk([t for t, _ in stored], [a for _, a in stored], [t for t, _ in queries], [a for _, a in queries])
+    return QuerySet([t for t, _ in stored], [a for _, a in stored], [t for t, _ in queries], [a for _, a in queries])

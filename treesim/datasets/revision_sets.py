@@ -66,15 +66,15 @@ def aligned_revisions(old: Sequence[DraftSentence], new: Sequence[DraftSentence]
     """A split or a merge is one. Sentences that are in one draft alone are in none."""
     groups: list[tuple[set[int], set[int]]] = []
     for index, sentence in enumerate(old):
-        olds, news = {index}, {place for place in sentence.aligned if 0 <= place < len(new)}
-        for group in [group for group in groups if group[1] & news]:
+        before, after = {index}, {place for place in sentence.aligned if 0 <= place < len(new)}
+        for group in [group for group in groups if group[1] & after]:
             groups.remove(group)
-            olds, news = olds | group[0], news | group[1]
-        if news:
-            groups.append((olds, news))
-    for olds, news in groups:
-        purposes = frozenset[str]().union(*(old[i].purposes for i in olds), *(new[j].purposes for j in news))
-        yield Revision(sorted(olds), sorted(news), purposes)
+            before, after = before | group[0], after | group[1]
+        if after:
+            groups.append((before, after))
+    for before, after in groups:
+        purposes = frozenset[str]().union(*(old[i].purposes for i in before), *(new[j].purposes for j in after))
+        yield Revision(sorted(before), sorted(after), purposes)
 
 
 def _argrewrite(files: Sequence[Path]) -> Iterator[Grouped]:

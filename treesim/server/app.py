@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from treesim import __version__
 from treesim.server import shapes
 from treesim.server.front_page import front_page
-from treesim.server.guards import BodyLimit, Doorkeeper
+from treesim.server.guards import AccessGuard, BodyLimit
 from treesim.server.policy import Access
 from treesim.server.replies import WARNINGS_HEADER, refusal
 from treesim.server.routes import ROUTERS
@@ -49,7 +49,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
 
     # The last to be added is the first to see a request.
     app.add_middleware(BodyLimit, limits=limits)
-    app.add_middleware(Doorkeeper, access=access)
+    app.add_middleware(AccessGuard, access=access)
     if access.origins:
         app.add_middleware(
             CORSMiddleware,

@@ -16,7 +16,7 @@ _FULL_BODIES_AT_ONCE = 4
 _SMALL_BYTES = 1 << 16  # such a body is taken however much the others hold
 
 
-class Doorkeeper:
+class AccessGuard:
     """Checks the host, the origin and the key."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:

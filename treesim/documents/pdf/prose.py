@@ -58,7 +58,7 @@ def heading_size(paragraph: Sequence[Phrase], spacing: Spacing) -> float:
     return round(size, 1) if is_set_off and is_short and any(map(str.isalpha, text)) else 0
 
 
-class Typist:
+class LineWriter:
     """Gives lines to a builder, with the words that were broken at their ends put together again."""
 
     def __init__(self, builder: Builder, vocabulary: set[str]) -> None:

@@ -17,7 +17,7 @@ from treesim.documents.pdf.numbers import remove_line_numbers, remove_pages_of_c
 from treesim.documents.pdf.ordering import Row, Spacing, in_reading_order
 from treesim.documents.pdf.pages import read_pages
 from treesim.documents.pdf.printed import Box, Page, Phrase
-from treesim.documents.pdf.prose import Typist, heading_size, paragraphs
+from treesim.documents.pdf.prose import LineWriter, heading_size, paragraphs
 from treesim.documents.tables import Table
 from treesim.errors import InputError
 from treesim.languages.language import Language
@@ -96,7 +96,7 @@ class _Body:
     def __init__(self, builder: Builder, pages: Sequence[Page], spacing: Spacing) -> None:
         self._builder, self._pages, self._spacing = builder, pages, spacing
         text = " ".join(phrase.text for page in pages for phrase in page.phrases).casefold()
-        self._typist = Typist(builder, set(re.findall(r"\w+(?:-\w+)?", text)))
+        self._writer = LineWriter(builder, set(re.findall(r"\w+(?:-\w+)?", text)))
         self._tables: dict[Grid, tuple[Table, list[Column]]] = {}
 
     def write(self) -> None:
@@ -110,7 +110,7 @@ class _Body:
                 self._write_paragraph(part, levels.get(heading_size(part, self._spacing), 0))
             else:
                 self._write_row(*part)
-            self._typist.write_notes()
+            self._writer.write_notes()
 
     def _paragraphs_and_rows(self) -> Iterator[list[Phrase] | tuple[Grid, Row]]:
         lines = list[Phrase]()
@@ -133,7 +133,7 @@ class _Body:
 
     def _write_paragraph(self, lines: list[Phrase], level: int) -> None:
         self._builder.heading_level = level
-        self._typist.write(lines)
+        self._writer.write(lines)
         self._builder.end_block()
         self._builder.heading_level = 0
 
@@ -150,7 +150,7 @@ class _Body:
             if places.start >= reached:
                 builder.start_cell(len(places))
             builder.add(" ")
-            self._typist.write(cell)
+            self._writer.write(cell)
             reached = max(reached, places.stop)
         for _ in range(reached, len(columns)):
             builder.start_cell()

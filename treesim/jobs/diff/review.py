@@ -74,8 +74,8 @@ def renumbering(versions: Versions) -> list[tuple[str, str]]:
     found = []
     moves.sort(key=lambda move: len(move[0].address))
     for _, run in groupby(enumerate(moves), series):
-        olds, news = zip(*(move for _, move in run))
-        found.append((olds[0].first, _range(olds), _range(news)))
+        old_numbers, new_numbers = zip(*(move for _, move in run))
+        found.append((old_numbers[0].first, _range(old_numbers), _range(new_numbers)))
     return [(old, new) for _, old, new in sorted(found)]
 
 

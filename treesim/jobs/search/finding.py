@@ -12,7 +12,7 @@ from treesim.jobs.routing import picked, require_models
 from treesim.jobs.score import score_pairs, scorer
 from treesim.jobs.search.candidates import Candidates
 from treesim.jobs.search.encoding import Encoding
-from treesim.jobs.search.memory import Memory, fingerprint
+from treesim.jobs.search.memory import QueryCache, fingerprint
 from treesim.jobs.search.neighbours import Codes, coded
 from treesim.jobs.search.packing import unpack
 from treesim.jobs.search.ranking import rerank
@@ -56,7 +56,7 @@ def _corpus_of(encoder: Toolkit, queries: Sequence[Text]) -> Corpus:
 class Finder:
     def __init__(self, encoding: Encoding, store: Store, candidates: Candidates) -> None:
         self._encoding, self._store, self._candidates = encoding, store, candidates
-        self._summaries = Memory[Codes]()
+        self._summaries = QueryCache[Codes]()
 
     def search(self, query: Text, namespace: str, k: int, min_score: float) -> list[IndexHit]:
         encoder, found = self.candidates([query], namespace, max(_CANDIDATES, _CANDIDATES_PER_HIT * k), copies=k)

@@ -11,7 +11,7 @@ from treesim.jobs.check import serves
 from treesim.jobs.routing import picked
 from treesim.jobs.score import score_pairs
 from treesim.jobs.search.finding import Finder, Ranked, hit_of, reuse_readings
-from treesim.jobs.search.memory import Memory, fingerprint
+from treesim.jobs.search.memory import QueryCache, fingerprint
 from treesim.jobs.search.store import Entry, Store
 from treesim.messages import progress
 from treesim.parsing.parse import Text, checked, plain
@@ -66,7 +66,7 @@ class Lookup:
     def __init__(self, tools: Toolkit, store: Store, finder: Finder) -> None:
         self._tools, self._store, self._finder = tools, store, finder
         # The candidates' keys are part of what is remembered, so a choice never outlives a change to them.
-        self._choices, self._scores = Memory[Choice](), Memory[float]()
+        self._choices, self._scores = QueryCache[Choice](), QueryCache[float]()
 
     def hits(self, queries: Sequence[Text], namespace: str) -> list[IndexHit | None]:
         return self._for_each(queries, namespace, self._as_hits)

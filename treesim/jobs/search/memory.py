@@ -17,7 +17,7 @@ def fingerprint(query: Text) -> bytes:
     return blake2b(query.encode() if isinstance(query, str) else query.dumps(), digest_size=16).digest()
 
 
-class Memory(Generic[T]):
+class QueryCache(Generic[T]):
     def __init__(self) -> None:
         self._values: LRUCache[Hashable, T] = LRUCache(_QUERIES)
         self._turn = threading.Lock()

@@ -45,10 +45,10 @@ def _respelt(x: str, y: str, is_title: bool) -> Iterator[_Found]:
     for i, j, size in SequenceMatcher(None, bare_old, bare_new, autojunk=False).get_matching_blocks():
         pairs = zip(ours[i : i + size], theirs[j : j + size])
         for remark, run in groupby(pairs, lambda pair: _remark(pair[0], pair[1], is_title)):
-            olds, news = zip(*run)
+            before, after = zip(*run)
             # A word alone among other words has merely come up again.
-            if remark and (size > 1 or len(ours) == 1 or "'" in olds[0][0]):
-                yield TERM, (olds[0].start(), olds[-1].end()), (news[0].start(), news[-1].end()), remark
+            if remark and (size > 1 or len(ours) == 1 or "'" in before[0][0]):
+                yield TERM, (before[0].start(), before[-1].end()), (after[0].start(), after[-1].end()), remark
 
 
 def _remark(old: re.Match[str], new: re.Match[str], is_title: bool) -> str:

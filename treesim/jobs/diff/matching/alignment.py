@@ -79,10 +79,10 @@ class _Aligner:
         """For each sentence without a match, the stretch between matches that it lies in."""
         matches = sorted(self.matches, key=lambda match: match.new.start)
         steady = [matches[place] for place in sorted(_longest_rising([match.old.start for match in matches]))]
-        olds, news = [match.old.start for match in steady], [match.new.start for match in steady]
+        old_starts, new_starts = [match.old.start for match in steady], [match.new.start for match in steady]
         return (
-            {i: bisect_left(olds, i) for i in sorted(self.open_old)},
-            {j: bisect_left(news, j) for j in sorted(self.open_new)},
+            {i: bisect_left(old_starts, i) for i in sorted(self.open_old)},
+            {j: bisect_left(new_starts, j) for j in sorted(self.open_new)},
         )
 
     def match_identical(self) -> None:

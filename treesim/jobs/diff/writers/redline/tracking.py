@@ -51,20 +51,20 @@ class Tracker:
     def _compare_margins(self) -> None:
         ours, theirs = (_margins(draft) for draft in (self._old, self._new))
         for kind in dict.fromkeys([*theirs, *ours]):
-            olds, news = ours[kind], theirs[kind] or [self._importer.empty_margin(*kind)]
-            seen = {"".join(root.itertext()) for root in olds[: len(news)]}
-            unplaced = [root for root in olds[len(news) :] if "".join(root.itertext()) not in seen]
-            for index, root in enumerate(news):
+            old_parts, new_parts = ours[kind], theirs[kind] or [self._importer.empty_margin(*kind)]
+            seen = {"".join(root.itertext()) for root in old_parts[: len(new_parts)]}
+            unplaced = [root for root in old_parts[len(new_parts) :] if "".join(root.itertext()) not in seen]
+            for index, root in enumerate(new_parts):
                 self._story = root
                 # A section that is new inherited its header from the one before.
-                before = olds[index : index + 1] or olds[-1:]
-                if index == len(news) - 1:
+                before = old_parts[index : index + 1] or old_parts[-1:]
+                if index == len(new_parts) - 1:
                     before += unplaced
                 self._compare(before, root)
 
-    def _compare(self, olds: Sequence[Element], new: Element) -> None:
+    def _compare(self, old_parts: Sequence[Element], new: Element) -> None:
         """Of bodies, cells, notes or headers."""
-        ours = [token for old in olds for token in tokens_of(old, self._old)]
+        ours = [token for old in old_parts for token in tokens_of(old, self._old)]
         marked, waiting, last = list[_Marked](), list[Element](), None
         for before, after in steps_between(ours, tokens_of(new, self._new)):
             checkpoint()
@@ -113,11 +113,11 @@ class Tracker:
         ours, theirs = [] if old is None else list(children_named(old, "tr")), list(children_named(new, "tr"))
         keys = [_row_key(row, self._old) for row in ours], [_row_key(row, self._new) for row in theirs]
         waiting = []
-        for is_same, olds, news in stretches(ours, theirs, *keys):
+        for is_same, old_parts, new_parts in stretches(ours, theirs, *keys):
             if not is_same:
-                waiting += map(self._deleted_row, olds)
-            partners = olds if is_same else []
-            for before, row in zip_longest(partners, news):
+                waiting += map(self._deleted_row, old_parts)
+            partners = old_parts if is_same else []
+            for before, row in zip_longest(partners, new_parts):
                 _put_before(waiting, row)
                 waiting = []
                 self._compare_rows(before, row, _fate(before, row))
