@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import treesim
 from benchmarks.harness import demetr, medians, pairs_of, report
-from treesim.jobs.diff.changes import Change
+from treesim.jobs.diff.entries import Change
 from treesim.languages.english import ENGLISH
 
 _PARAGRAPH, _DOCUMENTS = 5, 4

@@ -7,7 +7,7 @@ from itertools import accumulate, product
 import treesim
 from benchmarks.harness import files_of, report
 from treesim.datasets.revision_sets import DraftSentence, Revision, aligned_revisions, read_drafts
-from treesim.jobs.diff.changes import Change
+from treesim.jobs.diff.entries import Change
 from treesim.results.verdict import Span
 
 _FLAGGED = {"changed", "added", "removed"}

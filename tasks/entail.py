@@ -57,6 +57,6 @@ class Entail(NetworkStage):
 
 
 def _texts(parses: bytes, *rest: Any) -> list[tuple[str, str]]:
-    from treesim.meaning.entailment import judged_texts
+    from treesim.meaning.mentions import judged_texts
 
     return judged_texts(load_readings(parses), *rest)

@@ -7,7 +7,8 @@ from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
     from treesim.api import Model, load
-    from treesim.jobs.diff.changes import Change, Diff
+    from treesim.jobs.diff.changes import Diff
+    from treesim.jobs.diff.entries import Change
     from treesim.jobs.search.index import Index
     from treesim.results.claim import Claim, Excerpt
     from treesim.results.explanation import Explanation
@@ -41,7 +42,7 @@ __version__ = "0.2.0"
 _LAZY = {
     "Model": "api",
     "load": "api",
-    "Change": "jobs.diff.changes",
+    "Change": "jobs.diff.entries",
     "Diff": "jobs.diff.changes",
     "Explanation": "results.explanation",
     "Grade": "results.grade",

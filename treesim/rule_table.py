@@ -4,19 +4,13 @@ from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
 
+import treesim
 from treesim.hashing import digest, sha256
 
 CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
-_SOURCES = (
-    "meaning/**/*.py",
-    "parsing/reading.py",
-    "languages/**/*.py",
-    "judge/*.py",
-    "jobs/grade.py",
-    "jobs/verify.py",
-    "jobs/search/lookup.py",
-)
+# Whole packages, so that no module that has a say in a verdict can be forgotten.
+_DECIDING_PACKAGES = ("jobs", "meaning", "judge", "parsing", "languages", "documents")
 _IN_ANY_LANGUAGE = ("values:", "messages:", "tables:")
 _PAIRS = ("check", "diff", "lookup")
 _ANSWERS = ("grade",)
@@ -90,5 +84,6 @@ RULES = (
 @cache
 def rules_digest() -> str:
     """Of the table and of the code that its rules run on, for the keys of all that they decide."""
-    sources = sorted(path for pattern in _SOURCES for path in Path(__file__).parent.glob(pattern))
+    library = Path(treesim.__file__).parent
+    sources = sorted(path for package in _DECIDING_PACKAGES for path in (library / package).rglob("*.py"))
     return digest([list(map(astuple, RULES)), list(map(sha256, sources))])

@@ -9,7 +9,7 @@ from treesim.analysis.toolkit import Toolkit
 from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.kernels.leaves import Integers
 from treesim.kernels.shard import Shard, score_shard
-from treesim.meaning.entailment import judged_texts
+from treesim.meaning.mentions import judged_texts
 from treesim.neural.exports import export_while
 from treesim.parsing.parse import Text, distinct
 from treesim.parsing.parse_texts import WORTH_PROCESSES

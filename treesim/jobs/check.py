@@ -14,8 +14,8 @@ from treesim.meaning.comparing import compare
 from treesim.meaning.comparison import AlignedPair
 from treesim.meaning.decide import decide
 from treesim.meaning.differences import Written, find_differences, whole
-from treesim.meaning.entailment import judged_texts
 from treesim.meaning.evidence import Evidence
+from treesim.meaning.mentions import judged_texts
 from treesim.parsing.parse import Text, checked, plain
 from treesim.parsing.reading import Reading
 from treesim.results.verdict import SAME, Difference, Verdict

@@ -7,12 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from treesim.config.resources import Resource
-from treesim.kernels.leaves import Floats, Integers
+from treesim.kernels.leaves import Floats
 from treesim.meaning.classifier import Query, judge_batch
-from treesim.meaning.mentions import spelt_alike
 from treesim.neural.network import by_length
-from treesim.parsing.reading import Reading
-from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.batches import Schedule, cached_batches
 from treesim.workers.pool import Workers
@@ -50,10 +47,3 @@ class CrossEncoder:
     def both_ways(self, pairs: Sequence[TextPair]) -> Floats:
         """Pair × (a to b, b to a) × (entailment, contradiction)."""
         return self.entail([way for a, b in pairs for way in ((a, b), (b, a))]).reshape(-1, 2, 2)
-
-
-def judged_texts(readings: Sequence[Reading], places: Integers, settings: Settings) -> list[TextPair]:
-    """Each pair as the cross-encoder reads it. The baselines get no help with quantities."""
-    if settings.kernel_entry.has_penalties:
-        return [spelt_alike(readings[s], readings[t]) for s, t in places]
-    return [(readings[s].text, readings[t].text) for s, t in places]

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from treesim.kernels.aligned.quantities import counterpart
+from treesim.kernels.leaves import Integers
 from treesim.languages.quantity import Quantity
 from treesim.parsing.reading import Mention, Reading
+from treesim.settings import Settings
 from treesim.trees.forest import QUANTITY
 from treesim.trees.quantities import quantity_record
 
@@ -113,6 +115,13 @@ def _are_rivals_in_two_languages(x: Quantity, y: Quantity) -> bool:
 def _only_one_is_a_year(x: Quantity, y: Quantity) -> bool:
     """As in "in 1991" and "3 of them": such numbers are seldom about one thing."""
     return any(_YEAR.fullmatch(p.written) and not p.counted and len(q.written) < 3 for p, q in ((x, y), (y, x)))
+
+
+def judged_texts(readings: Sequence[Reading], places: Integers, settings: Settings) -> list[tuple[str, str]]:
+    """Each pair as a network reads it. The baselines get no help with quantities."""
+    if settings.kernel_entry.has_penalties:
+        return [spelt_alike(readings[s], readings[t]) for s, t in places]
+    return [(readings[s].text, readings[t].text) for s, t in places]
 
 
 def spelt_alike(a: Reading, b: Reading) -> tuple[str, str]:

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from treesim.errors import InputError
-from treesim.jobs.diff.entries import STATUSES, Change, summary_of
+from treesim.jobs.diff.entries import summary_of
 from treesim.jobs.diff.revision import Revision
 from treesim.jobs.diff.writers.markdown import markdown_summary
 from treesim.jobs.diff.writers.terminal import terminal_lines
 from treesim.results.marking import layered
 from treesim.results.pages import render
 from treesim.storage.outputs import write_document
-
-__all__ = ["STATUSES", "Change", "Diff"]
 
 
 class Diff(Revision):
