@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
@@ -71,10 +71,12 @@ def both_tokenizers(model):
     return load_network(judge).tokenizer, Tokenizer.from_file(f"{judge.location}/tokenizer.json")
 
 
-ODD_TEXTS = st.lists(st.text() | st.sampled_from(["[SEP]", " [MASK]", "unbelievably", " ", "三天", "🙂🙂", "1000000"]))
+ODD_WORDS = ["[SEP]", " [MASK]", "unbelievably", " ", "三天", "🙂🙂", "1000000"]
+ODD_TEXTS = st.lists(st.text() | st.sampled_from(ODD_WORDS))
 
 
 @given(a=ODD_TEXTS.map("".join), b=ODD_TEXTS.map("".join))
+@example(a="0.3333333333,", b="1111111111111111")  # whose cuts tie
 def test_words_are_cut_into_the_pieces_of_the_models_own_tokenizer(both_tokenizers, a, b):
     ours, theirs = (tokenizer.encode(a, b) for tokenizer in both_tokenizers)
     assert isinstance(both_tokenizers[0], PieceTokenizer)
@@ -111,5 +113,5 @@ for command in (["download"], ["check", "It is on.", "It is off."], ["clean", "-
     run = subprocess.run([sys.executable, "-c", script], env=env, cwd=tmp_path, capture_output=True, text=True)
     assert [line[-1] for line in run.stdout.splitlines() if line.startswith("status")] == list("01011"), run.stderr
     assert f"probability {model.check('It is on.', 'It is off.').probability:.2f}" in run.stdout
-    assert len(list(tmp_path.glob("encoders/*/model.onnx"))) == 2
+    assert len(list(tmp_path.glob("encoders/*/model.onnx"))) == 3  # the encoder, `nli` and the judge
     assert "pip install luigi" in run.stderr and "pip install stanza" in run.stderr

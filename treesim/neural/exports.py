@@ -13,7 +13,7 @@ from treesim.config.versions import STAGE_VERSIONS
 from treesim.errors import UnavailableError
 from treesim.hashing import digest
 from treesim.messages import notify
-from treesim.neural.prepared import GRAPH, LAYOUT
+from treesim.neural.prepared import GRAPH
 from treesim.optional import require
 from treesim.storage.manifest import is_whole, sealed_folder
 
@@ -21,7 +21,7 @@ _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.neural.torch_encoder", "treesim.n
 
 
 def _folder_for(model: Resource) -> Path:
-    versions = [STAGE_VERSIONS["FetchModel"], LAYOUT, installed_version("onnxruntime")]  # which optimised the graph
+    versions = [STAGE_VERSIONS["FetchModel"], installed_version("onnxruntime")]  # which optimised the graph
     adapter = [model.adapter_hash] if model.adapter else []
     key = digest([versions, model.identity, folder_hash(Path(model.location)), model.in_integers, *adapter])
     return environment.cache() / "encoders" / key

@@ -8,7 +8,6 @@ from typing import Any
 from treesim.neural.pieces import PIECES, PieceTokenizer
 
 GRAPH, WEIGHTS, TOKENIZER, FACTS = "model.onnx", "weights.bin", "tokenizer.json", "facts.json"
-LAYOUT = 2  # raise it when the files change, and what the model gives does not
 LONGEST_WINDOW = 512  # tokens
 
 
