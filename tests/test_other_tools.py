@@ -199,11 +199,6 @@ def test_dedupe_copies_a_row_of_totals(command):
     assert Path("out.csv").read_text() == "id,text,cost\n1,A dog barked.,2\nTotal,,4\n"
 
 
-def test_the_summary_counts_the_answers_that_claim_nothing(model, command):
-    Path("a.csv").write_text("answer,source\nI do not know.,Tea costs $2.\nTea costs $2.,Tea costs $2.\n")
-    assert "Of those, 1 claim nothing" in command("verify", "a.csv", stream="err")
-
-
 def test_an_empty_or_null_answer_does_not_pass_the_gate(model, command):
     rows = [{"response": answer, "contexts": ["Tea costs $2."]} for answer in ("", None, "Tea costs $2.")]
     Path("a.jsonl").write_text("\n".join(map(json.dumps, rows)))

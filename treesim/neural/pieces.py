@@ -1,7 +1,12 @@
 """A classifier's unigram tokenizer, in little memory.
 
-`tokenizers` keeps such a vocabulary in a trie of over 100 MB, which is slower to load than the network.
-Here it only normalises, splits words and frames the pair, and each word is cut into pieces with a dictionary.
+A judge is trained on the ids that `tokenizers` gives, and must get the same in use. Here `tokenizers` only normalises,
+splits words and frames the pair, and each word is cut into pieces with a dictionary. Measured on DeBERTa-v3:
+
+| Cut by        | Memory | Loading | Of 286,401 words, those with other ids |
+| `tokenizers`  | 106 MB | 0.45 s  |                                        |
+| SentencePiece |  25 MB | 0.29 s  | 25, as it breaks ties in another way   |
+| this module   |  29 MB | 0.11 s  | none                                   |
 """
 
 import json
@@ -9,7 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 PIECES = "pieces.json"
 _UNKNOWN_PENALTY = 10.0  # as in SentencePiece
@@ -24,7 +29,7 @@ def set_vocabulary_apart(tokenizer_file: Path) -> None:
         return
     pieces, scores = zip(*model["vocab"])
     special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    tokenizer_file.with_name(PIECES).write_bytes(orjson.dumps([pieces, scores, special, model["unk_id"]]))
+    tokenizer_file.with_name(PIECES).write_bytes(msgspec.json.encode([pieces, scores, special, model["unk_id"]]))
     model.update(vocab=[["\0" * 99, 0.0]], unk_id=0)
     tokenizer_file.write_text(json.dumps(tokenizer))
 
@@ -40,7 +45,7 @@ class Encoding:
 
 class PieceTokenizer:
     def __init__(self, word_splitter: Any, folder: Path) -> None:
-        pieces, self._scores, self._special, self._unknown = orjson.loads((folder / PIECES).read_bytes())
+        pieces, self._scores, self._special, self._unknown = msgspec.json.decode((folder / PIECES).read_bytes())
         self._word_splitter, self._ids = word_splitter, dict(zip(pieces, range(len(pieces))))
         self._longest, self._unknown_score = max(map(len, pieces)), min(self._scores) - _UNKNOWN_PENALTY
         self._cut = lru_cache(_WORDS_KEPT)(self._likeliest_pieces)

@@ -79,10 +79,10 @@ class _Aligner:
         """For each sentence without a match, the stretch between matches that it lies in."""
         matches = sorted(self.matches, key=lambda match: match.new.start)
         steady = [matches[place] for place in sorted(_longest_rising([match.old.start for match in matches]))]
-        olds, news = [match.old.start for match in steady], [match.new.start for match in steady]
+        old_starts, new_starts = [match.old.start for match in steady], [match.new.start for match in steady]
         return (
-            {i: bisect_left(olds, i) for i in sorted(self.open_old)},
-            {j: bisect_left(news, j) for j in sorted(self.open_new)},
+            {i: bisect_left(old_starts, i) for i in sorted(self.open_old)},
+            {j: bisect_left(new_starts, j) for j in sorted(self.open_new)},
         )
 
     def match_identical(self) -> None:
@@ -93,8 +93,9 @@ class _Aligner:
         )
         # Unlike a longest common subsequence, this keeps an edited sentence in its place among equal ones.
         for step, i, k, j, m in Levenshtein.opcodes(*coded).as_list():
-            for x, y in zip(range(i, k), range(j, m)) if step == "equal" else ():
-                self._match(x, y)
+            if step == "equal":
+                for x, y in zip(range(i, k), range(j, m)):
+                    self._match(x, y)
         self._match_by(lambda unit, gap: unit.section if unit.is_heading and unit.section > 0 else None)
         self._match_by(lambda unit, gap: (unit.words, unit.section) if unit.section > 0 else None)
         self._match_by(lambda unit, gap: (unit.words, gap))
