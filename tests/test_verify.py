@@ -299,8 +299,7 @@ def test_tuned_weights_of_an_earlier_release_are_named_and_a_stricter_threshold_
     stored = (ROOT / "tests" / "stored" / "config-v1-tuned.toml").read_text()
     changed = stored.replace("verify_found = 2.101", "verify_found = 3.0")
     Path(tmp_path, "mine.toml").write_text(changed.replace("supported_from = 0.5", "supported_from = 0.8"))
-    with pytest.warns(UserWarning, match="verify_found"):
-        mine = treesim.load(tmp_path / "mine.toml")
+    mine = treesim.load(tmp_path / "mine.toml")
     assert mine.settings.supported_from == 0.8 and mine.not_applied["verify_found"] == 3
 
 

@@ -47,6 +47,7 @@ def graded(tools: Toolkit, answers: Sequence[str], references: References, quest
 
 
 def verified(tools: Toolkit, answers: Sequence[Answer]) -> list[Asked]:
+    tools.require_verdicts()
     found = []
     for (statements, _), answer in zip(verify.weigh_with(tools, answers, verify.recent_sources(tools)), answers):
         claims = [each for each in statements if each.is_claim]

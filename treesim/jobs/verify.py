@@ -79,9 +79,8 @@ def weigh_with(
     tools: Toolkit, answers: Sequence[Answer], sources: RecentSources
 ) -> Iterator[tuple[list[Weighed], Library]]:
     """With this toolkit's judge, whatever their language."""
-    tools.require_verdicts()
     weighed = weigh_in_batches(answers, sources, tools.reader.read, tools.judge(), tools.settings)
-    return iter(progress("Answers", len(answers), "answer", weighed))
+    yield from progress("Answers", len(answers), "answer", weighed)
 
 
 def recent_sources(tools: Toolkit) -> RecentSources:
@@ -90,6 +89,7 @@ def recent_sources(tools: Toolkit) -> RecentSources:
 
 
 def verify_answers(tools: Toolkit, answers: Sequence[Answer], sources: RecentSources) -> list[Support]:
+    tools.require_verdicts()
     profile, weighed = profile_of(tools.settings, "verify"), weigh_with(tools, answers, sources)
     return [_support(answer, statements, library, profile) for (statements, library), answer in zip(weighed, answers)]
 

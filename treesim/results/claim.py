@@ -57,12 +57,10 @@ class Claim:
     @property
     def marked_text(self) -> str:
         """With brackets around the words at fault. A short one, such as a cell, comes with what it stands under."""
-        if len(self.text.split()) <= _SHORT and (lead := self.statement.removesuffix(self.text)) not in (
-            "",
-            self.statement,
-        ):
-            return f"{lead}[{self.text}]"
         start, end = self.span
         spans = [found.span_b for found in self.differences if found.span_b and found.span_b != self.span]
-        spans = [span for span in spans if start <= span[0] < end]  # a citation may stand beside it
-        return " ".join(marked(self.text, [(first - start, min(last, end) - start) for first, last in spans]).split())
+        within = [(first - start, min(last, end) - start) for first, last in spans if start <= first < end]
+        lead = self.statement.removesuffix(self.text)
+        if not within and len(self.text.split()) <= _SHORT and lead not in ("", self.statement):
+            return f"{lead}[{self.text}]"
+        return " ".join(marked(self.text, within).split())

@@ -155,7 +155,7 @@ class Library:
 
     def premise(self, places: Sequence[int]) -> str:
         """As the judge reads them: what passages stand under is given once, and a step keeps its number."""
-        parts, last = [], Place(-1, Passage((0, 0), ""))
+        parts, last = list[str](), Place(-1, Passage((0, 0), ""))
         for place in (self.places[index] for index in places):
             passage, is_same_source = place.passage, place.source == last.source
             is_new = not is_same_source or passage.context != last.passage.context
