@@ -61,3 +61,26 @@ def test_a_file_may_hold_json_in_its_cells(model, command):
     Path("a.csv").write_text('reference,answer\n"{""min"": 5, ""max"": 20}","{""min"": 20, ""max"": 20}"\n')
     command("grade", "a.csv", "-o", "out.jsonl", status=1)
     assert json.loads(Path("out.jsonl").read_text())["reason"] == "in the field min, 5 became 20"
+
+
+def test_records_and_lists_in_a_file_are_json(model, command):
+    call = {"type": "function", "function": {"name": "book", "seats": 2}}
+    rows = [
+        ({"min": 5}, {"min": 20}, "in the field min, 5 became 20"),
+        ({"min": 5}, '```json\n{"min": 5}\n```', ""),
+        ({"min": 5}, [{"role": "user", "content": "Limits?"}, {"role": "assistant", "content": '{"min": 5}'}], ""),
+        (call, call, ""),
+        ('[{"n": 1}, {"n": 2}]', '[{"n": 1}, {"n": 3}]', "in the field [1].n, 2 became 3"),
+        (["red", "green"], '["red"]', '["red", "green"] became ["red"]'),
+        ([2, 3], [2, 3], ""),
+        (["red", "green"], "red", ""),
+    ]
+    Path("a.jsonl").write_text("".join(json.dumps({"reference": x, "answer": y}) + "\n" for x, y, _ in rows))
+    command("grade", "a.jsonl", "-o", "out.jsonl", status=1)
+    assert [json.loads(line)["reason"] for line in Path("out.jsonl").read_text().splitlines()] == [r for *_, r in rows]
+    assert [grade.passed for grade in model.grade(['{"min": 5}', '{"min": 6}'], [{"min": 5}] * 2)] == [True, False]
+
+
+def test_a_record_is_no_answer_to_a_reference_in_words(command):
+    Path("a.jsonl").write_text('{"reference": "Paris", "answer": {"text": "Rome", "prompt": "Paris?"}}\n')
+    assert "Name a field within it" in command("grade", "a.jsonl", status=2)

@@ -161,7 +161,7 @@ class Model:
 
         Args:
             answers: the answers to grade.
-            references: for each answer a string, or a list of them of which any will do.
+            references: for each answer a string, or a list of them of which any will do. A dict stands for its JSON.
             questions: what each answer replies to, if you have that.
 
         Returns:

@@ -1,5 +1,6 @@
 """Files of answers, with their references and perhaps their questions."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from treesim.config.dataset import ReadOptions
 from treesim.datasets.cells import cell_text, column_texts, gold_score
 from treesim.datasets.columns import named_column
 from treesim.datasets.dataset import Pair
-from treesim.datasets.nested import items_of
+from treesim.datasets.nested import items_of, unpacked
 from treesim.datasets.promptfoo import asserted_references, holds_assertion
 from treesim.datasets.table import Table, known_text_columns, plain_name
 from treesim.datasets.transcripts import answer_and_question
@@ -27,6 +28,7 @@ _LABELS = "label correct iscorrect acceptable gold passed human".split()
 _REFERENCE = re.compile(
     r"(?:(?:ref|reference|expected|groundtruth|target)(?:answer|output)?|(?:gold|golden|correct)answer)s?\d*"
 )
+_JSON_LIST = re.compile(r'\s*(?:```\w*\s*)?\[\s*(?:"|\]|-?\d+\s*,).*(?<=[\]`])\s*', re.DOTALL)
 
 
 class AnswerColumns(NamedTuple):
@@ -77,8 +79,23 @@ def references_of(table: Table, layout: AnswerColumns) -> list[list[str]]:
 def _references(table: Table, layout: AnswerColumns, cells: Sequence[Any], where: str) -> list[Any]:
     names = [*(table.columns or []), *table.nested]
     asserting = [column for column in layout.references if holds_assertion(names[column], cells[column])]
-    items = [item for column in layout.references if column not in asserting for item in items_of(cells[column])]
+    answer, _ = answer_and_question(cells[layout.answer], "")
+    plain_cells = [cells[column] for column in layout.references if column not in asserting]
+    items = [item for cell in plain_cells for item in ([_as_json(cell)] if _is_json(cell, answer) else items_of(cell))]
     return [*items, *asserted_references([cells[column] for column in asserting], where)]
+
+
+def _is_json(reference: Any, answer: Any) -> bool:
+    """A list of texts or numbers is several references, unless the answer is a list too."""
+    value = unpacked(reference)
+    if not isinstance(value, list):
+        return isinstance(value, dict)
+    answer_is_list = isinstance(answer, list) or bool(_JSON_LIST.fullmatch(str(answer)))
+    return answer_is_list or any(isinstance(item, dict | list) for item in value)
+
+
+def _as_json(cell: Any) -> str:
+    return json.dumps(unpacked(cell), ensure_ascii=False, default=str)
 
 
 def answers_and_questions(table: Table, layout: AnswerColumns) -> Table:
@@ -86,7 +103,12 @@ def answers_and_questions(table: Table, layout: AnswerColumns) -> Table:
     rows = []
     for line, cells in table.rows:
         asked = "" if layout.question is None else cells[layout.question]
-        rows.append((line, list(answer_and_question(cells[layout.answer], asked))))
+        answer, question = answer_and_question(cells[layout.answer], asked)
+        record = answer or cells[layout.answer]  # a tool call looks like a chat without a reply
+        wants_json = any(_is_json(cells[column], record) for column in layout.references)
+        if wants_json and isinstance(unpacked(record), dict | list):
+            answer = record if isinstance(record, str) else _as_json(record)
+        rows.append((line, [answer, question]))
     return replace(table, rows=rows, columns=["answer", "question"], nested={})
 
 

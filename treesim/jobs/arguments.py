@@ -1,5 +1,6 @@
 """What users pass for texts, as lists."""
 
+import json
 import math
 import os
 import warnings
@@ -80,7 +81,9 @@ def answers_to_grade(
 
 
 def _spelt_out(references: Any) -> Any:
-    """A number is a reference as it is written."""
+    """A number is a reference as it is written, and a dict as its JSON."""
+    if isinstance(references, dict):
+        return json.dumps(references, ensure_ascii=False, default=str)
     if isinstance(references, Real) and not math.isnan(references):
         return str(references)
     return list(map(_spelt_out, references)) if isinstance(references, list | tuple) else references
