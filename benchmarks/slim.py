@@ -22,7 +22,7 @@ def main() -> None:
         run([str(environment / "bin" / "pip"), *install], home)
         files = (path for path in environment.rglob("*") if path.is_file() and not path.is_symlink())
         size = sum(path.stat().st_size for path in files if path.suffix != ".pyc") / 1e6
-        report("the environment, without bytecode / 1,050 MB", size, 1050, "<= 1", "MB")
+        report("the environment, without bytecode / 1,000 MB", size, 1000, "<= 1", "MB")
 
         empty = {name: f"{home}/{name}" for name in ("TREESIM_CACHE", "HF_HOME", "NUMBA_CACHE_DIR")}
         command = [str(environment / "bin" / "treesim"), "check", "--no-cache", ONE_PAIR[0][0], ONE_PAIR[1][0]]

@@ -59,7 +59,8 @@ class Change:
     @property
     def label(self) -> str:
         """Such as "changed, moved"."""
-        return ", ".join(filter(None, [self.note or self.status, "moved" * self.moved]))
+        label = self.note or self.status
+        return f"{label}, moved" if self.moved else label
 
     @property
     def where(self) -> str:
