@@ -29,7 +29,7 @@ def recipe(name: str) -> dict[str, Any]:
 def rounds(name: str) -> list[dict[str, Any]]:
     """A recipe's rounds of training, each with its schedule and its `mix`."""
     first = recipe(name)
-    return [first, *(first | shipped("training")[later] for later in first.get("later_rounds", ()))]
+    return [first, first | shipped("training")["second_round"] | {"mix": first["second_mix"]}]
 
 
 def own_schedule() -> Schedule:
