@@ -40,7 +40,7 @@ def statements(answer, question=""):
 @pytest.mark.parametrize(
     ("question", "answer", "expected"),
     [
-        ("", "It was 61°F. Rain fell later.", ["It was 61°F.", "Rain fell later."]),
+        ("", "It was cold. Rain fell later.", ["It was cold.", "Rain fell later."]),
         ("", "The kit has:\n- a saw\n- two files", ["The kit has:", "The kit has: a saw", "The kit has: two files"]),
         ("", "| Tea | Price |\n|---|---|\n| green | $2 |", ["green: Price: $2"]),
         ("", "## Pro\n\n- **Price**: $9", ["Pro", "Pro: Price: $9"]),

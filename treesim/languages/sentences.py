@@ -33,7 +33,7 @@ def _is_full_stop(end: re.Match[str], start: int, abbreviations: Container[str],
     last = _LAST_WORDS.search(text, max(start, end.start() - _LOOK_BACK), end.start())
     before, written = (last[1] or "", last[2]) if last else ("", "")
     word = written.lower()
-    is_initial = len(word.rpartition(".")[2]) == 1 and word[-1].isalpha() and text[end.start() - 2] != "°"
+    is_initial = len(word.rpartition(".")[2]) == 1 and word[-1].isalpha()
     is_first_word = end.start() - start == len(word)
     if is_first_word and (len(word) == 1 or any(map(str.isdigit, word)) or word in ("ii", "iii", "iv")):
         return False
