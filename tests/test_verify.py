@@ -66,6 +66,10 @@ def test_a_passage_keeps_what_it_stands_under(source, expected):
     assert read_passages(source, ENGLISH)[-1].in_context == expected
 
 
+def test_an_answer_that_nests_without_end_is_still_read():
+    assert statements("> " * 3000 + "Tea is free.")[-1].text.endswith("free.")
+
+
 PIECES = [
     "Acme makes glue",
     "it costs $5",

@@ -10,6 +10,7 @@ from treesim.documents.html import read_html
 from treesim.documents.markdown import read_markdown
 from treesim.documents.passages import LABEL, Passage, passages_of
 from treesim.documents.records import record_passages
+from treesim.errors import InputError
 from treesim.languages.language import Language
 from treesim.languages.spelling import Span
 from treesim.words import WORD
@@ -71,7 +72,10 @@ def _document_of(text: str, language: Language) -> Document:
         text = pattern.sub(replacement, text)
     if not re.search(r"^\S", text, re.MULTILINE):  # indented as a whole, and so no block of code
         text = re.sub(r"(?m)^[ \t]+", "", text)
-    return read_markdown(text, language, "A text", keeps_lines=True)
+    try:
+        return read_markdown(text, language, "A text", keeps_lines=True)
+    except InputError:  # nested too deeply, as by a model that repeats itself
+        return Document.of_text(text)
 
 
 class _Origins:

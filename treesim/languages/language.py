@@ -9,7 +9,6 @@ from typing import NamedTuple
 from treesim.languages import spelling
 from treesim.languages.annotation import Annotation
 from treesim.languages.answer_cues import NO_CUES, Cues
-from treesim.languages.answers import AnswerWording
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
@@ -80,7 +79,6 @@ class Language:
     past_participle_tag: str = ""
     implied_prepositions: Mapping[str, str] = field(default_factory=dict)  # by relation
 
-    answers: AnswerWording = field(default_factory=AnswerWording)
     answer_cues: Cues = NO_CUES
 
     @property

@@ -1,7 +1,6 @@
 """English."""
 
-from treesim.languages.answers import AnswerWording
-from treesim.languages.english import answers, detection, foreign_words, grammar, negation, word_classes
+from treesim.languages.english import detection, foreign_words, grammar, negation, word_classes
 from treesim.languages.english.abbreviations import ABBREVIATIONS
 from treesim.languages.english.answer_cues import CUES
 from treesim.languages.english.dates import CALENDAR
@@ -52,6 +51,5 @@ ENGLISH = Language(
     infinitive_marker="to",
     past_participle_tag="VBN",
     implied_prepositions=grammar.IMPLIED_PREPOSITIONS,
-    answers=AnswerWording(polarity=answers.polarity, as_statement=answers.as_statement),
     answer_cues=CUES,
 )
