@@ -11,7 +11,7 @@ import pytest
 import tiny_judge
 
 import treesim
-from support import shared, write_pairs
+from support import cases, shared, write_pairs
 from treesim.config import load_settings
 from treesim.config.dataset import Dataset
 from treesim.config.judges import read_card
@@ -21,6 +21,7 @@ from treesim.settings import SHIPPED_JUDGES
 from treesim.training import loop, recipes
 from treesim.training.adapting import adapted
 from treesim.training.mixing import halves, labelled_examples, letters, split
+from treesim.training.written import rows_of
 from treesim_configs import shipped
 from treesim_tasks.examples import Examples
 from treesim_tasks.read_pairs import ReadPairs
@@ -60,6 +61,16 @@ def test_no_training_text_occurs_in_a_test_set(tmp_path, monkeypatch):
     tested["helpdesk"] = {text for desk in desks for text in (*desk["stored"], *(q["text"] for q in desk["queries"]))}
     assert len(trained) > 25_000 and {"semantoneg-test", "pawsx-de-test", "everyday-test"} <= tested.keys()
     assert not +Counter({name: len(trained & set(map(letters, texts)) - {""}) for name, texts in tested.items()})
+
+
+def test_no_graded_answer_that_is_trained_on_has_the_question_of_a_case():
+    """The judge reads a question and its answer as one text, which is in no test set as a whole."""
+    written = rows_of(
+        [*recipes.written_files("written/*graded-*.tsv"), *recipes.written_files("written/*mentions.tsv")]
+    )
+    names = ("grade", "grade-more", "grade-translated", "asserted-test")
+    tested = {letters(case["question"]) for name in names for case in cases(name)}
+    assert tested & {letters(row["question"]) for row in written} <= {""}
 
 
 def test_every_written_file_is_read_by_a_source_and_gives_both_labels():

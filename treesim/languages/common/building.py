@@ -21,9 +21,6 @@ class Negation:
     words: frozenset[str]
     is_idle: Callable[[Sequence[str], int], bool]  # as in "not only", or as the second half of one negation
 
-    def __call__(self, forms: Sequence[str]) -> list[int]:
-        return [word for word, form in enumerate(forms) if form in self.words and not self.is_idle(forms, word)]
-
 
 def clause_around(forms: Sequence[str], word: int) -> tuple[Sequence[str], Sequence[str]]:
     """The words before it and after it, as far as the next punctuation."""
