@@ -20,7 +20,7 @@ import psutil
 from treesim.config import environment
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
-from treesim.datasets.dataset import Pair
+from treesim.datasets.pairs import Pair
 from treesim.download import download
 from treesim.languages.spelling import tidy
 from treesim.parsing.parse import plain

@@ -10,7 +10,7 @@ import onnxruntime
 
 from benchmarks.harness import report
 from treesim.config.presets import load_settings
-from treesim.meaning.models import fetch_cross_encoder
+from treesim.judge.networks import fetch_cross_encoder
 from treesim.neural.exports import exported
 from treesim.neural.prepared import GRAPH
 from treesim.vectors.sources import fetch_vectors

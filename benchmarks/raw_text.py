@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.harness import TREESIM, medians, pairs_of, report, run
 from treesim.config.presets import load_settings
-from treesim.meaning.models import fetch_cross_encoder
+from treesim.judge.networks import fetch_cross_encoder
 from treesim.vectors.sources import fetch_vectors
 
 _PAIRS = 2000

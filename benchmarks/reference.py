@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Corpus
-from treesim.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

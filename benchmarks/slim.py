@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.harness import Usage, medians, report, run
 from benchmarks.raw_text import NLI_SCRIPT, ONE_PAIR
 from treesim.config.presets import load_settings
-from treesim.meaning.models import fetch_cross_encoder
+from treesim.judge.networks import fetch_cross_encoder
 
 _ROOT = Path(__file__).resolve().parents[1]
 

@@ -11,8 +11,8 @@ import treesim
 from benchmarks.harness import TREESIM, files_of, labelled_pairs, medians, report, run
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
-from treesim.datasets.dataset import Pair
 from treesim.datasets.grounded_sets import json_lines
+from treesim.datasets.pairs import Pair
 from treesim.evaluation.baselines import closest_pairs, plain_sentences
 from treesim.parsing.parse import plain
 from treesim.results.support import Support

@@ -9,10 +9,10 @@ from typing import Any
 
 from pipeline import parameters
 from pipeline.goal import FileGoal, RunRecord
+from treesim.common.hashing import digest
 from treesim.datasets import catalogue
 from treesim.errors import InputError, TreesimError, describe
 from treesim.evaluation import history
-from treesim.hashing import digest
 from treesim_tasks.planning.corpus import DAILY_MODELS, corpus_files
 from treesim_tasks.planning.plan import Plan
 from treesim_tasks.planning.planner import Planner

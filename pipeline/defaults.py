@@ -16,8 +16,8 @@ from luigi.task_register import TaskClassException
 
 from pipeline.goal import Goal
 from treesim.cli.running import collect_garbage_seldom, use_forgiving_stdout
+from treesim.common.notices import notify, show_notices
 from treesim.errors import describe
-from treesim.messages import notify, show_notices
 
 _SCHEDULER_OPTIONS = ("scheduler-url", "scheduler-host", "scheduler-port")
 _DEFAULTS: dict[str, dict[str, object]] = {

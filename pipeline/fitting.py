@@ -8,14 +8,15 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from treesim.common.notices import notify
 from treesim.config.judges import Join, card_of, copy_judge
 from treesim.config.presets import anchored
+from treesim.config.settings import Settings
 from treesim.errors import InputError
-from treesim.evaluation import weighing
+from treesim.evaluation import weight_fitting
 from treesim.evaluation.calibration import verdict_thresholds
 from treesim.evaluation.experiments import point_label
 from treesim.evaluation.metrics import measure
-from treesim.evaluation.support import balanced_accuracy, best_threshold
 from treesim.evaluation.tuning import (
     FOLDS,
     Labelled,
@@ -26,10 +27,9 @@ from treesim.evaluation.tuning import (
     fit_penalties,
     keep_untested,
 )
+from treesim.evaluation.verify_threshold import balanced_accuracy, best_threshold
 from treesim.meaning.evidence import from_columns
 from treesim.meaning.verify.pooling import weakest
-from treesim.messages import notify
-from treesim.settings import Settings
 from treesim.training.joining import chances_under, fitted_join
 from treesim_tasks.planning.plan import Trial
 from treesim_tasks.report import Report
@@ -87,7 +87,7 @@ def fitted_score(settings: Settings, trial: Trial, report: Report) -> tuple[Sett
 
 def fitted_check(settings: Settings, trial: Trial, report: Report, judge: Path) -> tuple[Settings, list[str]]:
     """The joining numbers belong to a judge, so the adapter is copied to the folder `judge` under a new card."""
-    datasets = list(map(weighing.as_yes_or_no, _labelled(trial, report)))
+    datasets = list(map(weight_fitting.as_yes_or_no, _labelled(trial, report)))
     if not (join := fitted_join(datasets)):
         raise InputError("Tuning verdicts needs pairs that are the same and pairs that are not. Try `calibrate`.")
     card = card_of(settings)

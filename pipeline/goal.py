@@ -21,13 +21,13 @@ import luigi
 import treesim
 from pipeline import parameters
 from treesim.cli.flags import READING_FLAGS, given
+from treesim.common.hashing import digest
+from treesim.common.notices import printable
 from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.config.resources import installed_version
+from treesim.config.settings import Settings
 from treesim.errors import InputError
-from treesim.hashing import digest
-from treesim.messages import printable
-from treesim.settings import Settings
 from treesim.storage import atomic
 from treesim.storage.manifest import MANIFEST, read_manifest, write_versioned
 from treesim.workers.pool import Workers

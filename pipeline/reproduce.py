@@ -7,12 +7,12 @@ import luigi
 
 from pipeline import parameters
 from pipeline.goal import Goal
+from treesim.common.notices import notify
 from treesim.config.dataset import ReadOptions
+from treesim.config.settings import Settings
 from treesim.datasets import catalogue
 from treesim.errors import InputError, UnavailableError
 from treesim.evaluation.experiments import Experiment, choose, variant_settings
-from treesim.messages import notify
-from treesim.settings import Settings
 from treesim_tasks.planning.plan import Plan, Trial
 from treesim_tasks.planning.planner import Planner, split_names
 

@@ -9,11 +9,11 @@ from pipeline import parameters
 from pipeline.goal import FileGoal
 from treesim.config.judges import read_card
 from treesim.config.saved_models import SAVED_NAME
+from treesim.config.settings import NO_JUDGE, SHIPPED_JUDGES, Settings
 from treesim.datasets import catalogue
 from treesim.errors import InputError
-from treesim.meaning.models import fetch_cross_encoder, fetch_judge, require_verdicts
+from treesim.judge.networks import fetch_cross_encoder, fetch_judge, require_verdicts
 from treesim.neural.hub import revision_of
-from treesim.settings import NO_JUDGE, SHIPPED_JUDGES, Settings
 from treesim.storage.outputs import check_writable
 from treesim.training import recipes
 from treesim_tasks.join import Join

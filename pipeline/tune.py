@@ -9,9 +9,9 @@ from pipeline import parameters
 from pipeline.goal import FileGoal, RunRecord
 from treesim.config.multilingual import multilingual_settings
 from treesim.config.presets import to_toml
+from treesim.config.settings import Settings
 from treesim.datasets import catalogue
 from treesim.errors import InputError
-from treesim.settings import Settings
 from treesim.storage.atomic import write_bytes
 from treesim.storage.outputs import check_writable
 from treesim_configs import shipped

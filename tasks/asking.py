@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from treesim.config.resources import installed_version
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.rules import rules_digest
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.parsing.parse_texts import parse_texts
 from treesim.parsing.reading import Reading
-from treesim.rule_table import rules_digest
 from treesim_tasks.score import ScoringStage
 
 if TYPE_CHECKING:
-    from treesim.meaning.entailment import CrossEncoder
-    from treesim.meaning.judging import Judge
+    from treesim.judge.asking import Judge
+    from treesim.judge.entailment.cross_encoder import CrossEncoder
 
 
 class AskingStage(ScoringStage):
@@ -28,14 +28,14 @@ class AskingStage(ScoringStage):
         return list(map(Reading, parse_texts(texts, self.recipe.parser, self.site.sentence_cache(), self.site.workers)))
 
     def judge(self) -> "Judge":
-        from treesim.meaning.judging import Judge
+        from treesim.judge.asking import Judge
 
         assert self.recipe.network
         language_code = self.recipe.settings.language_code
         return Judge(self.recipe.network, language_code, self.site.sentence_cache(), self.site.workers)
 
     def cross_encoder(self) -> "CrossEncoder":
-        from treesim.meaning.entailment import CrossEncoder
+        from treesim.judge.entailment.cross_encoder import CrossEncoder
 
         assert self.recipe.network
         return CrossEncoder(

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from treesim.config.judges import profile_of
+from treesim.config.profiles import Profile
+from treesim.config.rules import rules_digest
+from treesim.config.settings import Settings
 from treesim.parsing.reading import load_readings
-from treesim.profiles import Profile
-from treesim.rule_table import rules_digest
-from treesim.settings import Settings
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.judge import Judge
 from treesim_tasks.score import ScoringStage
@@ -50,7 +50,7 @@ class Check(ScoringStage):
 def _check(
     shard: "Shard", parses: bytes, opinions: list["Opinion"], settings: Settings, profile: Profile, jobs: int
 ) -> "Scored":
-    from treesim.meaning.comparing import compare
     from treesim.meaning.decide import decided
+    from treesim.meaning.pair_evidence import compare
 
     return decided(compare(shard, load_readings(parses), opinions, "check", settings, jobs), profile)

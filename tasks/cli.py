@@ -9,8 +9,8 @@ from pathlib import Path
 
 from treesim.cli import flags as cli
 from treesim.cli.running import run
+from treesim.common.optional import require
 from treesim.config import environment
-from treesim.optional import require
 from treesim.storage.atomic import remove, size
 
 

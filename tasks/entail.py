@@ -38,7 +38,7 @@ class Entail(NetworkStage):
     def build(self, folder: Path, facts: Facts) -> None:
         import numpy as np
 
-        from treesim.meaning.entailment import CrossEncoder
+        from treesim.judge.entailment.cross_encoder import CrossEncoder
 
         cache, workers = self.site.sentence_cache(), self.site.workers
         nli = CrossEncoder(self.model.model, self.recipe.settings.language_code, cache, workers)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treesim.config.judges import profile_of
-from treesim.profiles import BASELINES
+from treesim.config.profiles import BASELINES
 from treesim_tasks.check import Check
 from treesim_tasks.grade import Grade
 from treesim_tasks.model_stage import ModelStage

@@ -7,10 +7,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from treesim.common.hashing import sha256
 from treesim.config.dataset import Dataset
 from treesim.datasets import catalogue
 from treesim.errors import InputError
-from treesim.hashing import sha256
 from treesim.training import recipes
 from treesim_configs import shipped
 from treesim_tasks.download import Download

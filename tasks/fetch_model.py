@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from treesim.config.resources import Resource
+from treesim.config.settings import PARSERS
 from treesim.parsing.models import fetch_parser
-from treesim.settings import PARSERS
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from treesim.config.judges import card_of, profile_of
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim_tasks.asking import AskingStage
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.stage import Stage

@@ -11,8 +11,8 @@ import msgspec
 
 from treesim.config import judges
 from treesim.config.recipe import Recipe
-from treesim.config.versions import versions_through
-from treesim.rule_table import rules_digest
+from treesim.config.rules import rules_digest
+from treesim.config.stage_versions import versions_through
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage
 from treesim_tasks.train import Course, Train

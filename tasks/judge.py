@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim_tasks.entail import NetworkStage
 from treesim_tasks.stage import Facts
 
@@ -20,10 +20,10 @@ class Judge(NetworkStage):
         return {"entail_version": STAGE_VERSIONS["Entail"]}
 
     def build(self, folder: Path, facts: Facts) -> None:
-        from treesim.meaning import judging
+        from treesim.judge import asking
 
         cache = self.site.sentence_cache()
-        judge = judging.Judge(self.model.model, self.recipe.settings.language_code, cache, self.site.workers)
+        judge = asking.Judge(self.model.model, self.recipe.settings.language_code, cache, self.site.workers)
 
         def judge_shard(shard: int) -> None:
             (folder / f"opinions-{shard:05}.json").write_bytes(msgspec.json.encode(judge.opinions(self.texts(shard))))

@@ -11,11 +11,11 @@ from treesim.config.identities import content_hash
 from treesim.config.judges import profile_of
 from treesim.config.recipe import Recipe
 from treesim.config.resources import Resource
-from treesim.config.versions import versions_through
+from treesim.config.rules import rules_digest
+from treesim.config.stage_versions import versions_through
 from treesim.datasets import catalogue
 from treesim.datasets.query_sets import QuerySet, files_of, read_query_sets
 from treesim.evaluation.lookups import Attempt, lookup_metrics
-from treesim.rule_table import rules_digest
 from treesim_tasks.download import Download
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from treesim.common.notices import progress
 from treesim.config.dataset import Dataset
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import SHARD_PAIRS, Pair
+from treesim.datasets.pairs import SHARD_PAIRS, Pair
 from treesim.errors import InputError
-from treesim.messages import progress
 from treesim.parsing.parse import Parse, plain
 from treesim.storage.decoding import format_suffix
 from treesim_tasks.download import Download
@@ -91,11 +91,11 @@ class ReadPairs(DatasetStage):
 
     def _add_facts(self, facts: Facts, pairs: Sequence[Pair]) -> None:
         """Those of one more shard."""
+        from treesim.config.registry import DEFAULT_LANGUAGE
         from treesim.evaluation.history import sketch
         from treesim.jobs.cautions import language_warning, longest
         from treesim.languages import language_named
         from treesim.languages.routing import is_foreign_row
-        from treesim.registry import DEFAULT_LANGUAGE
 
         texts = list(dict.fromkeys(plain(text) for pair in pairs for text in pair[:2]))
         facts["shards"] += 1

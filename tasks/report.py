@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import treesim
+from treesim.common.hashing import digest
 from treesim.config.dataset import Dataset
-from treesim.datasets.dataset import SHARD_PAIRS
-from treesim.hashing import digest
-from treesim.registry import DEFAULT_LANGUAGE
-from treesim.settings import Settings
+from treesim.config.registry import DEFAULT_LANGUAGE
+from treesim.config.settings import Settings
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim_configs import shipped
 from treesim_tasks.assemble_trees import AssembleTrees
 from treesim_tasks.evaluate import Evaluate

@@ -9,9 +9,9 @@ from typing import Any
 
 import luigi
 
+from treesim.common.hashing import digest
 from treesim.config import environment
-from treesim.config.versions import STAGE_VERSIONS
-from treesim.hashing import digest
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.pool import Workers, release_processes

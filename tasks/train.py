@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from treesim.common.hashing import sha256
 from treesim.config.dataset import Dataset
 from treesim.config.judges import ADAPTER
 from treesim.config.resources import Resource
-from treesim.hashing import sha256
 from treesim.training.recipes import Schedule
 from treesim_tasks.examples import Examples, OwnExamples
 from treesim_tasks.records import record

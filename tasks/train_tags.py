@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from treesim.config.dataset import Dataset
 from treesim.config.recipe import Recipe
 from treesim.datasets import catalogue
-from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim_tasks.embed import Embed
 from treesim_tasks.records import record
 from treesim_tasks.stage import Facts, Stage

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from treesim.config.judges import card_of, profile_of
-from treesim.config.versions import STAGE_VERSIONS
-from treesim.profiles import baseline_profile
-from treesim.registry import DEFAULT_LANGUAGE
+from treesim.config.profiles import baseline_profile
+from treesim.config.registry import DEFAULT_LANGUAGE
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim_tasks.asking import AskingStage
 from treesim_tasks.fetch_model import FetchModel
 from treesim_tasks.records import record

@@ -17,8 +17,8 @@ from support import BIN, Workspace, chromium, lacking
 from treesim.config import environment
 from treesim.config.presets import load_settings
 from treesim.errors import TreesimError, UnavailableError
+from treesim.judge.networks import fetch_cross_encoder, fetch_judge
 from treesim.languages.english import ENGLISH
-from treesim.meaning.models import fetch_cross_encoder, fetch_judge
 from treesim.neural.exports import exported
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.spacy_parser import parse_batch

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 import treesim
 from support import ROOT, rendered, sentence_pairs
 from treesim.config.presets import preset_names
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.errors import InputError
 from treesim.trees import assembly_workers as analysis
 

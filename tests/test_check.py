@@ -16,10 +16,10 @@ from treesim.errors import InputError, UnavailableError
 from treesim.evaluation.calibration import calibrate
 from treesim.evaluation.tuning import Labelled
 from treesim.evaluation.verdicts import calibration_error
-from treesim.evaluation.weighing import fit_weights
+from treesim.evaluation.weight_fitting import fit_weights
+from treesim.judge.entailment.windows import passages
+from treesim.judge.networks import fetch_cross_encoder, label_places
 from treesim.languages.english import ENGLISH
-from treesim.meaning.models import fetch_cross_encoder, label_places
-from treesim.meaning.passages import passages
 from treesim.neural.network import load_network
 
 

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 import treesim
 from support import sentence_pairs
-from treesim.documents.reading import read_document
+from treesim.documents.loading import read_document
 from treesim.documents.splitting import split_document
 from treesim.errors import InputError
 from treesim.languages.english import ENGLISH

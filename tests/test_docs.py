@@ -10,7 +10,7 @@ import pytest
 
 import write_api
 from support import BIN, ROOT, Server, lacking
-from treesim.settings import Settings
+from treesim.config.settings import Settings
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted((DOCS / "guides").glob("*.md"))]

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from document_files import PNG, item, outside, paragraph, write_word
-from treesim.documents.reading import document_of
+from treesim.documents.loading import document_of
 from treesim.languages.english import ENGLISH
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from document_files import field, heading, item, outside, paragraph, run, table, text_box, write_pdf, write_word
 from support import cases
+from treesim.documents.loading import read_document
 from treesim.documents.outline import outline_of
-from treesim.documents.reading import read_document
 from treesim.documents.splitting import split_document
 from treesim.errors import InputError
 from treesim.languages.english import ENGLISH

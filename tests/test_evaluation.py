@@ -5,16 +5,16 @@ import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from treesim.config.registry import PENALTIES
+from treesim.config.settings import Settings
 from treesim.datasets import catalogue
-from treesim.evaluation import claims, published
+from treesim.evaluation import paper_claims, published
 from treesim.evaluation.experiments import choose, variant_settings
 from treesim.evaluation.metrics import RESAMPLABLE, default_metric, evaluate, interval
 from treesim.evaluation.results import Result, Results
 from treesim.evaluation.tuning import Labelled, cross_validate, fit_penalties
-from treesim.kernels.aligned.parts import combine
-from treesim.registry import PENALTIES
+from treesim.kernels.aligned.measures import combine
 from treesim.reporting.tables import TextTable
-from treesim.settings import Settings
 
 THEIRS = {
     "pearson": lambda s, g: stats.pearsonr(s, g)[0],
@@ -83,11 +83,11 @@ def test_suites_are_a_mean_a_weighted_mean_and_pooled():
 @pytest.mark.parametrize(
     ("model", "rivals", "margin", "verdict"),
     [
-        ("good", ["poor", "ACV II: LSTM"], 0, claims.HOLDS),
-        ("poor", ["good", "absent"], 0, claims.FAILS),
-        ("good", ["poor", "twin"], 0, claims.TOO_CLOSE),
-        ("good", ["twin"], 0.1, claims.HOLDS),
-        ("good", ["poor", "absent"], 0, claims.NOT_RUN),
+        ("good", ["poor", "ACV II: LSTM"], 0, paper_claims.HOLDS),
+        ("poor", ["good", "absent"], 0, paper_claims.FAILS),
+        ("good", ["poor", "twin"], 0, paper_claims.TOO_CLOSE),
+        ("good", ["twin"], 0.1, paper_claims.HOLDS),
+        ("good", ["poor", "absent"], 0, paper_claims.NOT_RUN),
     ],
 )
 def test_verdicts(model, rivals, margin, verdict):
@@ -95,7 +95,7 @@ def test_verdicts(model, rivals, margin, verdict):
     for name, noise, seed in [("good", 1, 0), ("twin", 1, 1), ("poor", 3, 2)]:
         results.add(name, {"sts12-MSRpar": result(*noisy(300, noise, seed))})
     claim = {"text": "", "datasets": "sts12-MSRpar", "models": [model], "rivals": rivals, "margin": margin}
-    assert claims.judge(claim, "", results).verdict == verdict
+    assert paper_claims.judge(claim, "", results).verdict == verdict
 
 
 def test_the_experiments_refer_only_to_what_they_run():

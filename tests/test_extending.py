@@ -63,7 +63,7 @@ def extended(folder, files, entries, script):
 def test_a_toy_kernel_and_a_toy_penalty(tmp_path):
     released = treesim.load("fast").score("Dogs bark.", "Dogs bark loudly.")[0]
     files = {"kernels/lengths.py": KERNEL, "kernels/padding.py": PENALTY}
-    entries = {"registry.py": ENTRIES, "settings.py": {'"Score", *KERNELS)': FIELDS}}
+    entries = {"config/registry.py": ENTRIES, "config/settings.py": {'"Score", *KERNELS)': FIELDS}}
     lengths, off, on = extended(tmp_path, files, entries, USE)
     assert lengths["score"] == lengths["remainder"] == 0.5
     assert off["score"] == pytest.approx(released) and not off["penalties"]
@@ -99,10 +99,10 @@ print(json.dumps([[v.label, [f"{d.kind}: {d.message}" for d in v.differences]] f
 
 
 def test_a_toy_rule_and_a_toy_language(model, tmp_path):
-    files = {"meaning/rules/shouting.py": RULE, "languages/tally/__init__.py": LANGUAGE}
+    files = {"meaning/checks/shouting.py": RULE, "languages/tally/__init__.py": LANGUAGE}
     entries = {
-        "rule_table.py": {"RULES = (": 'Rule("shout", "shouting:exclaims", "other", DOUBT, wording="{b} is loud"),'},
-        "registry.py": {"LANGUAGES = {": '"xx": "treesim.languages.tally:TALLY",'},
+        "config/rules.py": {"RULES = (": 'Rule("shout", "shouting:exclaims", "other", DOUBT, wording="{b} is loud"),'},
+        "config/registry.py": {"LANGUAGES = {": '"xx": "treesim.languages.tally:TALLY",'},
     }
     on, off, tally, english = extended(tmp_path, files, entries, USE_RULE_AND_LANGUAGE)
     assert (on, off) == (["unsure", ["other: ! is loud"]], ["same", []])

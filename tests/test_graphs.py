@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 import treesim
 from treesim.config.resources import Resource
 from treesim.errors import UnavailableError
-from treesim.meaning.models import fetch_cross_encoder
+from treesim.judge.networks import fetch_cross_encoder
 from treesim.neural.graphs.preparation import has_own_graph
 from treesim.neural.network import load_network
 from treesim.neural.pieces import PieceTokenizer

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import treesim
-from treesim.config import load_settings
+from treesim.config.presets import load_settings
 from treesim.config.resources import Resource
 from treesim.errors import UnavailableError
 from treesim.neural.exports import exported

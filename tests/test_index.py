@@ -17,7 +17,7 @@ import pytest
 
 import treesim
 from support import ROOT, sentence_pairs
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.errors import InputError
 from treesim.jobs.search.store import FILE_NAME, Store
 from treesim_tasks.cli import main

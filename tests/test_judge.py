@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 
 import treesim
 from support import ROOT
-from treesim.config import load_settings
 from treesim.config.judges import judge_folder, read_card
+from treesim.config.presets import load_settings
+from treesim.config.profiles import DEFAULT_NLI
+from treesim.config.settings import SHIPPED_JUDGES
 from treesim.errors import InputError, UnavailableError, UnreliableScoreWarning
 from treesim.jobs.check import serves
+from treesim.judge.networks import fetch_judge
 from treesim.judge.parts import parts_of
 from treesim.languages.english import ENGLISH
-from treesim.meaning.models import fetch_judge
 from treesim.neural.adapter import adapter_of
 from treesim.neural.network import load_network
-from treesim.profiles import DEFAULT_NLI
-from treesim.settings import SHIPPED_JUDGES
 from treesim.training import recipes
 
 STORED = ROOT / "tests" / "stored" / "trained-v1"

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import treesim
 from support import ROOT
+from treesim.config.registry import OTHER_LANGUAGES
 from treesim.errors import UnreliableScoreWarning
 from treesim.jobs.check import gather_evidence
 from treesim.languages import language_named
@@ -21,7 +22,6 @@ from treesim.meaning.mentions import match_mentions
 from treesim.parsing.parse import dependents, top_down
 from treesim.parsing.plain_parser import parse_plainly
 from treesim.parsing.reading import Reading
-from treesim.registry import OTHER_LANGUAGES
 from treesim.reporting.tables import TextTable
 from treesim.results.marking import marked, unshared_words
 from treesim.results.pages import isolated

@@ -7,7 +7,7 @@ import pytest
 
 import treesim
 from support import ROOT, write_pairs
-from treesim.config import load_settings, to_toml
+from treesim.config.presets import load_settings, to_toml
 from treesim.errors import InputError
 
 STORED = ROOT / "tests" / "stored"

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from treesim.config.presets import load_settings
 from treesim.config.resources import Resource
 from treesim.errors import InputError
-from treesim.meaning.models import fetch_judge, label_places
+from treesim.judge.networks import fetch_judge, label_places
 from treesim.neural.graphs.checkpoint import Checkpoint
 from treesim.neural.graphs.normalising import write_tokenizer
 from treesim.neural.graphs.preparation import has_own_graph

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 import treesim
 from support import sentence_pairs
 from tiny_stanza import TREEBANK
+from treesim.common.hashing import sha256
 from treesim.config import environment
+from treesim.config.registry import LANGUAGES
 from treesim.errors import UnavailableError
-from treesim.hashing import sha256
 from treesim.languages import language_named
 from treesim.languages.english import ENGLISH
 from treesim.languages.language import SpacyModel
@@ -23,7 +24,6 @@ from treesim.parsing.models import fetch_parser, resolve_auto
 from treesim.parsing.parse_texts import parse_texts
 from treesim.parsing.projection import project
 from treesim.parsing.spacy_model import fetch_spacy
-from treesim.registry import LANGUAGES
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.pool import Workers
 

@@ -8,8 +8,8 @@ import pypdf
 import pytest
 
 from pdf_files import CASES, PROSE, lines, paged, pdf, plain, running, table, text
+from treesim.documents.loading import document_of
 from treesim.documents.outline import outline_of
-from treesim.documents.reading import document_of
 from treesim.errors import InputError
 from treesim.languages.english import ENGLISH
 

@@ -16,7 +16,7 @@ from lxml import etree
 
 from document_files import NAMESPACES, PNG, field, heading, item, outside, paragraph, run, table, text_box, write_word
 from support import BIN, lacking, shared
-from treesim.documents.reading import read_document
+from treesim.documents.loading import read_document
 from treesim.documents.word.file import w
 from treesim.languages.english import ENGLISH
 

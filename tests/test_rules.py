@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 
 import treesim
 from support import write_pairs
-from treesim.config import load_settings
 from treesim.config.dataset import Dataset
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.presets import load_settings
+from treesim.config.profiles import Profile
+from treesim.config.rules import CONFLICT, RULES, rules_digest
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.errors import InputError
-from treesim.meaning.classifier import log_odds
+from treesim.judge.entailment.classifier import log_odds
 from treesim.meaning.comparison import Edit
 from treesim.meaning.decide import decide
 from treesim.meaning.evidence import SETTLED, Evidence, Finding
 from treesim.parsing.reading import Reading
-from treesim.profiles import Profile
-from treesim.rule_table import CONFLICT, RULES, rules_digest
 from treesim_tasks.check import Check
 from treesim_tasks.grade import Grade
 from treesim_tasks.planning.planner import Planner
@@ -68,7 +68,7 @@ def test_keys_follow_the_rules_and_the_entailment_stage(model, tmp_path, monkeyp
     seen = [keys(), keys(rules_off=["date"])]
     monkeypatch.setitem(STAGE_VERSIONS, "Entail", 99)
     seen.append(keys())
-    monkeypatch.setattr("treesim.rule_table.RULES", RULES[1:])
+    monkeypatch.setattr("treesim.config.rules.RULES", RULES[1:])
     rules_digest.cache_clear()
     seen.append(keys())
     rules_digest.cache_clear()

@@ -14,14 +14,15 @@ import pytest
 
 import treesim
 from support import sentence_pairs, write_pairs
-from treesim.config import environment, load_settings
+from treesim.config import environment
 from treesim.config.dataset import ReadOptions
+from treesim.config.presets import load_settings
+from treesim.config.registry import PENALTIES
 from treesim.datasets.user_files import read_pairs
 from treesim.errors import InputError
 from treesim.evaluation.history import failed_gates, sketch
 from treesim.evaluation.tuning import Labelled, fit_penalties, keep_untested
-from treesim.kernels.aligned.parts import combine
-from treesim.registry import PENALTIES
+from treesim.kernels.aligned.measures import combine
 from treesim.storage.sentence_cache import SentenceCache
 
 PAIRS = "text_a,text_b\nA dog ran.,A cat ran.\n"

@@ -14,8 +14,8 @@ from pydantic import TypeAdapter
 import treesim
 from document_files import paragraph, write_word
 from support import Server, cases, long_versions, sentence_pairs
+from treesim.server.reply_types import Nearest
 from treesim.server.routes import ROUTERS
-from treesim.server.shapes import Nearest
 
 ROUTES = [route for router in ROUTERS for route in router.routes]
 PAIR = {"a": "Cancel my order before it ships.", "b": "Cancel my order after it ships."}

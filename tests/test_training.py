@@ -12,12 +12,12 @@ import tiny_judge
 
 import treesim
 from support import cases, shared, write_pairs
-from treesim.config import load_settings
 from treesim.config.dataset import Dataset
 from treesim.config.judges import read_card
+from treesim.config.presets import load_settings
+from treesim.config.settings import SHIPPED_JUDGES
 from treesim.datasets import catalogue
-from treesim.meaning.models import fetch_cross_encoder
-from treesim.settings import SHIPPED_JUDGES
+from treesim.judge.networks import fetch_cross_encoder
 from treesim.training import loop, recipes
 from treesim.training.adapting import adapted
 from treesim.training.mixing import halves, labelled_examples, letters, split

@@ -9,9 +9,9 @@ from support import cases
 from treesim.languages import language_named
 from treesim.languages.placeholders import placeholders
 from treesim.languages.spelling import tidy
+from treesim.meaning.checks import messages, values
 from treesim.meaning.comparison import Comparison
 from treesim.meaning.mentions import match_mentions
-from treesim.meaning.rules import messages, values
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.plain_parser import parse_plainly
 from treesim.parsing.reading import Reading

@@ -9,8 +9,8 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 import treesim
+from treesim.config.settings import Settings
 from treesim.errors import InputError, UnavailableError
-from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.vectors.embed import embed
 from treesim.vectors.sources import fetch_vectors

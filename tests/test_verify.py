@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 
 import treesim
 from support import ROOT, cases
+from treesim.config.rules import RULES
 from treesim.datasets.transcripts import turns_of
 from treesim.documents.strings import read_passages
 from treesim.errors import InputError, UnreliableScoreWarning
+from treesim.judge.asking import Judge
 from treesim.languages.english import ENGLISH
-from treesim.meaning.judging import Judge
 from treesim.meaning.verify.citations import citations_of
 from treesim.meaning.verify.library import Library
 from treesim.meaning.verify.statements import statements_of
-from treesim.rule_table import RULES
 from treesim.testing import assert_supported
 
 

@@ -13,14 +13,14 @@ import treesim
 from support import cases, rendered, shared, write_frame
 from treesim.api import Model
 from treesim.config.dataset import ReadOptions
+from treesim.config.profiles import BASELINES
 from treesim.datasets import catalogue
 from treesim.datasets.benchmarks import read_benchmark
 from treesim.datasets.transcripts import turns_of
 from treesim.datasets.user_files import read_pairs
 from treesim.evaluation.baselines import weigh_plainly
-from treesim.evaluation.support import best_threshold
+from treesim.evaluation.verify_threshold import best_threshold
 from treesim.languages.english import ENGLISH
-from treesim.profiles import BASELINES
 
 SOURCES = ['We open at noon, "sharp".', "Tea costs $2. It's green."]
 ROWS = [("What does tea cost?", "Tea costs $2.", SOURCES), ("What does tea cost?", "Tea costs $3.", SOURCES)]

@@ -7,8 +7,8 @@ from treesim.errors import TreesimError
 
 if TYPE_CHECKING:
     from treesim.api import Model, load
-    from treesim.jobs.diff.changes import Diff
     from treesim.jobs.diff.entries import Change
+    from treesim.jobs.diff.result import Diff
     from treesim.jobs.search.index import Index
     from treesim.results.claim import Claim, Excerpt
     from treesim.results.explanation import Explanation
@@ -43,7 +43,7 @@ _LAZY = {
     "Model": "api",
     "load": "api",
     "Change": "jobs.diff.entries",
-    "Diff": "jobs.diff.changes",
+    "Diff": "jobs.diff.result",
     "Explanation": "results.explanation",
     "Grade": "results.grade",
     "Support": "results.support",

@@ -10,9 +10,11 @@ import numpy as np
 from treesim.analysis.corpora import Corpora
 from treesim.analysis.saved import definition_of, model_file, save_model
 from treesim.analysis.toolkit import Toolkit
+from treesim.common.optional import require
+from treesim.config.settings import Settings
 from treesim.datasets.transcripts import last_question
 from treesim.documents.document import Document
-from treesim.documents.reading import read_document
+from treesim.documents.loading import read_document
 from treesim.errors import FileNameWarning, InputError
 from treesim.evaluation.calibration import Calibration
 from treesim.jobs.arguments import (
@@ -28,8 +30,8 @@ from treesim.jobs.arguments import (
 )
 from treesim.jobs.calibrate import calibrated, chances_of
 from treesim.jobs.check import check_pairs
-from treesim.jobs.diff.changes import Diff
-from treesim.jobs.diff.comparing import compare_documents
+from treesim.jobs.diff.compare import compare_documents
+from treesim.jobs.diff.result import Diff
 from treesim.jobs.grade import grade_answers
 from treesim.jobs.routing import by_language, corpus_tools, picked
 from treesim.jobs.score import explain_pair, score_pairs, scorer
@@ -43,14 +45,12 @@ from treesim.kernels.definiteness import warn_if_not_psd
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
 from treesim.languages.routing import sourced_row
-from treesim.optional import require
 from treesim.parsing.parse import Text, checked, plain
 from treesim.results.explanation import Explanation
 from treesim.results.grade import Grade
 from treesim.results.support import Support
 from treesim.results.training import Training
 from treesim.results.verdict import Verdict
-from treesim.settings import Settings
 from treesim.storage.outputs import check_writable
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.weights.schemes import TagVectors

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from treesim.common.hashing import sha256
+from treesim.common.notices import progress
 from treesim.config import environment
 from treesim.errors import UnavailableError
-from treesim.hashing import sha256
-from treesim.messages import progress
 from treesim.storage.atomic import new_file
 
 ATTEMPTS = 3

@@ -10,11 +10,11 @@ from langchain_core.messages import message_to_dict, messages_from_dict
 from langchain_core.outputs import ChatGeneration, Generation
 
 from treesim.api import Model
+from treesim.common.notices import notify
 from treesim.errors import LanguageUnavailableError, TreesimError
 from treesim.jobs.search.entry_arguments import checked_namespace, checked_ttl
 from treesim.jobs.search.index import Index
 from treesim.languages.spelling import tidy
-from treesim.messages import notify
 
 __all__ = ["SemanticCache"]
 # A longer message is material to work on, in which any word may change the answer, and not a question.

@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from treesim.api import Model, load
+from treesim.common.notices import printable
 from treesim.errors import InputError
-from treesim.messages import printable
 from treesim.results.marking import marked
 from treesim.results.verdict import Difference
 

@@ -8,24 +8,24 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from treesim.common.notices import notify
 from treesim.config import environment
 from treesim.config.dataset import Dataset, ReadOptions
 from treesim.config.migration import notice
 from treesim.config.multilingual import multilingual_settings
 from treesim.config.presets import anchored, load_model, preset_names, read_config
+from treesim.config.profiles import BASELINES
 from treesim.config.recipe import Recipe, corpus_path, weighting_identity
 from treesim.config.resources import Resource
 from treesim.config.saved_models import saved_file
+from treesim.config.settings import Settings
 from treesim.datasets import catalogue
 from treesim.errors import TreesimError, UnavailableError, describe
 from treesim.evaluation.experiments import point_label
+from treesim.judge.networks import fetch_network, require_verdicts
 from treesim.languages.routing import is_foreign_share
-from treesim.meaning.models import fetch_network, require_verdicts
-from treesim.messages import notify
 from treesim.neural.hub import revision_of
 from treesim.parsing.models import choose_parser, peek_parser
-from treesim.profiles import BASELINES
-from treesim.settings import Settings
 from treesim.vectors.sources import fetch_vectors
 from treesim_tasks.planning.plan import LookupTrial, Plan, Trial
 from treesim_tasks.read_pairs import ReadPairs

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.errors import InputError
 from treesim.storage import atomic
 from treesim.storage.manifest import read_versioned

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from treesim.analysis import kept_corpora
 from treesim.analysis.toolkit import Toolkit
-from treesim.datasets.dataset import SHARD_PAIRS
-from treesim.hashing import digest
+from treesim.common.hashing import digest
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim.kernels.corpus import Corpus
 from treesim.parsing.parse import Text
+from treesim.trees.concatenation import concatenated
 from treesim.trees.forest import Forest
-from treesim.trees.joining import concatenated
 from treesim.vectors.embedding import Embedding
 from treesim.workers.pool import stop_processes
 

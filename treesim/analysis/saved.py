@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from treesim import __version__
 from treesim.analysis.toolkit import Toolkit
+from treesim.common.notices import notify
 from treesim.config.judges import copy_judge
 from treesim.config.migration import SETTINGS_VERSION, notice
 from treesim.config.presets import anchored, load_model, preset_names
 from treesim.config.saved_models import SAVED_NAME, is_outdated, saved_file, saved_settings
+from treesim.config.settings import Settings
 from treesim.errors import InputError
-from treesim.messages import notify
-from treesim.settings import Settings
 from treesim.storage.manifest import read_versioned, write_versioned
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics

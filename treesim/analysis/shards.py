@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from treesim.analysis.toolkit import Toolkit
-from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim.kernels.leaves import Integers
 from treesim.kernels.shard import Shard, score_shard
 from treesim.meaning.mentions import judged_texts

@@ -3,23 +3,23 @@
 import warnings
 from collections.abc import Sequence
 
-from treesim.analysis.reader import Reader
+from treesim.analysis.text_reader import Reader
 from treesim.analysis.tree_builder import TreeBuilder
+from treesim.common.hashing import digest
 from treesim.config import environment
 from treesim.config.multilingual import multilingual_settings
 from treesim.config.recipe import weighting_identity
 from treesim.config.resources import Resource, installed_version
-from treesim.config.versions import versions_through
+from treesim.config.settings import Settings
+from treesim.config.stage_versions import versions_through
 from treesim.errors import UnreliableScoreWarning
-from treesim.hashing import digest
+from treesim.judge.asking import Judge
+from treesim.judge.entailment.cross_encoder import CrossEncoder
+from treesim.judge.networks import fetch_network, require_verdicts
 from treesim.languages import language_named
 from treesim.languages.routing import is_foreign_corpus, is_foreign_vocabulary
-from treesim.meaning.entailment import CrossEncoder
-from treesim.meaning.judging import Judge
-from treesim.meaning.models import fetch_network, require_verdicts
 from treesim.neural.hub import revision_of
 from treesim.parsing.parse import Text, plain
-from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.weights.schemes import TagVectors
 from treesim.weights.statistics import Statistics

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from treesim.analysis.reader import Reader
+from treesim.analysis.text_reader import Reader
 from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.config.recipe import corpus_path, weighting_identity
 from treesim.config.resources import Resource
 from treesim.config.saved_models import holds_statistics
+from treesim.config.settings import Settings
 from treesim.datasets.catalogue import WIKIPEDIA_COUNTS, remote_file
-from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim.datasets.user_files import read_texts
 from treesim.download import download
 from treesim.parsing.parse import Text
 from treesim.parsing.reading import Reading
-from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.trees.assembly_workers import assemble_with, assembly_workers
 from treesim.trees.forest import Forest

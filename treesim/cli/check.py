@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from treesim.cli.row_by_row import add_columns, in_columns, look_over_pairs, read_pair_chunks
 from treesim.cli.shared import load_model, warn_about_paths, write_page
+from treesim.common.notices import notify
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.results.verdict import DIFFERENT, SAME, UNSURE, Verdict
 
 

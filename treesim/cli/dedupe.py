@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from treesim.cli.shared import id_column, load_model, read_options, write_rows
+from treesim.common.notices import notify
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.cells import column_texts
 from treesim.datasets.table import Table
@@ -13,7 +14,6 @@ from treesim.datasets.user_files import read_corpus
 from treesim.datasets.writing import check_format, write_table
 from treesim.errors import PartialResultsError
 from treesim.jobs.search.deduplication import Deduplication
-from treesim.messages import notify
 from treesim.parsing.parse import Text
 from treesim.storage.atomic import write_bytes
 

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from treesim.cli.shared import load_model, numbered_texts, read_options, write_rows
+from treesim.common.notices import notify
 from treesim.jobs.arguments import warn_about
 from treesim.jobs.search.duplicates import every_duplicate
-from treesim.messages import notify
 
 _MANY_ROWS = 1_000_000
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from treesim.cli.row_by_row import add_columns, look_over
 from treesim.cli.shared import load_model, read_options
+from treesim.common.notices import notify
 from treesim.datasets.answers import answer_columns, answers_and_questions, is_answers_header, references_of
 from treesim.datasets.cells import texts_within_limits
 from treesim.datasets.chunks import Chunks
 from treesim.datasets.table import Table, names_column
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.parsing.parse import Text
 from treesim.results.grade import Grade
 

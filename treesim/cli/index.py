@@ -9,6 +9,7 @@ from typing import Any
 from treesim.analysis.saved import definition_of
 from treesim.api import Model
 from treesim.cli.shared import given_settings, id_column, numbered_texts, protect_inputs, read_options, write_rows
+from treesim.common.notices import notify
 from treesim.datasets.cells import column_texts
 from treesim.datasets.table import is_blank
 from treesim.datasets.user_files import read_corpus
@@ -16,7 +17,6 @@ from treesim.datasets.writing import check_format
 from treesim.errors import InputError, PartialResultsError
 from treesim.jobs.search.index import Index, recorded_model
 from treesim.jobs.search.store import FILE_NAME, Id
-from treesim.messages import notify
 from treesim.parsing.parse import Text, plain
 from treesim.results.hits import IndexHit, Nearest
 

@@ -12,18 +12,18 @@ from treesim.api import EmptyTextWarning, Model
 from treesim.cli.flags import READING_FLAGS, given
 from treesim.cli.shared import protect_inputs, read_options, write_rows
 from treesim.cli.unfinished import unfinished_folder
+from treesim.common.hashing import digest
+from treesim.common.notices import notify, progress
 from treesim.config.identities import content_hash
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.rules import rules_digest
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.datasets.cells import report_too_long, texts_within_limits
 from treesim.datasets.chunks import Chunks
 from treesim.datasets.extending import Extension, can_extend, extend_file
 from treesim.datasets.table import Row, Table, known_text_columns
 from treesim.datasets.user_files import check_overflow, pair_columns
 from treesim.errors import PartialResultsError
-from treesim.hashing import digest
-from treesim.messages import notify, progress
 from treesim.parsing.parse import Text, plain
-from treesim.rule_table import rules_digest
 from treesim.storage.atomic import write_bytes
 
 Results = list[list[Any]]

@@ -10,8 +10,8 @@ import warnings
 from collections.abc import Sequence
 
 from treesim.cli.unfinished import discarding_unfinished
+from treesim.common.notices import notify, show_notices
 from treesim.errors import LanguageUnavailableError, describe
-from treesim.messages import notify, show_notices
 
 
 def use_forgiving_stdout() -> None:

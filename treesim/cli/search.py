@@ -4,9 +4,9 @@ import os
 from argparse import Namespace
 
 from treesim.cli.shared import load_model, numbered_texts, read_options, write_rows
+from treesim.common.notices import notify
 from treesim.config.dataset import ReadOptions
 from treesim.errors import InputError
-from treesim.messages import notify
 
 
 def run(args: Namespace) -> None:

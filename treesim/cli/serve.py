@@ -16,9 +16,9 @@ from treesim.api import Model
 from treesim.cli.index import open_index
 from treesim.cli.shared import load_model
 from treesim.cli.warming import SAMPLE, warm_up
+from treesim.common.notices import hide_progress, notify
 from treesim.config import environment
 from treesim.errors import InputError
-from treesim.messages import hide_progress, notify
 from treesim.server.app import build_app
 from treesim.server.connections import impatient_connection
 from treesim.server.notices import keep_warnings_for_replies

@@ -15,6 +15,7 @@ from treesim.analysis.saved import definition_of
 from treesim.cli.flags import READING_FLAGS, given
 from treesim.cli.running import show_warning
 from treesim.cli.unfinished import UnfinishedSentences, unfinished_folder
+from treesim.common.notices import printable
 from treesim.config import environment
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.columns import named_column
@@ -23,7 +24,6 @@ from treesim.datasets.user_files import read_texts
 from treesim.datasets.writing import check_format, write_delimited, write_table
 from treesim.errors import InputError
 from treesim.jobs.arguments import name_files
-from treesim.messages import printable
 from treesim.parsing.parse import Text
 from treesim.results.pages import with_warnings
 from treesim.storage.outputs import check_document, check_writable, write_document

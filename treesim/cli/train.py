@@ -7,10 +7,10 @@ from typing import Any
 
 from treesim.analysis.saved import model_file, save_model
 from treesim.cli.shared import load_model, read_options
+from treesim.common.notices import notify
 from treesim.config.saved_models import SAVED_NAME
 from treesim.datasets.user_files import read_pairs
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.storage.outputs import check_writable
 
 

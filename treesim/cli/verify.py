@@ -11,13 +11,13 @@ from treesim.api import Model
 from treesim.cli.row_by_row import ERROR, Results, add_columns, in_columns, look_over
 from treesim.cli.running import show_warning
 from treesim.cli.shared import load_model, read_options, write_page
+from treesim.common.notices import notify
 from treesim.datasets.chunks import Chunks
 from treesim.datasets.grounded_answers import GroundedColumns, grounded_columns, grounded_rows, has_usual_name
 from treesim.datasets.table import Table, names_column
 from treesim.errors import InputError
 from treesim.jobs.verify_arguments import EmptySourceWarning, read_source
 from treesim.meaning.verify.weighing import Answer
-from treesim.messages import notify
 from treesim.results.claim import SUPPORTED, UNCHECKED
 from treesim.results.support import Support
 from treesim.results.support_page import answers_page

@@ -1,10 +1,10 @@
 """A model's first use, which fetches and loads its parts and compiles its kernels."""
 
 from treesim.api import Model
+from treesim.config.registry import DETECTED, LANGUAGES
 from treesim.languages.routing import is_foreign_row
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.parse_texts import parse_texts
-from treesim.registry import DETECTED, LANGUAGES
 
 SAMPLE = "The dog chased 2 cats for 5 minutes.", "Three cats were chased by a dog for an hour."
 _FOREIGN = "Der Hund jagte zwei Katzen durch den Garten."  # to load what detects languages

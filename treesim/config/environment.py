@@ -6,8 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.errors import InputError
-from treesim.registry import DEFAULT_LANGUAGE
 
 
 def _folder(variable: str) -> Path | None:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
+from treesim.common.hashing import digest, sha256
 from treesim.config import environment
-from treesim.hashing import digest, sha256
 from treesim.storage.atomic import write_bytes
 
 _REMEMBER_ABOVE_BYTES = 32 << 20

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 import treesim_configs
+from treesim.config.profiles import Profile
+from treesim.config.settings import NO_JUDGE, SHIPPED_JUDGES, Settings
 from treesim.errors import InputError, unknown
-from treesim.profiles import Profile
-from treesim.settings import NO_JUDGE, SHIPPED_JUDGES, Settings
 from treesim.storage.atomic import write_bytes
 from treesim.storage.manifest import read_versioned, write_versioned
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from treesim.hashing import digest
-from treesim.profiles import DEFAULT_NLI
-from treesim.settings import OPTIONS
+from treesim.common.hashing import digest
+from treesim.config.profiles import DEFAULT_NLI
+from treesim.config.settings import OPTIONS
 
 SETTINGS_VERSION = 2
 # Version 1's defaults. Each is stricter when it is higher.

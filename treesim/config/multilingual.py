@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from treesim.config.presets import load_settings
-from treesim.settings import OPTIONS, Settings
+from treesim.config.settings import OPTIONS, Settings
 
 _PRESET, _ENGLISH_PRESETS = "multilingual", ("default", "fast")
 _OF_NETWORKS = ("Embed", "Entail", "Judge")

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from treesim.config.migration import SETTINGS_VERSION, from_version_1, names_what_is_gone
+from treesim.config.options import is_plugin
 from treesim.config.saved_models import Loaded, is_outdated, saved_file, saved_settings
+from treesim.config.settings import NO_JUDGE, SHIPPED_JUDGES, STATISTICS, Settings
 from treesim.errors import InputError, unknown
-from treesim.options import is_plugin
-from treesim.settings import NO_JUDGE, SHIPPED_JUDGES, STATISTICS, Settings
 from treesim.storage.decoding import read_text
 from treesim.storage.manifest import read_versioned
 from treesim_configs import shipped

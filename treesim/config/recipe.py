@@ -5,10 +5,10 @@ from pathlib import Path
 
 from treesim.config.dataset import Dataset
 from treesim.config.identities import content_hash
+from treesim.config.options import is_plugin
 from treesim.config.resources import Resource, find_plugin
+from treesim.config.settings import STATISTICS, Settings
 from treesim.errors import InputError, unknown
-from treesim.options import is_plugin
-from treesim.settings import STATISTICS, Settings
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from treesim.config.identities import content_hash
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.errors import InputError, UnavailableError
-from treesim.registry import DEFAULT_LANGUAGE
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from treesim.config.migration import SETTINGS_VERSION, from_version_1
+from treesim.config.registry import DEFAULT_LANGUAGE, ENGLISH_FIRST
+from treesim.config.settings import Settings
 from treesim.errors import InputError
-from treesim.registry import DEFAULT_LANGUAGE, ENGLISH_FIRST
-from treesim.settings import Settings
 
 SAVED_NAME = "model.json"
 _OPENING = re.compile(rb'\s*\{\s*"format_version": \d+,\s*"treesim":')

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from treesim.common.notices import notify
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.cells import cell_text, column_texts, gold_score
 from treesim.datasets.columns import named_column
-from treesim.datasets.dataset import Pair
 from treesim.datasets.nested import items_of, unpacked
+from treesim.datasets.pairs import Pair
 from treesim.datasets.promptfoo import asserted_references, holds_assertion
 from treesim.datasets.table import Table, known_text_columns, plain_name
 from treesim.datasets.transcripts import answer_and_question
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.parsing.parse import plain
 
 # In order of preference.

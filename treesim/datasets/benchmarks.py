@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import treesim_configs
-from treesim.datasets.dataset import Pair
 from treesim.datasets.grounded_sets import GROUNDED_READERS
 from treesim.datasets.meaning_sets import READERS, Grouped, half
+from treesim.datasets.pairs import Pair
 from treesim.datasets.revision_sets import FILE_READERS
 from treesim.errors import UnavailableError
 from treesim.languages.spelling import tidy

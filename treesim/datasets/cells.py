@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any
 
+from treesim.common.notices import notify
 from treesim.datasets import columns
 from treesim.datasets.number_formats import Formatted
 from treesim.datasets.table import Table, is_blank
 from treesim.datasets.treebanks import parse_tree_cells
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.parsing.parse import Parse, Text, TooLongError, checked
 
 

@@ -15,9 +15,9 @@ from typing import Any
 
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.columns import split_header, with_field
-from treesim.datasets.dataset import SHARD_PAIRS
 from treesim.datasets.delimited import UnclosedQuoteError, find_dialect, quotes_in_tsv, split_rows, too_long
 from treesim.datasets.formats import json_records, parquet_file, read_table
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim.datasets.table import Row, Table, filled_width, is_blank
 from treesim.datasets.totals import set_totals_apart, totals_among
 from treesim.errors import InputError

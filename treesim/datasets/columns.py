@@ -7,6 +7,8 @@ from itertools import pairwise
 from typing import Any
 from unicodedata import normalize
 
+from treesim.common.notices import notify
+from treesim.common.words import word_count
 from treesim.config.dataset import ReadOptions
 from treesim.datasets.nested import field_of, unpacked
 from treesim.datasets.table import (
@@ -20,9 +22,7 @@ from treesim.datasets.table import (
     plain_name,
 )
 from treesim.errors import InputError, unknown
-from treesim.messages import notify
 from treesim.parsing.parse import Parse
-from treesim.words import word_count
 
 _TITLE_ROWS = 30
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "\\n"}

@@ -11,8 +11,8 @@ from treesim.config.dataset import ReadOptions
 from treesim.datasets.answers import is_answers_header
 from treesim.datasets.cells import gold_score, refuse_nested
 from treesim.datasets.columns import named_column
-from treesim.datasets.dataset import Pair
 from treesim.datasets.nested import items_of, unpacked
+from treesim.datasets.pairs import Pair
 from treesim.datasets.table import Table, is_blank, known_text_columns, plain_name
 from treesim.datasets.transcripts import answer_and_chat
 from treesim.errors import InputError

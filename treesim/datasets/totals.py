@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from treesim.common.notices import notify
 from treesim.datasets.columns import number
 from treesim.datasets.table import Row, Table, is_blank, known_text_columns, plain_name
-from treesim.messages import notify
 
 _MOST_ROWS = 5
 # As spreadsheets label them, perhaps with a count: "Total (12 rows)".

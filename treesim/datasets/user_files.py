@@ -7,15 +7,16 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, NoReturn
 
+from treesim.common.notices import notify
 from treesim.config.dataset import ReadOptions
 from treesim.datasets import columns
 from treesim.datasets.answers import is_answers_header, labelled_answers
 from treesim.datasets.catalogue import gold_file
 from treesim.datasets.cells import column_texts, gold_score, report_too_long, texts_within_limits
 from treesim.datasets.chunks import Chunks
-from treesim.datasets.dataset import Pair
 from treesim.datasets.formats import read_table
 from treesim.datasets.grounded_answers import is_grounded_header, labelled_grounded_answers
+from treesim.datasets.pairs import Pair
 from treesim.datasets.table import (
     GOLD_COLUMNS,
     SINGLE_TEXT_COLUMNS,
@@ -28,7 +29,6 @@ from treesim.datasets.table import (
 from treesim.datasets.totals import set_totals_apart
 from treesim.datasets.treebanks import read_treebank
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.parsing.parse import Text, plain
 from treesim.storage.decoding import format_suffix, read_text, split_lines
 

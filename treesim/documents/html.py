@@ -14,7 +14,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from treesim.documents import html_elements as elements
-from treesim.documents.building import PLAIN, Builder, Look, short_digest
+from treesim.documents.builder import PLAIN, Builder, Look, short_digest
 from treesim.documents.css import kinds_of_classes
 from treesim.documents.document import CODE, VALUE, Document
 from treesim.documents.numerals import numeral

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from html.parser import HTMLParser
 
-from treesim.documents.building import TICKED, UNTICKED, Builder, Look
+from treesim.documents.builder import TICKED, UNTICKED, Builder, Look
 from treesim.documents.css import kinds_of_style
 from treesim.documents.document import CODE, HIDDEN, LOWERED, RAISED, STRUCK, VALUE
 

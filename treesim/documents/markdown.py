@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from treesim.documents.building import TICKED, UNTICKED, Builder
+from treesim.documents.builder import TICKED, UNTICKED, Builder
 from treesim.documents.document import CODE, Document
 from treesim.documents.html import HtmlReader
 from treesim.documents.labels import label_at

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
+from treesim.common.words import WORD
 from treesim.documents import document as marks
 from treesim.documents.document import Document
 from treesim.documents.html import read_html
@@ -13,7 +14,6 @@ from treesim.documents.records import record_passages
 from treesim.errors import InputError
 from treesim.languages.language import Language
 from treesim.languages.spelling import Span
-from treesim.words import WORD
 
 _FENCED = re.compile(r"^ *```\w*\n([^`]*)\n *```", re.MULTILINE)
 _HTML = re.compile(r"\s*<(?:!doctype html|html|body|div|table|article|section|main|h[1-6]|p|ul|ol)\b", re.IGNORECASE)

@@ -8,8 +8,8 @@ from statistics import fmean
 from scipy.special import logit
 
 from treesim.documents.strings import read_passages
+from treesim.judge.entailment.cross_encoder import CrossEncoder, TextPair
 from treesim.languages.language import Language
-from treesim.meaning.entailment import CrossEncoder, TextPair
 from treesim.meaning.evidence import SETTLED, Evidence
 
 _WORD = re.compile(r"\w+")

@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any
 
 from treesim.config.presets import from_table
+from treesim.config.settings import Settings
 from treesim.errors import unknown
-from treesim.settings import Settings
 from treesim_configs import shipped
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from treesim.common.notices import notify
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.storage.manifest import read_versioned
 
 # A run is {"date", "passed", "files": {name: hash}, "models": {label: settings}, "scores": {label: {name: value}}}.

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.config.profiles import Profile
+from treesim.config.rules import CONFLICT, RULES
 from treesim.evaluation.metrics import Floats, default_metric, labelled, measure
 from treesim.kernels.protocol import Parts
 from treesim.meaning.decide import LABEL_CODES, decide
 from treesim.meaning.evidence import IS_CLOSE, from_columns
 from treesim.meaning.verify.pooling import weakest
-from treesim.profiles import Profile
 from treesim.results.verdict import SAME
-from treesim.rule_table import CONFLICT, RULES
 
 
 class RuleWorth(NamedTuple):

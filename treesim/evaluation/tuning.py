@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from treesim.config.dataset import Dataset
+from treesim.config.registry import PENALTIES
+from treesim.config.settings import Settings
 from treesim.datasets import catalogue
 from treesim.evaluation.metrics import REPLICATES, Floats, evaluate, interval, labelled, measure
-from treesim.kernels.aligned.parts import combine
+from treesim.kernels.aligned.measures import combine
 from treesim.kernels.protocol import Parts
-from treesim.registry import PENALTIES
-from treesim.settings import Settings
 from treesim_configs import shipped
 
 FOLDS = 5

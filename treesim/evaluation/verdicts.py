@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from treesim.config.profiles import Profile
 from treesim.evaluation.metrics import Floats, default_metric, labelled, measure
 from treesim.kernels.protocol import Parts
 from treesim.meaning.decide import LABEL_CODES
-from treesim.profiles import Profile
 from treesim.results.verdict import SAME, UNSURE
 
 Points = list[tuple[float, float]]

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.datasets.columns import number
 from treesim.errors import InputError, UnreliableScoreWarning
 from treesim.evaluation.metrics import Floats
 from treesim.jobs.cautions import cautions, minority_warning
 from treesim.languages.spelling import tidy
 from treesim.parsing.parse import Text, checked, plain
-from treesim.settings import Settings
 
 Texts = str | Iterable[Text]
 

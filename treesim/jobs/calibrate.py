@@ -6,9 +6,9 @@ from typing import Protocol
 import numpy as np
 
 from treesim.analysis.toolkit import Toolkit
+from treesim.config.settings import OPTIONS, Settings
 from treesim.evaluation.calibration import Calibration, calibrate, verdict_thresholds
 from treesim.evaluation.metrics import Floats
-from treesim.settings import OPTIONS, Settings
 
 _THRESHOLD = {"check": "same_from", "grade": "pass_from", "verify": "supported_from"}
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from treesim.common.words import word_count
+from treesim.config.settings import Settings
 from treesim.languages import language_named
 from treesim.languages.language import Language
 from treesim.languages.routing import is_foreign_row
 from treesim.parsing.parse import Text, plain
 from treesim.parsing.reading import Reading
-from treesim.settings import Settings
-from treesim.words import word_count
 
 
 def cautions(texts: Sequence[Text], settings: Settings) -> list[str]:

@@ -10,12 +10,12 @@ from treesim.jobs.cautions import grammar_note
 from treesim.jobs.routing import by_language, picked
 from treesim.jobs.score import explain_with
 from treesim.kernels.shard import Shard
-from treesim.meaning.comparing import compare
 from treesim.meaning.comparison import AlignedPair
 from treesim.meaning.decide import decide
-from treesim.meaning.differences import Written, find_differences, whole
 from treesim.meaning.evidence import Evidence
 from treesim.meaning.mentions import judged_texts
+from treesim.meaning.pair_evidence import compare
+from treesim.meaning.reasons.differences import Written, find_differences, whole
 from treesim.parsing.parse import Text, checked, plain
 from treesim.parsing.reading import Reading
 from treesim.results.verdict import SAME, Difference, Verdict

@@ -7,18 +7,18 @@ from functools import partial
 
 from treesim.analysis.toolkit import Toolkit
 from treesim.config.judges import profile_of
-from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim.jobs.cautions import grammar_note
 from treesim.jobs.check import check_pairs
 from treesim.jobs.routing import by_language, picked
 from treesim.languages.routing import answer_row
 from treesim.languages.spelling import tidy
 from treesim.meaning.decide import decide
-from treesim.meaning.differences import Written, whole, worded
 from treesim.meaning.grade.candidate import Candidate
 from treesim.meaning.grade.overlap import share_stated, words_of
-from treesim.meaning.grade.visible import undressed, visible, with_origins
+from treesim.meaning.grade.visible import visible, with_origins, without_latex
 from treesim.meaning.grade.weighing import Weighed, evidence_on, weigh_answers
+from treesim.meaning.reasons.differences import Written, whole, worded
 from treesim.parsing.parse import Parse
 from treesim.parsing.reading import Reading
 from treesim.results.grade import Grade
@@ -74,7 +74,7 @@ def _reasons(tools: Toolkit, reference: str, answer: str, weighed: Weighed) -> l
     if not candidate.b.text:
         message = "the answer has only reasoning, or takes back what it says" if tidy(answer) else "the answer is empty"
         return [whole(reference, answer, message, "omitted")]
-    wanted = _written(reference, candidate.a, undressed)
+    wanted = _written(reference, candidate.a, without_latex)
     given = _written(answer, candidate.b, partial(visible, language=tools.language))
     if candidate.result and findings and findings[0].rule.name == "result":
         return [_other_result(reference, answer, given.spelt.origin(candidate.result.start, candidate.result.end))]

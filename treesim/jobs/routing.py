@@ -7,19 +7,19 @@ from typing import TypeVar
 
 from treesim.analysis.toolkit import Toolkit
 from treesim.analysis.waiting import obstacle_to
+from treesim.common.notices import notify
 from treesim.config import environment
+from treesim.config.registry import DEFAULT_LANGUAGE, LANGUAGES
+from treesim.config.settings import OPTIONS
 from treesim.errors import LanguageUnavailableError, PartialResultsError
 from treesim.languages.detection import detect
 from treesim.languages.routing import is_foreign_row
 from treesim.languages.spelling import respell, tidy
-from treesim.messages import notify
 from treesim.neural.exports import exported
 from treesim.neural.network import load_network
 from treesim.parsing import spacy_parser
 from treesim.parsing.models import fetch_parser
 from treesim.parsing.parse import Text, plain
-from treesim.registry import DEFAULT_LANGUAGE, LANGUAGES
-from treesim.settings import OPTIONS
 from treesim.vectors.sources import fetch_vectors
 
 T = TypeVar("T")

@@ -6,6 +6,7 @@ import numpy as np
 
 from treesim.analysis.shards import each_shard
 from treesim.analysis.toolkit import Toolkit
+from treesim.config.settings import Settings
 from treesim.errors import PartialResultsError
 from treesim.jobs.routing import by_language, picked, require_models
 from treesim.kernels.corpus import Pairs
@@ -17,7 +18,6 @@ from treesim.languages.routing import is_foreign_row
 from treesim.parsing.parse import Text, plain
 from treesim.parsing.reading import Reading
 from treesim.results.explanation import Explanation
-from treesim.settings import Settings
 
 
 def score_pairs(tools: Toolkit, a: Sequence[Text], b: Sequence[Text]) -> Floats:

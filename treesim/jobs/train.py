@@ -15,8 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.analysis.toolkit import Toolkit
+from treesim.common.notices import notify
 from treesim.config.judges import ADAPTER, Join, Source, card_of, write_card
 from treesim.config.resources import Resource
+from treesim.config.settings import Settings
 from treesim.evaluation.calibration import too_few_labels
 from treesim.evaluation.metrics import Floats
 from treesim.evaluation.tuning import Labelled
@@ -26,13 +28,11 @@ from treesim.jobs.improvement import compared, figures_of
 from treesim.judge.opinions import Question, opinions_of
 from treesim.meaning.evidence import Evidence, as_columns
 from treesim.meaning.mentions import spelt_alike
-from treesim.messages import notify
 from treesim.neural.adapter import Adapter, serialised
 from treesim.neural.graphs.preparation import require_adaptable
 from treesim.neural.network import Network
 from treesim.parsing.parse import Text
 from treesim.results.training import Training
-from treesim.settings import Settings
 from treesim.storage.atomic import remove
 from treesim.training.adapting import adapted, network_with
 from treesim.training.examples import Example

@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from treesim.analysis.toolkit import Toolkit
 from treesim.config.judges import TASK_OF_JOB, Join, card_of
+from treesim.config.settings import Settings
 from treesim.errors import InputError
 from treesim.evaluation.calibration import too_few_labels
 from treesim.evaluation.metrics import Floats
@@ -22,7 +23,6 @@ from treesim.meaning.evidence import SETTLED
 from treesim.meaning.verify.weighing import Answer
 from treesim.neural.network import Network
 from treesim.results.training import Training
-from treesim.settings import Settings
 from treesim.training.examples import Example
 from treesim.training.joining import calibration
 from treesim.training.mixing import halves

@@ -7,26 +7,26 @@ from functools import partial
 from cachetools import LRUCache
 
 from treesim.analysis.toolkit import Toolkit
+from treesim.common.notices import progress
 from treesim.config.judges import profile_of
+from treesim.config.profiles import Profile
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.config.resources import Resource
+from treesim.config.rules import CITATION_RULE
+from treesim.config.settings import Settings
 from treesim.datasets.transcripts import last_question
 from treesim.documents.passages import Passage
 from treesim.documents.strings import read_passages
 from treesim.jobs.cautions import grammar_note
+from treesim.judge.asking import Judge
 from treesim.languages import language_named
 from treesim.meaning.decide import decide
-from treesim.meaning.judging import Judge
 from treesim.meaning.verify.library import Embed, Library
 from treesim.meaning.verify.reasons import differences_of
 from treesim.meaning.verify.weighing import Answer, Read, Weighed, weigh_answers
-from treesim.messages import progress
-from treesim.profiles import Profile
-from treesim.registry import DEFAULT_LANGUAGE
 from treesim.results.claim import CONTRADICTED, MISCITED, SUPPORTED, UNSUPPORTED, Claim, Excerpt
 from treesim.results.support import Support
 from treesim.results.verdict import SAME, Difference
-from treesim.rule_table import CITATION_RULE
-from treesim.settings import Settings
 from treesim.vectors.contextual import sentence_vectors
 from treesim.vectors.static import text_vectors
 

@@ -8,7 +8,7 @@ from typing import Any
 from treesim.datasets.grounded_answers import record_text
 from treesim.datasets.table import is_blank
 from treesim.datasets.transcripts import answer_and_chat
-from treesim.documents.reading import read_document
+from treesim.documents.loading import read_document
 from treesim.documents.strings import DocumentText
 from treesim.errors import FileNameWarning, InputError
 from treesim.jobs.arguments import listed, name_files

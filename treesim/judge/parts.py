@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from rapidfuzz.distance import Indel
 
+from treesim.common.words import WORD
 from treesim.languages.language import Language
-from treesim.words import WORD
 
 TextPair = tuple[str, str]
 Length = Callable[..., int]  # of texts together, in tokens

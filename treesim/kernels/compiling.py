@@ -10,7 +10,7 @@ import numba
 from numba.core import event
 from numba.extending import intrinsic
 
-from treesim.messages import notify
+from treesim.common.notices import notify
 
 F = TypeVar("F", bound=Callable[..., Any])
 

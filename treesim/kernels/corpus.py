@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.leaves import Flags, Floats, Integers, Vectors
-from treesim.settings import Settings
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding, unit_rows
 

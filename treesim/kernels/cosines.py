@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.explaining import strongest_links, with_words
 from treesim.kernels.leaves import Floats, Vectors
 from treesim.kernels.protocol import Kernel
 from treesim.results.explanation import Explanation, Fragment
-from treesim.settings import Settings
 
 _PAIRS_PER_BLOCK = 1 << 14
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import kernel_of
 from treesim.results.explanation import Explanation, WordPair, WordShare
 from treesim.results.layout import TreeView
-from treesim.settings import Settings
 from treesim.trees.shapes import shape
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Kernel
 from treesim.results.explanation import Explanation, Fragment
-from treesim.settings import Settings
 
 
 def sigmoid(odds: Floats) -> Floats:

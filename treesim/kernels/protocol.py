@@ -1,4 +1,4 @@
-"""What a kernel is. Each is one module and one entry of `treesim.registry.KERNELS`."""
+"""What a kernel is. Each is one module and one entry of `treesim.config.registry.KERNELS`."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -7,10 +7,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Vectors
 from treesim.results.explanation import Explanation
-from treesim.settings import Settings
 from treesim.vectors.embedding import unit_rows
 
 Grid = Sequence[tuple[float, float]]  # of (μ, λ)

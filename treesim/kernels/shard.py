@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Integers
 from treesim.kernels.protocol import Grid, Scored, kernel_of
-from treesim.settings import Settings
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding
 

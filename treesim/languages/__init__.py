@@ -3,8 +3,8 @@
 from functools import cache
 from pkgutil import resolve_name
 
+from treesim.config.registry import DEFAULT_LANGUAGE, DETECTED, ENGLISH_FIRST, LANGUAGES
 from treesim.languages.language import Language
-from treesim.registry import DEFAULT_LANGUAGE, DETECTED, ENGLISH_FIRST, LANGUAGES
 
 
 @cache

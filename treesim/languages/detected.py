@@ -2,12 +2,12 @@
 
 from dataclasses import fields, replace
 
+from treesim.config.registry import DETECTED
 from treesim.languages.chinese import CHINESE
 from treesim.languages.english import ENGLISH
 from treesim.languages.french import FRENCH
 from treesim.languages.german import GERMAN
 from treesim.languages.spanish import SPANISH
-from treesim.registry import DETECTED
 
 _ALL = (ENGLISH, GERMAN, SPANISH, FRENCH, CHINESE)
 _WORD_LISTS = {

@@ -10,9 +10,9 @@ from functools import lru_cache
 
 import regex
 
+from treesim.config.registry import DEFAULT_LANGUAGE, LANGUAGES, OTHER_LANGUAGES
 from treesim.languages.common_words import common_frequency
 from treesim.languages.language import frequency_list_of
-from treesim.registry import DEFAULT_LANGUAGE, LANGUAGES, OTHER_LANGUAGES
 
 _READ = 600  # characters
 _ADDRESS = re.compile(r"\S*(?:://|@|www\.)\S*")

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from treesim.config.registry import DEFAULT_LANGUAGE, DETECTED
 from treesim.languages import spelling
 from treesim.languages.annotation import Annotation
 from treesim.languages.answer_cues import NO_CUES, Cues
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import Quantity, Tagged
 from treesim.languages.sentences import sentence_spans
-from treesim.registry import DEFAULT_LANGUAGE, DETECTED
 
 RAREST = 1e-8  # the frequency of a word that was never seen
 Words = frozenset[str]

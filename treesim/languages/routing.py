@@ -5,8 +5,8 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.languages import language_named
-from treesim.registry import DEFAULT_LANGUAGE
 
 T = TypeVar("T")
 # Far above the share of English texts that are taken for another language, which every large corpus has.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container
 
+from treesim.common.words import UNSPACED
 from treesim.languages.documents import DocumentWording
-from treesim.words import UNSPACED
 
 # Capitals, and the letters of scripts that have none.
 _OPENING = "A-Z0-9À-ÞČĐİŁŐŘŚŞŠŰŹŻŽΆ-ΩЀ-Я\u0590-\u1cff\u3041-\ud7a3"

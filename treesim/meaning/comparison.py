@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from treesim.judge.opinions import Opinion
-from treesim.kernels.aligned.links import AlignedText
+from treesim.kernels.aligned.aligned_texts import AlignedText
 from treesim.meaning.mentions import Matched, match_mentions
 from treesim.parsing.reading import Reading
 

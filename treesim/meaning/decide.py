@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.config.profiles import Profile
 from treesim.kernels.protocol import Scored
 from treesim.meaning.evidence import SETTLED, Evidence, as_columns
-from treesim.profiles import Profile
 from treesim.results.verdict import DIFFERENT, SAME, UNSURE
 
 LABEL_CODES = {SAME: 1, UNSURE: 0, DIFFERENT: -1}  # in a stage's column `label`

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.config.rules import CONFLICT, RULES, Rule
+from treesim.config.settings import Settings
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Parts
 from treesim.meaning.comparison import Comparison, Edit
-from treesim.rule_table import CONFLICT, RULES, Rule
-from treesim.settings import Settings
 
 # The measure that holds the log-odds where no weight has a say, as for identical texts. Elsewhere it is NaN.
 SETTLED = "settled"

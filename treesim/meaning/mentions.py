@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.aligned.quantities import counterpart
 from treesim.kernels.leaves import Integers
 from treesim.languages.quantity import Quantity
 from treesim.parsing.reading import Mention, Reading
-from treesim.settings import Settings
 from treesim.trees.forest import QUANTITY
 from treesim.trees.quantities import quantity_record
 

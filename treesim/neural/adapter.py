@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from treesim.common.hashing import sha256
 from treesim.config.judges import adapter_file
 from treesim.config.resources import Resource
 from treesim.errors import UnavailableError
-from treesim.hashing import sha256
 
 # What a judge can be asked. Its card says which of these it has learnt.
 TASKS = ("same", "serves", "supported", "claims", "right")

@@ -4,10 +4,10 @@ import shutil
 from functools import cache
 from importlib.util import find_spec
 
+from treesim.common.notices import notify
+from treesim.common.optional import require
 from treesim.config import environment
 from treesim.errors import UnavailableError
-from treesim.messages import notify
-from treesim.optional import require
 
 ONNX_RUNTIME = "onnx"  # the value of TREESIM_DEVICE that keeps torch out
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from treesim.common.hashing import digest
+from treesim.common.notices import notify
+from treesim.common.optional import require
 from treesim.config import environment
 from treesim.config.identities import folder_hash
 from treesim.config.resources import Resource, installed_version
-from treesim.config.versions import STAGE_VERSIONS
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.errors import UnavailableError
-from treesim.hashing import digest
-from treesim.messages import notify
 from treesim.neural.prepared import GRAPH
-from treesim.optional import require
 from treesim.storage.manifest import is_whole, sealed_folder
 
 _ENCODER_EXPORT, _CLASSIFIER_EXPORT = "treesim.neural.torch_encoder", "treesim.neural.torch_classifier"

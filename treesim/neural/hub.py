@@ -5,13 +5,13 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from treesim.common.hashing import digest
+from treesim.common.notices import notify
 from treesim.config import environment
 from treesim.config.identities import folder_hash
 from treesim.config.resources import Resource
 from treesim.download import unreachable
 from treesim.errors import UnavailableError
-from treesim.hashing import digest
-from treesim.messages import notify
 from treesim.storage.atomic import write_bytes
 
 _FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]

@@ -3,14 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
+from treesim.common.notices import notify
 from treesim.config import environment
+from treesim.config.registry import DEFAULT_LANGUAGE, DETECTED, LANGUAGES
 from treesim.config.resources import Resource, installed_version
 from treesim.errors import UnavailableError, describe
 from treesim.languages import language_named
-from treesim.messages import notify
 from treesim.parsing.spacy_model import fetch_spacy, find_spacy, model_of
 from treesim.parsing.stanza_model import fetch_stanza, find_stanza
-from treesim.registry import DEFAULT_LANGUAGE, DETECTED, LANGUAGES
 from treesim.storage.manifest import read_versioned, write_versioned
 
 

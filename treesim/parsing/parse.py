@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.errors import InputError
 from treesim.languages import language_named
 from treesim.languages.language import Language
 from treesim.languages.spelling import tidy
-from treesim.registry import DEFAULT_LANGUAGE
 
 MAX_CHARACTERS = 50_000
 MAX_WORDS = 5_000

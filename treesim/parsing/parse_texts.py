@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from treesim.config.registry import DETECTED
 from treesim.config.resources import Resource
 from treesim.languages import language_named
 from treesim.languages.detection import detect
@@ -13,7 +14,6 @@ from treesim.parsing import spacy_parser, stanza_parser
 from treesim.parsing.models import fetch_parser, find_parser
 from treesim.parsing.parse import EMPTY, Parse, Text
 from treesim.parsing.plain_parser import parse_plainly
-from treesim.registry import DETECTED
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.batches import Schedule, cached_batches
 from treesim.workers.pool import Workers

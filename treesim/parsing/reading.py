@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from treesim.common.words import word_count
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.languages.annotation import NEGATION_TAG
 from treesim.languages.placeholders import Placeholder, placeholders
 from treesim.languages.quantity import Quantity
 from treesim.languages.spelling import is_punctuation
 from treesim.parsing.parse import Parse, dependents
 from treesim.parsing.parse_texts import load_parses
-from treesim.registry import DEFAULT_LANGUAGE
-from treesim.words import word_count
 
 _WITHIN_A_DATE = re.compile(r"[-/. ,]{0,3}| of | the ")
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "SYM"})

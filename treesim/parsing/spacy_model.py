@@ -7,13 +7,13 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+from treesim.common.hashing import digest
 from treesim.config import environment
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.config.resources import Resource, installed_version
 from treesim.download import RemoteFile, download
 from treesim.errors import UnavailableError
-from treesim.hashing import digest
 from treesim.languages.language import Language, SpacyModel
-from treesim.registry import DEFAULT_LANGUAGE
 from treesim.storage.atomic import new_folder, scratch_beside
 
 _RELEASES = "https://github.com/explosion/spacy-models/releases/download"

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import platformdirs
 
+from treesim.common.hashing import digest
+from treesim.common.notices import notify
+from treesim.common.optional import require
 from treesim.config import environment
 from treesim.config.resources import Resource, installed_version
 from treesim.download import unreachable
 from treesim.errors import UnavailableError
-from treesim.hashing import digest
 from treesim.languages.language import Language
-from treesim.messages import notify
-from treesim.optional import require
 from treesim.parsing.stanza_parser import STANZA_PROCESSORS
 from treesim.storage.atomic import new_folder, write_bytes
 

@@ -2,8 +2,8 @@
 
 from treesim.datasets import catalogue
 from treesim.evaluation import published
-from treesim.evaluation.claims import Verdict, judge
 from treesim.evaluation.experiments import Experiment, point_label
+from treesim.evaluation.paper_claims import Verdict, judge
 from treesim.reporting.charts import Lines
 from treesim.reporting.content import Content, Section
 from treesim.reporting.result_sections import QUOTED_NOTE, comparisons, interval_charts

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from treesim.datasets.writing import csv_text
-from treesim.evaluation import claims
+from treesim.evaluation import paper_claims
 from treesim.reporting import result_sections
 from treesim.reporting.content import Content, Section
 from treesim.reporting.experiment_sections import claims_section, experiment_section
@@ -47,7 +47,7 @@ def write_report(folder: Path, content: Content) -> None:
         if content.featured:
             summary.append(result_sections.main_table(content, intervals=False))
         summary += [*verdict_tables(content), *lookup_tables(content)]
-    names = (claims.HOLDS, claims.FAILS, claims.TOO_CLOSE, claims.NOT_RUN)
+    names = (paper_claims.HOLDS, paper_claims.FAILS, paper_claims.TOO_CLOSE, paper_claims.NOT_RUN)
     files = {
         "report.html": render("report.html", content=content, sections=sections, verdicts=names),
         "results.csv": csv_text([("model", "dataset", "n", "metric", "value"), *rows]),

@@ -6,14 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.datasets import catalogue
 from treesim.evaluation import history, published
-from treesim.evaluation.claims import FAILS, HOLDS, judge_difference
+from treesim.evaluation.paper_claims import FAILS, HOLDS, judge_difference
 from treesim.evaluation.results import Results
 from treesim.reporting.charts import Chart, Intervals, Lines, Scatter
 from treesim.reporting.content import Content, Section
 from treesim.reporting.tables import TextTable, figure, with_interval
-from treesim.settings import Settings
 
 QUOTED_NOTE = (
     "Quoted figures are the papers' own, not rerun. The papers used the Stanford parser with Paragram or "

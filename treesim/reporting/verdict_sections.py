@@ -1,12 +1,12 @@
 """The section for data that is labelled yes or no."""
 
+from treesim.config.rules import RULES
 from treesim.datasets import catalogue
 from treesim.evaluation.results import pool
 from treesim.evaluation.verdicts import calibration_curve, precision_curve, roc_curve
 from treesim.reporting.charts import Chart, Curves
 from treesim.reporting.content import Content, Section
 from treesim.reporting.tables import TextTable, figure
-from treesim.rule_table import RULES
 
 _CURVES = (
     ("ROC", "wrong pairs let through", roc_curve, True),

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from treesim.messages import printable
+from treesim.common.notices import printable
 from treesim.results.layout import TreeView
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
 
-from treesim.words import WORD
+from treesim.common.words import WORD
 
 Spans = Iterable[tuple[int, int] | None]
 # A number is one, so that 1,500 is replaced as a whole.

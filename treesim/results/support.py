@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from treesim.messages import printable
+from treesim.common.notices import printable
 from treesim.results.claim import CONTRADICTED, MISCITED, SUPPORTED, UNCHECKED, UNSUPPORTED, Claim
 from treesim.results.support_page import answers_page, inline_answer
 from treesim.results.verdict import Span, reasons

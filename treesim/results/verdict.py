@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from treesim.messages import printable
+from treesim.common.notices import printable
 from treesim.results.explanation import Explanation
 
 Span = tuple[int, int]

@@ -6,7 +6,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse
 
 from treesim import __version__
-from treesim.server import shapes
+from treesim.server import reply_types
 from treesim.server.front_page import front_page
 from treesim.server.guards import AccessGuard, BodyLimit
 from treesim.server.policy import Access
@@ -29,7 +29,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
     app = FastAPI(title="treesim", version=__version__, description=description, docs_url=None, redoc_url=None)
     app.state.service = service
     for router in ROUTERS:
-        app.include_router(router, responses={status: {"model": shapes.Refusal} for status in _REFUSALS})
+        app.include_router(router, responses={status: {"model": reply_types.Refusal} for status in _REFUSALS})
     page, policy = front_page(access, limits)
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
@@ -38,9 +38,9 @@ def build_app(service: Service, access: Access) -> FastAPI:
 
     @app.head("/health", include_in_schema=False)
     @app.get("/health", openapi_extra={"security": []})
-    async def health() -> shapes.Health:
+    async def health() -> reply_types.Health:
         """The server does not listen until its models are warm."""
-        return shapes.Health(status="ok", version=__version__)
+        return reply_types.Health(status="ok", version=__version__)
 
     @app.exception_handler(RequestValidationError)
     async def bad_body(_: Request, error: RequestValidationError) -> Response:

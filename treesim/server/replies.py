@@ -9,12 +9,12 @@ from typing import Any
 
 from fastapi import Response
 
+from treesim.common.notices import notify
 from treesim.errors import InputError, describe
-from treesim.messages import notify
 from treesim.results.pages import with_warnings
 from treesim.server.bodies import Body
 from treesim.server.lanes import Outcome, OverloadedError
-from treesim.server.wording import without_technical_advice
+from treesim.server.plain_messages import without_technical_advice
 from treesim.workers.watch import Watch
 
 WARNINGS_HEADER = "Treesim-Warnings"

@@ -8,10 +8,10 @@ from pathlib import PurePath
 
 from treesim.api import Model
 from treesim.documents.document import Document
-from treesim.documents.reading import document_of
+from treesim.documents.loading import document_of
 from treesim.documents.strings import DocumentText
-from treesim.jobs.diff.changes import Diff
-from treesim.jobs.diff.comparing import compare_documents
+from treesim.jobs.diff.compare import compare_documents
+from treesim.jobs.diff.result import Diff
 from treesim.results.support import Support
 from treesim.server import bodies
 from treesim.server.notices import notices_as_warnings

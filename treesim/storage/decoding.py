@@ -5,8 +5,8 @@ import re
 from pathlib import Path, PurePath
 from typing import IO, cast
 
+from treesim.common.notices import notify
 from treesim.errors import InputError
-from treesim.messages import notify
 from treesim.storage.unpacking import check_gzip
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from treesim.common.hashing import sha256
 from treesim.errors import InputError
-from treesim.hashing import sha256
 from treesim.storage.atomic import new_folder, write_bytes
 
 FORMAT_VERSION = 1

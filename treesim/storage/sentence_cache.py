@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from treesim.messages import notify
+from treesim.common.notices import notify
 from treesim.storage.atomic import remove
 
 T = TypeVar("T")

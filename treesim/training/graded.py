@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from treesim.config.registry import DEFAULT_LANGUAGE, DETECTED
 from treesim.datasets.meaning_sets import READERS, half
 from treesim.languages import language_named
 from treesim.languages.spelling import tidy
 from treesim.meaning.grade.overlap import likeliest_references
 from treesim.meaning.grade.prompt import judged_pairs
-from treesim.registry import DEFAULT_LANGUAGE, DETECTED
 from treesim.storage.decoding import read_text
 from treesim.training.examples import Example
 from treesim.training.written import rows_of

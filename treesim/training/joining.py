@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from treesim.config.judges import MEASURES, Join
+from treesim.config.profiles import Profile
 from treesim.evaluation.metrics import Floats
 from treesim.evaluation.tuning import Labelled
-from treesim.evaluation.weighing import fit_weights
+from treesim.evaluation.weight_fitting import fit_weights
 from treesim.meaning.decide import decide
 from treesim.meaning.evidence import SETTLED, Evidence, from_columns
-from treesim.profiles import Profile
 
 
 def undecided(dataset: Labelled) -> Labelled:

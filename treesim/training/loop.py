@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from treesim.common.notices import progress
 from treesim.judge.inputs import Input, PairEncoder, may_be_at_fault
-from treesim.messages import progress
 from treesim.neural.adapter import RELATIONS, TASKS
 from treesim.neural.torch_judge import PADDING, TorchJudge
 from treesim.storage.atomic import new_file

@@ -10,6 +10,7 @@ from itertools import combinations, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from treesim.config.registry import DEFAULT_LANGUAGE, DETECTED
 from treesim.datasets.grounded_sets import json_lines, ragtruth_sources
 from treesim.datasets.transcripts import Turn
 from treesim.documents.passages import CODE, PROSE, TITLE, VALUE, Passage
@@ -18,7 +19,6 @@ from treesim.languages import language_named
 from treesim.languages.spelling import Span, tidy
 from treesim.meaning.verify.library import Library
 from treesim.meaning.verify.statements import NO_CONTEXT, Statement, evidence_for, for_support, statements_of
-from treesim.registry import DEFAULT_LANGUAGE, DETECTED
 from treesim.training.examples import Example
 from treesim.training.written import rows_of
 

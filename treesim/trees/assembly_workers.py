@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from treesim.options import is_plugin
+from treesim.config.options import is_plugin
+from treesim.config.settings import Settings
 from treesim.parsing.reading import Reading
-from treesim.settings import Settings
 from treesim.trees.assemble import assemble
 from treesim.trees.forest import Forest
 from treesim.vectors.embedding import Embedding

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.config.resources import Resource
+from treesim.config.settings import Settings
 from treesim.errors import InputError
 from treesim.neural.network import by_length
 from treesim.parsing.parse import Parse
-from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.vectors.contextual import encode_batch, unpack
 from treesim.vectors.embedding import Embedding

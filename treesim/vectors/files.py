@@ -19,10 +19,10 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from treesim.common.notices import notify
+from treesim.common.optional import require
 from treesim.config.resources import Resource
 from treesim.errors import InputError
-from treesim.messages import notify
-from treesim.optional import require
 from treesim.storage.manifest import is_whole, read_manifest, sealed_folder
 from treesim.vectors.sources import converted_folder, is_pickle
 

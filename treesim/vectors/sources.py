@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+from treesim.common.hashing import digest
 from treesim.config import environment
 from treesim.config.identities import content_hash
+from treesim.config.options import is_plugin
 from treesim.config.presets import load_settings
 from treesim.config.resources import Resource, find_plugin, installed_version
+from treesim.config.settings import Settings
 from treesim.download import RemoteFile, download
 from treesim.errors import InputError, UnavailableError, unknown
-from treesim.hashing import digest
 from treesim.neural.hub import fetch_model, is_classifier
-from treesim.options import is_plugin
-from treesim.settings import Settings
 from treesim.storage.manifest import is_whole
 from treesim_configs import shipped
 

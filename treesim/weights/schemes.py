@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from treesim.config.options import is_plugin
 from treesim.config.resources import find_plugin, load_plugin
+from treesim.config.settings import Settings
 from treesim.errors import InputError
-from treesim.options import is_plugin
 from treesim.parsing.parse import Parse
-from treesim.settings import Settings
 from treesim.weights.statistics import Statistics
 
 MIN_POS_WEIGHT = 0.01

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from treesim.config.registry import DETECTED
+from treesim.config.settings import Settings
 from treesim.errors import InputError
 from treesim.languages import language_named
 from treesim.languages.language import RAREST, Language
-from treesim.registry import DETECTED
-from treesim.settings import Settings
 from treesim.storage.manifest import read_versioned
 
 _BACKGROUND_DOCUMENTS = 1e8

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
+from treesim.common.notices import progress
 from treesim.config.resources import Resource
-from treesim.config.versions import STAGE_VERSIONS
-from treesim.messages import progress
+from treesim.config.stage_versions import STAGE_VERSIONS
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.pool import Workers
 from treesim.workers.watch import tracked

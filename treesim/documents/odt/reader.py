@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from lxml import etree
 
-from treesim.documents.building import PLAIN, TICKED, UNTICKED, Builder, Look
+from treesim.documents.builder import PLAIN, TICKED, UNTICKED, Builder, Look
 from treesim.documents.document import HIDDEN, NOTE, NOTE_SIGN, VALUE, Document
 from treesim.documents.formats import ODT
 from treesim.documents.odt.styles import OUTLINE, Counter, Element, Styles, attribute, indent_of, name_of

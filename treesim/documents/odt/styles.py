@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from treesim.documents.building import TICKED, UNTICKED
+from treesim.documents.builder import TICKED, UNTICKED
 from treesim.documents.document import CAPITALS, HIDDEN, LOWERED, RAISED, STRUCK
 from treesim.documents.numerals import numeral
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pypdf
 
-from treesim.documents.building import TICKED, UNTICKED, short_digest
+from treesim.documents.builder import TICKED, UNTICKED, short_digest
 from treesim.documents.pdf.glyphs import Link
 from treesim.workers.watch import checkpoint
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
-from treesim.documents.building import PLAIN, Look
+from treesim.documents.builder import PLAIN, Look
 from treesim.documents.document import STRUCK
+from treesim.documents.pdf.drawings import Rectangle
 from treesim.documents.pdf.printed import Word
-from treesim.documents.pdf.shapes import Rectangle
 
 _LINE_END_HYPHEN = 2  # PDFium's code for it
 _UNNAMED = 0xE100  # a font may leave its letters with control codes, which are kept apart in the private use area

@@ -9,8 +9,8 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from treesim.common.words import word_count
 from treesim.documents.pdf.printed import Box, Page, Phrase, lines_of, share_width
-from treesim.words import word_count
 from treesim.workers.watch import checkpoint
 
 _PROSE_WORDS = 4  # in the average line of a column of prose

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from treesim.documents.building import PLAIN, Look
+from treesim.documents.builder import PLAIN, Look
 
 _ASCENT, _DESCENT = 0.75, 0.2  # of a font's size
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from treesim.documents.building import PLAIN, Builder, Look
+from treesim.common.words import UNSPACED
+from treesim.documents.builder import PLAIN, Builder, Look
 from treesim.documents.document import NOTE, NOTE_SIGN, WRAP
 from treesim.documents.labels import label_at
 from treesim.documents.pdf.ordering import Spacing
 from treesim.documents.pdf.printed import Phrase, Word, text_of
 from treesim.languages.language import Language
-from treesim.words import UNSPACED
 
 _RAGGED = 0.25  # the share of a line that may stay empty though its paragraph goes on
 _LONGEST_HEADING = 16  # words

@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 
-from treesim.documents.building import PLAIN, Builder
+from treesim.documents.builder import PLAIN, Builder
 from treesim.documents.document import LINK, PDF, VALUE, Document
 from treesim.documents.pdf import furniture
 from treesim.documents.pdf.columns import Column, covered
@@ -13,9 +13,9 @@ from treesim.documents.pdf.extras import Extra, Extras, read_extras
 from treesim.documents.pdf.footnotes import take_footnotes
 from treesim.documents.pdf.grids import Block, Grid, with_tables
 from treesim.documents.pdf.items import indents_of, join_items
-from treesim.documents.pdf.numbers import remove_line_numbers, remove_pages_of_contents
+from treesim.documents.pdf.layout_numbers import remove_line_numbers, remove_pages_of_contents
 from treesim.documents.pdf.ordering import Row, Spacing, in_reading_order
-from treesim.documents.pdf.pages import read_pages
+from treesim.documents.pdf.page_content import read_pages
 from treesim.documents.pdf.printed import Box, Page, Phrase
 from treesim.documents.pdf.prose import LineWriter, heading_size, paragraphs
 from treesim.documents.tables import Table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from treesim.documents.building import Builder
+from treesim.documents.builder import Builder
 from treesim.documents.document import Document
 from treesim.documents.formats import RTF
 from treesim.documents.rtf.groups import Group, parse

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from striprtf.striprtf import specialchars
 
-from treesim.documents.building import PLAIN, TICKED, UNTICKED, Look, short_digest
+from treesim.documents.builder import PLAIN, TICKED, UNTICKED, Look, short_digest
 from treesim.documents.document import (
     CAPITALS,
     EQUATION,
@@ -18,7 +18,7 @@ from treesim.documents.document import (
     STRUCK,
     VALUE,
 )
-from treesim.documents.fields import Field
+from treesim.documents.field_codes import Field
 from treesim.documents.rtf.groups import Control, Group, fonts_of
 from treesim.documents.word.symbols import in_font
 

@@ -4,7 +4,7 @@ import re
 
 from docx.oxml.simpletypes import ST_SignedTwipsMeasure
 
-from treesim.documents.building import TICKED, UNTICKED
+from treesim.documents.builder import TICKED, UNTICKED
 from treesim.documents.numerals import numeral
 from treesim.documents.word.file import Element, WordFile, is_on, value_of, w
 from treesim.documents.word.styles import Styles

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treesim.documents.building import short_digest
+from treesim.documents.builder import short_digest
 from treesim.documents.word.file import RELATIONSHIP, Element, WordFile, name_of, w
 
 DRAWINGS = frozenset({"drawing", "pict", "object"})

@@ -4,9 +4,9 @@ import io
 import zipfile
 from collections.abc import Iterator
 
-from treesim.documents.building import PLAIN, TICKED, UNTICKED, Builder, Look
+from treesim.documents.builder import PLAIN, TICKED, UNTICKED, Builder, Look
 from treesim.documents.document import EQUATION, NOTE, NOTE_SIGN, RAISED, SYMBOL, VALUE, Document
-from treesim.documents.fields import Field
+from treesim.documents.field_codes import Field
 from treesim.documents.formats import WORD
 from treesim.documents.html import HtmlReader
 from treesim.documents.word.file import Element, WordFile, is_on, name_of, value_of, w

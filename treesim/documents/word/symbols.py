@@ -2,7 +2,7 @@
 
 from string import ascii_letters
 
-from treesim.documents.building import TICKED, UNTICKED
+from treesim.documents.builder import TICKED, UNTICKED
 from treesim.documents.word.file import Element, name_of
 
 _FONTS = {

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from treesim.jobs.diff.excerpts import edits_in_context, opening, trimmed, whole_word_edits
-from treesim.jobs.diff.wording import with_plain_quotes
+from treesim.jobs.diff.plain_text import with_plain_quotes
 from treesim.results.verdict import Difference, Span
 
 STATUSES = ("changed", "added", "removed", "reworded", "unchanged")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from treesim.jobs.diff.wording import with_plain_quotes
+from treesim.common.words import UNSPACED
+from treesim.jobs.diff.plain_text import with_plain_quotes
 from treesim.results.marking import token_edits
 from treesim.results.verdict import Span
-from treesim.words import UNSPACED
 
 Edit = tuple[Span, Span]  # in the old text and in the new; one of them may be empty
 _LETTERS = rf"[^\W{UNSPACED}]+"

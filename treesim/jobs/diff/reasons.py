@@ -7,7 +7,7 @@ from treesim.documents.splitting import as_seen
 from treesim.jobs.diff.exact.cells import place_in_table
 from treesim.jobs.diff.excerpts import WHOLE_WORD, Edit, joined, touches, trimmed, whole_word_edits
 from treesim.jobs.diff.matching.versions import Side
-from treesim.jobs.diff.wording import plainly_set, with_plain_quotes
+from treesim.jobs.diff.plain_text import plainly_set, with_plain_quotes
 from treesim.languages.spelling import Respelt
 from treesim.results.verdict import Difference, Span, Verdict
 

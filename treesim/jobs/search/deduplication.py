@@ -13,6 +13,7 @@ import numpy as np
 
 from treesim.analysis.corpora import Corpora
 from treesim.analysis.toolkit import Toolkit
+from treesim.common.notices import progress
 from treesim.errors import PartialResultsError
 from treesim.jobs.check import check_pairs
 from treesim.jobs.routing import corpus_tools
@@ -24,7 +25,6 @@ from treesim.jobs.search.retrieval import DUPLICATE_SLACK
 from treesim.kernels.corpus import Corpus
 from treesim.kernels.leaves import Integers, Vectors
 from treesim.kernels.protocol import Scorer, kernel_of
-from treesim.messages import progress
 from treesim.parsing.parse import Text, distinct, plain
 
 _BLOCK, _NEIGHBOURS = 512, 24

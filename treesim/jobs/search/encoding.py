@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from treesim.analysis.toolkit import Toolkit
-from treesim.datasets.dataset import SHARD_PAIRS
+from treesim.common.notices import notify, progress
+from treesim.datasets.pairs import SHARD_PAIRS
 from treesim.errors import LanguageUnavailableError
 from treesim.jobs.routing import corpus_tools, require_models
 from treesim.jobs.search.neighbours import coded
@@ -12,7 +13,6 @@ from treesim.jobs.search.store import Store
 from treesim.kernels.corpus import Corpus
 from treesim.kernels.protocol import kernel_of
 from treesim.languages.routing import is_foreign_corpus
-from treesim.messages import notify, progress
 from treesim.parsing.parse import checked
 from treesim.parsing.reading import Reading
 

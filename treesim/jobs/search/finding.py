@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from treesim.analysis.toolkit import Toolkit
+from treesim.common.notices import notify
+from treesim.config.settings import Settings
 from treesim.jobs.routing import picked, require_models
 from treesim.jobs.score import score_pairs, scorer
 from treesim.jobs.search.candidates import Candidates
@@ -19,11 +21,9 @@ from treesim.jobs.search.ranking import rerank
 from treesim.jobs.search.store import Entry, Store
 from treesim.kernels.corpus import Corpus
 from treesim.kernels.protocol import kernel_of
-from treesim.messages import notify
 from treesim.parsing.parse import Text, checked
 from treesim.parsing.reading import Reading
 from treesim.results.hits import IndexHit
-from treesim.settings import Settings
 
 _CANDIDATES, _CANDIDATES_PER_HIT, _RESCORED_BESIDES = 400, 20, 5
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from treesim.analysis.saved import Definition, definition_of, restored, to_save
 from treesim.analysis.toolkit import Toolkit
-from treesim.config import preset_names
+from treesim.config.presets import preset_names
 from treesim.errors import InputError, LanguageUnavailableError
 from treesim.jobs.arguments import Texts, given_texts, ready_texts, warn_about, warn_about_corpus
 from treesim.jobs.search.candidates import Candidates
@@ -23,7 +23,7 @@ from treesim.jobs.search.finding import Finder
 from treesim.jobs.search.lookup import Lookup
 from treesim.jobs.search.schema import FORMAT_VERSION
 from treesim.jobs.search.store import FILE_NAME, Id, NewEntry, Store
-from treesim.meaning.models import require_verdicts
+from treesim.judge.networks import require_verdicts
 from treesim.parsing.parse import Text, checked
 from treesim.results.hits import IndexHit, Nearest
 from treesim.storage.atomic import sweep

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from treesim.analysis.toolkit import Toolkit
+from treesim.common.notices import progress
 from treesim.errors import LanguageUnavailableError, PartialResultsError
 from treesim.jobs.check import serves
 from treesim.jobs.routing import picked
@@ -13,7 +14,6 @@ from treesim.jobs.score import score_pairs
 from treesim.jobs.search.finding import Finder, Ranked, hit_of, reuse_readings
 from treesim.jobs.search.memory import QueryCache, fingerprint
 from treesim.jobs.search.store import Entry, Store
-from treesim.messages import progress
 from treesim.parsing.parse import Text, checked, plain
 from treesim.results.hits import IndexHit, Nearest
 from treesim.results.verdict import DIFFERENT, Verdict

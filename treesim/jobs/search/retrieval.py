@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.jobs.search.ranking import Block, Ranking, rerank
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Vectors
 from treesim.kernels.protocol import Scorer, kernel_of
-from treesim.settings import Settings
 
 _CELLS_PER_BLOCK = 1 << 22
 # A duplicate's cosine in the index may be this much below its score.

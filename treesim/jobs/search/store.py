@@ -11,7 +11,7 @@ from time import time as now
 from typing import Any, NamedTuple
 
 from treesim.errors import InputError
-from treesim.jobs.search import connections, schema
+from treesim.jobs.search import database, schema
 
 FILE_NAME = "entries.sqlite"
 Id = str | int
@@ -48,9 +48,9 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self.is_read_only = connections.is_read_only(self.path)
+        self.is_read_only = database.is_read_only(self.path)
         with self._explained():
-            self._database = (connections.for_reading if self.is_read_only else connections.for_writing)(self.path)
+            self._database = (database.for_reading if self.is_read_only else database.for_writing)(self.path)
         self._turn = threading.RLock()
         self._is_in_memory = False
         self._log_holds_erased = False
@@ -87,13 +87,13 @@ class Store:
     def _leave_read_only_file(self) -> None:
         if self.is_read_only and not self._is_in_memory:
             with closing(self._database) as stored:
-                self._database, self._is_in_memory = connections.copy_in_memory(stored), True
+                self._database, self._is_in_memory = database.copy_in_memory(stored), True
 
     def upgrade(self) -> None:
         """From version 1, in one transaction."""
         with self._turn, self._explained():
             self._leave_read_only_file()
-            with connections.with_pragmas(self._database, foreign_keys=0), self.transaction(writes=True):
+            with database.with_pragmas(self._database, foreign_keys=0), self.transaction(writes=True):
                 if self.fact("format_version") == 1:  # unless another process came first
                     for statement in schema.FROM_VERSION_1:
                         self._database.execute(statement)
@@ -132,7 +132,7 @@ class Store:
                     self._log_holds_erased or self.expired() or (self._unrecorded_uses and self.fact("max_entries"))
                 )
             if is_due:
-                with connections.with_pragmas(self._database, busy_timeout=0, synchronous=1), self.changing():
+                with database.with_pragmas(self._database, busy_timeout=0, synchronous=1), self.changing():
                     pass
 
     def facts(self) -> dict[str, Any]:

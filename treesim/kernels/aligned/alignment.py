@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Corpus, Pairs
 from treesim.kernels.leaves import Floats, Integers, Rows, Vectors
-from treesim.settings import Settings
 from treesim.trees.forest import NONE
 
 Records = Any  # an array of `forest.SYNTAX` or `forest.QUANTITY`

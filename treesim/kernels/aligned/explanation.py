@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treesim.kernels.aligned.parts import align, aligned_parts, exponents, findings, is_flipped, tree_score
+from treesim.config.registry import PENALTIES
+from treesim.config.settings import Settings
+from treesim.kernels.aligned.measures import align, aligned_parts, exponents, findings, is_flipped, tree_score
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.explaining import FRAGMENTS_LISTED, quote, with_words
 from treesim.kernels.leaves import Floats
-from treesim.registry import PENALTIES
 from treesim.results.explanation import Explanation, Fragment, Penalty
-from treesim.settings import Settings
 from treesim.trees.forest import AGENT, NONE, OBLIQUE, PATIENT, ROLE_NAMES
 
 

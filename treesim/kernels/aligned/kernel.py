@@ -4,13 +4,13 @@ Words are aligned one to one. Rewording costs only what the vectors say; the pen
 words that play different parts.
 """
 
+from treesim.config.settings import Settings
 from treesim.kernels.aligned.explanation import explain_aligned
-from treesim.kernels.aligned.parts import aligned_parts, combine
+from treesim.kernels.aligned.measures import aligned_parts, combine
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Grid, Kernel, Scored
 from treesim.results.explanation import Explanation
-from treesim.settings import Settings
 
 
 class Aligned(Kernel):

@@ -1,5 +1,5 @@
 """The conflicts that the aligned scorer takes off for. Each is one function here and one row of
-`treesim.registry.PENALTIES`; docs/methods.md defines them."""
+`treesim.config.registry.PENALTIES`; docs/methods.md defines them."""
 
 import math
 from typing import NamedTuple

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.explaining import (
     FRAGMENTS_LISTED,
@@ -19,7 +20,6 @@ from treesim.kernels.tree.compiled import PARTIAL, SUBSET, SUBTREE
 from treesim.kernels.tree.scores import score_grid, wide_terms
 from treesim.results.explanation import Explanation, Fragment
 from treesim.results.layout import TreeView
-from treesim.settings import Settings
 
 
 @dataclass(frozen=True)

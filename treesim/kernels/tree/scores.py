@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.corpus import Corpus, Pairs, largest_tree, self_pairs
 from treesim.kernels.leaves import Floats, Integers
 from treesim.kernels.protocol import Grid
 from treesim.kernels.threads import fan_out
 from treesim.kernels.tree import compiled as tree
-from treesim.settings import Settings
 
 _SCRATCH_BYTES = 1 << 30
 

@@ -11,7 +11,7 @@ from treesim.languages.common.building import Negation, full_language
 from treesim.languages.common.morphology import with_shared_tags
 from treesim.languages.common.myriads import Numerals, as_range
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import words
+from treesim.languages.common.word_lists import words
 from treesim.languages.english.dates import WEEKDAYS
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 

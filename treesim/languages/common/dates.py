@@ -6,11 +6,11 @@ from datetime import time
 
 from babel import Locale
 
+from treesim.common.words import SPACED_LETTER
 from treesim.languages.common.locale_words import any_of, day_periods, full_calendar_names, month_names
 from treesim.languages.common.myriads import DIGIT, UP_TO_59, value_of
 from treesim.languages.english.dates import MONTHS, WEEKDAYS
 from treesim.languages.quantity import Quantity
-from treesim.words import SPACED_LETTER
 
 _DAY, _MONTH, _YEAR = r"(?P<day>3[01]|[12]\d|0?[1-9])", r"(?P<month>1[0-2]|0?[1-9])", r"(?P<year>[12]\d{3})"
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?![:\d])"

@@ -2,10 +2,10 @@
 
 from babel import Locale, localedata
 
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.languages.common.countings import COUNTINGS, RESPELLINGS
 from treesim.languages.common.quantities import Counting, QuantityReader
 from treesim.languages.language import Language, frequency_list_of
-from treesim.registry import DEFAULT_LANGUAGE
 
 _LOCALES = {"tl": "fil"}
 

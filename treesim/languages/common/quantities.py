@@ -9,6 +9,7 @@ from fractions import Fraction
 from babel import Locale
 from babel.numbers import get_decimal_symbol
 
+from treesim.common.words import SPACED_LETTER, UNSPACED
 from treesim.languages.common.dates import Calendar
 from treesim.languages.common.locale_words import any_of, scale_letters, scale_names, unit_names
 from treesim.languages.common.numbers import Number, in_digits
@@ -17,7 +18,6 @@ from treesim.languages.common_words import common_frequency
 from treesim.languages.english import units
 from treesim.languages.identifiers import addresses, codes, is_padded_code
 from treesim.languages.quantity import INCLUSIVE, STRICT, Quantity, Tagged, without_overlap
-from treesim.words import SPACED_LETTER, UNSPACED
 
 _SYMBOLS = [*"%€$£¥₹₽", *"eur usd gbp chf °c °f km/h kwh kw mg µg kg g mm cm km m ml l kb mb gb tb h min ms".split()]
 _SIGNS = {">": STRICT, "≥": INCLUSIVE, "<": -STRICT, "≤": -INCLUSIVE}

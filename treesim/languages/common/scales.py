@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
+from treesim.common.words import SPACED_LETTER, UNSPACED
 from treesim.languages.common.locale_words import any_of
 from treesim.languages.common.numbers import Number, Term, added_up
-from treesim.words import SPACED_LETTER, UNSPACED
 
 _CURRENCY = r"[€$£¥₹₽]|(?:eur(?:os?)?|usd|gbp|chf)\b"
 _AFTER_CURRENCY = re.compile(r"(?<=[€$£¥₹])|(?<=[€$£¥₹] )")

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 import regex
 
+from treesim.config.registry import LANGUAGES
 from treesim.languages import language_named
 from treesim.languages.common_words import common_frequency
 from treesim.languages.detection import detect, language_merits
 from treesim.languages.english.stop_words import STOP_WORDS
 from treesim.languages.language import frequency_list_of
 from treesim.languages.spelling import is_latin, respell, tidy
-from treesim.registry import LANGUAGES
 
 _WORD = re.compile(r"(?<![\w@/.\\#-])[^\W\d_]{2,}(?![\w@/\\(-]|\.\w)")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")

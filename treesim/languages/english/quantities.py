@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from treesim.common.words import UNSPACED
 from treesim.languages.english import numbers, units
 from treesim.languages.english.dates import CALENDAR, dates
 from treesim.languages.english.detection import is_foreign
@@ -13,7 +14,6 @@ from treesim.languages.english.foreign_words import is_plainly_english
 from treesim.languages.english.negation import NEGATIONS
 from treesim.languages.identifiers import addresses, codes, is_padded_code
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT, Quantity, Tagged, without_overlap
-from treesim.words import UNSPACED
 
 
 def _any_of(spellings: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from treesim.languages.common.building import Negation, clause_around, full_lang
 from treesim.languages.common.morphology import with_shared_tags
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import words
+from treesim.languages.common.word_lists import words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT
 

@@ -7,7 +7,7 @@ from spacy.lang.de.stop_words import STOP_WORDS
 from treesim.languages.common.building import Negation, full_language
 from treesim.languages.common.numbers import in_words
 from treesim.languages.common.quantities import Counting
-from treesim.languages.common.wording import words
+from treesim.languages.common.word_lists import words
 from treesim.languages.documents import DocumentWording
 from treesim.languages.german.tiger import in_shared_scheme
 from treesim.languages.quantity import INCLUSIVE, LOOSE, STRICT

@@ -5,14 +5,14 @@ from functools import cached_property
 
 from treesim.judge.parts import TextPair
 from treesim.languages.answer_cues import NO_CUES
+from treesim.meaning.checks.unseen_words import unknown_words, unlike_accents
+from treesim.meaning.checks.values import with_counted
 from treesim.meaning.comparison import Comparison, Edit
 from treesim.meaning.grade.choices import chosen, option_in_words
 from treesim.meaning.grade.figures import Final
+from treesim.meaning.grade.final_figure import arrived_at
 from treesim.meaning.grade.prompt import judged_pairs
-from treesim.meaning.grade.results import arrived_at
 from treesim.meaning.mentions import Matched, match_mentions, spelt_like
-from treesim.meaning.rules.values import with_counted
-from treesim.meaning.unread import unknown_words, unlike_accents
 from treesim.parsing.reading import Mention, Reading
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from treesim.common.words import UNSPACED
 from treesim.languages.answer_cues import NO_CUES, Cues
 from treesim.meaning.grade.figures import Final
 from treesim.meaning.grade.visible import blanked
-from treesim.words import UNSPACED
 
 _LETTERS = "ABCDEFGHIJ"
 _LABEL = re.compile(r"(?<![^\s(\[])\(?([A-Ja-j])[.):\]] ")

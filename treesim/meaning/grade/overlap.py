@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
+from treesim.common.words import WORD
 from treesim.languages.language import Language
 from treesim.languages.spelling import without_accents
 from treesim.vectors.static import text_vectors
-from treesim.words import WORD
 
 _SAME_WORD = 80  # of 100
 _REFERENCES_TRIED = 3

@@ -17,7 +17,7 @@ _OPENING, _CLOSING = re.compile(_OPENS, re.IGNORECASE), re.compile(_CLOSES, re.I
 _LEFT_OPEN = re.compile(rf"(?:^|(?<=[.!?:]))\s*{_OPENS}", re.IGNORECASE)  # within a sentence it is talked about
 _ANSWER_TAG = re.compile(r"<(/?)(?:final_?)?answer>", re.IGNORECASE)
 # Each is replaced by what its group holds, or else by the string beside it.
-_DRESS = [
+_LATEX_MARKUP = [
     (re.compile(pattern), plain)
     for pattern, plain in (
         (r"\\(?:text|math|operator)(?:bf|rm|it|name)?\{([^{}]*)\}", ""),
@@ -35,7 +35,7 @@ _DRESS = [
 def visible(answer: str, language: Language) -> str:
     text = _within_answer_tags(without_reasoning(answer))
     taken_back = max((match.end() for match in language.answer_cues.retraction.finditer(text)), default=0)
-    return undressed(blanked(text, 0, taken_back))
+    return without_latex(blanked(text, 0, taken_back))
 
 
 def blanked(text: str, start: int, end: int) -> str:
@@ -70,8 +70,8 @@ def _within_answer_tags(text: str) -> str:
     return blanked(blanked(text, 0, tags[0].end()), tags[1].start(), len(text))
 
 
-def undressed(text: str) -> str:
-    for pattern, plain in _DRESS:
+def without_latex(text: str) -> str:
+    for pattern, plain in _LATEX_MARKUP:
         text = pattern.sub(lambda match: _in_place(match, plain), text)  # noqa: B023
     return text
 

@@ -4,6 +4,9 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from treesim.config.rules import FIELD_RULE
+from treesim.config.settings import Settings
+from treesim.judge.asking import Judge
 from treesim.judge.parts import TextPair
 from treesim.languages import language_named
 from treesim.languages.spelling import tidy
@@ -12,11 +15,8 @@ from treesim.meaning.evidence import SETTLED, Evidence, Finding, apply_rules
 from treesim.meaning.grade.candidate import Candidate
 from treesim.meaning.grade.fields import Fields, compare_fields
 from treesim.meaning.grade.overlap import likeliest_references
-from treesim.meaning.grade.visible import undressed, visible, without_reasoning
-from treesim.meaning.judging import Judge
+from treesim.meaning.grade.visible import visible, without_latex, without_reasoning
 from treesim.parsing.reading import Reading
-from treesim.rule_table import FIELD_RULE
-from treesim.settings import Settings
 
 Read = Callable[[list[str]], list[Reading]]
 _SURE = 8.0  # log-odds, where the judge is not asked
@@ -88,7 +88,7 @@ def _texts(row: _Row, fields: Fields | None, settings: Settings) -> list[tuple[s
     if fields:
         return [(tidy(field.wanted), tidy(field.given), tidy(field.name)) for field in fields.reworded]
     answer = tidy(visible(row.answer, language_named(settings.language)))
-    return [(tidy(undressed(row.reference)) or row.reference, answer, row.question)]
+    return [(tidy(without_latex(row.reference)) or row.reference, answer, row.question)]
 
 
 def evidence_on(candidates: Sequence[Candidate], odds: Mapping[TextPair, float], settings: Settings) -> Evidence:

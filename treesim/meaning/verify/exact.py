@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from treesim.common.words import word_count
+from treesim.config.rules import CODE_RULE, ORDER_RULE, QUOTATION_RULE, Rule
 from treesim.datasets.transcripts import Turn
 from treesim.languages.spelling import Span, tidy
+from treesim.meaning.checks.values import with_counted
 from treesim.meaning.comparison import Comparison
-from treesim.meaning.rules.values import with_counted
 from treesim.meaning.verify.citations import CODE
 from treesim.meaning.verify.library import Found, Library, terms_of
 from treesim.meaning.verify.statements import Statement
 from treesim.parsing.reading import Mention, Reading
-from treesim.rule_table import CODE_RULE, ORDER_RULE, QUOTATION_RULE, Rule
-from treesim.words import word_count
 
 _QUOTED = re.compile(rf'{CODE}|(?:(?<![\w"])"|[“„«「])(?P<words>[^"“”„«»「」\n]++)["“”»」]')
 _LEFT_OUT = re.compile(r"\.\.\.|…|\[[^\]]*\]")  # of a quotation, or put into it

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from treesim.common.words import WORD
 from treesim.documents.passages import PROSE, VALUE, Passage, as_context
 from treesim.kernels.leaves import Floats
 from treesim.languages.language import Language
 from treesim.vectors.static import text_vectors
-from treesim.words import WORD
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]  # texts to unit vectors
 _TERM = re.compile(rf"\d+(?:[.,]\d+)*|{WORD.pattern}")

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from treesim.config.profiles import Profile
 from treesim.kernels.leaves import Floats
 from treesim.kernels.protocol import Parts, Scored
 from treesim.meaning.decide import decided
 from treesim.meaning.evidence import SETTLED, Evidence
-from treesim.profiles import Profile
 
 OPENS = "opens_answer"  # the column that marks each answer's first claim
 _NOTHING_CLAIMED = Evidence({"judge": -math.inf, SETTLED: -math.inf}, [])

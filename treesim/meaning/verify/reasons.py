@@ -4,13 +4,13 @@ import re
 import string
 from collections.abc import Container, Mapping
 
+from treesim.common.words import word_count
+from treesim.config.rules import CITATION_RULE, VALUE_RULE
 from treesim.languages.spelling import Span, tidy
 from treesim.meaning.verify.exact import Objection
 from treesim.meaning.verify.weighing import Weighed
 from treesim.results.claim import Excerpt
 from treesim.results.verdict import Difference
-from treesim.rule_table import CITATION_RULE, VALUE_RULE
-from treesim.words import word_count
 
 _AROUND_A_WORD = string.punctuation.translate(str.maketrans("", "", "$%#")) + "“”‘’«»¿¡"
 _BLAMED_FROM = -1.0  # the log-odds that a word is at fault

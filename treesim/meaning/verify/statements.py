@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from treesim.common.words import word_count
 from treesim.datasets.transcripts import Turn
 from treesim.documents.passages import PROSE, VALUE, Passage
 from treesim.documents.strings import read_passages
@@ -12,7 +13,6 @@ from treesim.languages.language import Language
 from treesim.languages.spelling import tidy
 from treesim.meaning.verify.citations import without_citations
 from treesim.meaning.verify.library import Found, Library, size_of, terms_of
-from treesim.words import word_count
 
 _ROOM, _ROOM_PER_BYTE, _MOST_ROOM = 260, 2.4, 850  # bytes of evidence
 _ROOM_FOR_THE_USER = 260

@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from treesim.config.rules import CITATION_RULE, VALUE_RULE
+from treesim.config.settings import Settings
 from treesim.datasets.transcripts import turns_of
 from treesim.documents.passages import CODE, VALUE
+from treesim.judge.asking import Judge
 from treesim.judge.opinions import Opinion
 from treesim.judge.parts import TextPair
 from treesim.meaning.comparison import Comparison, Edit
 from treesim.meaning.evidence import SETTLED, Evidence, Finding
-from treesim.meaning.judging import Judge
 from treesim.meaning.mentions import spelt_like
 from treesim.meaning.verify.citations import Citation, citations_of
 from treesim.meaning.verify.exact import (
@@ -26,8 +28,6 @@ from treesim.meaning.verify.exact import (
 from treesim.meaning.verify.library import Found, Library
 from treesim.meaning.verify.statements import Statement, evidence_for, for_support, statements_of
 from treesim.parsing.reading import Reading
-from treesim.rule_table import CITATION_RULE, VALUE_RULE
-from treesim.settings import Settings
 
 Read = Callable[[list[str]], list[Reading]]
 # Of many claims one is likely to look weak by chance, so each gains log-odds; but never enough to hide an invention.

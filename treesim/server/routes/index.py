@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 
 from treesim.api import Model
 from treesim.jobs.search.index import Index
-from treesim.server import bodies, shapes
+from treesim.server import bodies, reply_types
 from treesim.server.lanes import Work
 from treesim.server.routes.common import are_single, as_json, service_of
 
@@ -27,13 +27,13 @@ class _Asking:
         return self.method(query, namespace=self.namespace)
 
 
-@router.post("/v1/lookup", response_model=shapes.Hit | list[shapes.Hit | None] | None)
+@router.post("/v1/lookup", response_model=reply_types.Hit | list[reply_types.Hit | None] | None)
 async def lookup(request: Request, body: bodies.Lookup) -> Response:
     """The entry whose answer serves the query, or null. A list of queries gives a list."""
     return await _ask(request, body, service_of(request).index.lookup)
 
 
-@router.post("/v1/index/nearest", response_model=shapes.Nearest | list[shapes.Nearest | None] | None)
+@router.post("/v1/index/nearest", response_model=reply_types.Nearest | list[reply_types.Nearest | None] | None)
 async def nearest(request: Request, body: bodies.Lookup) -> Response:
     """The entry that fits the query best, hit or not, with the reason for a miss. A list of queries gives a list."""
     return await _ask(request, body, service_of(request).index.nearest)
@@ -44,7 +44,7 @@ async def _ask(request: Request, body: bodies.Lookup, method: Callable[..., Any]
     return await service_of(request).reply(request, body, work)
 
 
-@router.post("/v1/index/search", response_model=list[shapes.Hit] | list[list[shapes.Hit]])
+@router.post("/v1/index/search", response_model=list[reply_types.Hit] | list[list[reply_types.Hit]])
 async def search(request: Request, body: bodies.Search) -> Response:
     """The most similar entries, best first. A list of queries gives a list for each."""
 
@@ -55,7 +55,7 @@ async def search(request: Request, body: bodies.Search) -> Response:
     return await _with_index(request, body, hits, is_long=not are_single(body.query))
 
 
-@router.post("/v1/index/add", response_model=shapes.Added)
+@router.post("/v1/index/add", response_model=reply_types.Added)
 async def add(request: Request, body: bodies.Add) -> Response:
     """Add entries, or replace those with the same ids: all or none. They are on disk when the reply comes."""
 
@@ -66,7 +66,7 @@ async def add(request: Request, body: bodies.Add) -> Response:
     return await _with_index(request, body, added, is_write=True)
 
 
-@router.post("/v1/index/remove", response_model=shapes.Removed)
+@router.post("/v1/index/remove", response_model=reply_types.Removed)
 async def remove(request: Request, body: bodies.Remove) -> Response:
     """Remove entries, and say how many of them there were."""
     return await _with_index(
@@ -74,7 +74,7 @@ async def remove(request: Request, body: bodies.Remove) -> Response:
     )
 
 
-@router.post("/v1/index/clear", response_model=shapes.Removed)
+@router.post("/v1/index/clear", response_model=reply_types.Removed)
 async def clear(request: Request, body: bodies.Clear) -> Response:
     """Remove every entry of a namespace, and say how many there were."""
     return await _with_index(request, body, lambda index: {"removed": index.clear(body.namespace)}, is_write=True)

@@ -7,7 +7,7 @@ import numpy as np
 from fastapi import APIRouter, Request, Response
 
 from treesim.api import Model
-from treesim.server import bodies, shapes
+from treesim.server import bodies, reply_types
 from treesim.server.lanes import Work
 from treesim.server.replies import WORD_FILE
 from treesim.server.routes.common import are_single, as_json, service_of
@@ -20,7 +20,7 @@ def _as_numbers(scores: Any) -> list[float | None]:
     return [None if np.isnan(score) else score for score in np.atleast_1d(scores).tolist()]
 
 
-@router.post("/v1/check", response_model=shapes.Verdict | list[shapes.Verdict])
+@router.post("/v1/check", response_model=reply_types.Verdict | list[reply_types.Verdict])
 async def check(request: Request, body: bodies.Check) -> Response:
     """Whether two texts mean the same. Two lists give a list."""
     work = Work(Model.check, (body.a, body.b), partial(as_json, reasons=body.reasons), are_single(body.a, body.b))
@@ -35,7 +35,7 @@ async def score(request: Request, body: bodies.Score) -> Response:
     return await service_of(request).reply(request, body, work)
 
 
-@router.post("/v1/grade", response_model=list[shapes.Graded])
+@router.post("/v1/grade", response_model=list[reply_types.Graded])
 async def grade(request: Request, body: bodies.Grade) -> Response:
     """Whether each answer is right."""
 
@@ -47,7 +47,7 @@ async def grade(request: Request, body: bodies.Grade) -> Response:
     return await service_of(request).reply(request, body, work)
 
 
-@router.post("/v1/verify", response_model=shapes.Support | list[shapes.Support])
+@router.post("/v1/verify", response_model=reply_types.Support | list[reply_types.Support])
 async def verify(request: Request, body: bodies.Verify) -> Response:
     """Whether an answer is supported by its sources, claim by claim. A list of answers gives a list."""
     arguments = body.answer, body.sources, body.question
@@ -55,7 +55,7 @@ async def verify(request: Request, body: bodies.Verify) -> Response:
     return await service_of(request).reply(request, body, work)
 
 
-@router.post("/v1/diff", response_model=shapes.Changes)
+@router.post("/v1/diff", response_model=reply_types.Changes)
 async def diff(request: Request, body: bodies.Diff) -> Response:
     """What changed in meaning between two versions of a text or a document."""
     return await service_of(request).reply(request, body, Work(compare_versions, (body,), as_json, is_long=True))

@@ -13,7 +13,7 @@ from treesim.documents.splitting import as_seen
 from treesim.jobs.diff.exact.cells import cell_changes
 from treesim.jobs.diff.exact.items import Scopes
 from treesim.jobs.diff.matching.versions import Side, Versions
-from treesim.jobs.diff.wording import Replacement
+from treesim.jobs.diff.plain_text import Replacement
 from treesim.results.verdict import Difference
 
 _BOX = "check box"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from treesim.documents.labels import number_parts
 from treesim.documents.outline import Clause, Outline
 from treesim.jobs.diff.matching.versions import Side, Versions
-from treesim.jobs.diff.wording import Replacement
+from treesim.jobs.diff.plain_text import Replacement
 from treesim.languages.language import Language
 from treesim.results.verdict import Difference, Span
 

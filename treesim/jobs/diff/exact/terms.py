@@ -9,7 +9,7 @@ from treesim.documents.splitting import as_seen
 from treesim.jobs.diff.entries import TERM
 from treesim.jobs.diff.exact.renames import Rename, uses
 from treesim.jobs.diff.excerpts import WHOLE_WORD, whole_word_edits
-from treesim.jobs.diff.wording import with_plain_quotes
+from treesim.jobs.diff.plain_text import with_plain_quotes
 from treesim.languages.spelling import Respelt
 from treesim.results.verdict import Difference, Span
 

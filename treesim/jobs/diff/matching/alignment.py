@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
+from treesim.common.words import word_count
 from treesim.jobs.diff.matching.likeness import Likeness
-from treesim.words import word_count
 
 # These were chosen on argrewrite-dev.
 # How alike two sentences must be: anywhere; in one section or between the same neighbours; alone in their place.

@@ -7,11 +7,11 @@ import re
 from bisect import bisect_left, bisect_right
 from itertools import accumulate, islice
 
+from treesim.common.words import UNSPACED, WORD
 from treesim.documents.document import PDF, Document
 from treesim.documents.splitting import Cut, Sentence, as_seen, split_document
 from treesim.jobs.diff.matching.runs import equal_runs
 from treesim.languages.language import Language
-from treesim.words import UNSPACED, WORD
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[^\s|]")  # the border of a cell is none
 _MAY_START = re.compile(rf"(?<=[\s{UNSPACED}。！？，、；：])|(?=[{UNSPACED}])")

@@ -3,11 +3,11 @@
 import re
 from itertools import product
 
+from treesim.common.words import UNSPACED
 from treesim.documents.document import BORDER, CAPITALS, PDF, WRAP
 from treesim.documents.splitting import as_seen
 from treesim.jobs.diff.matching.versions import Side
-from treesim.jobs.diff.wording import Replacement, replaced
-from treesim.words import UNSPACED
+from treesim.jobs.diff.plain_text import Replacement, replaced
 
 _BREAK = r"[^\S\r\n]*+[\r\n]\s*+"
 _WIDE = rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]"

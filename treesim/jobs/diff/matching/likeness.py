@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from treesim.common.words import WORD
 from treesim.vectors.static import text_vectors
-from treesim.words import WORD
 from treesim.workers.watch import checkpoint
 
 _STEM = 5  # letters

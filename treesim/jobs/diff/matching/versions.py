@@ -11,7 +11,7 @@ from treesim.documents.splitting import Sentence
 from treesim.jobs.diff.matching.alignment import Match, Unit, align
 from treesim.jobs.diff.matching.cuts import cut_alike
 from treesim.jobs.diff.matching.sections import pair_sections
-from treesim.jobs.diff.wording import plainly_set
+from treesim.jobs.diff.plain_text import plainly_set
 from treesim.languages.language import Language
 from treesim.results.verdict import Span
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from treesim.common.notices import printable
 from treesim.jobs.diff.entries import Change
 from treesim.jobs.diff.excerpts import whole_word_edits
 from treesim.jobs.diff.revision import Revision
-from treesim.messages import printable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]|~$#]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from treesim.common.notices import printable
 from treesim.jobs.diff.entries import Change
 from treesim.jobs.diff.revision import Revision
-from treesim.messages import printable
 from treesim.results.marking import marked
 from treesim.results.verdict import reasons
 

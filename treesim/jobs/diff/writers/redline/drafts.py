@@ -8,7 +8,7 @@ import docx
 from docx.shared import Cm, Pt
 
 from treesim.datasets.writing import NOT_IN_XML
-from treesim.documents.building import Builder
+from treesim.documents.builder import Builder
 from treesim.documents.document import CODE_LINE
 from treesim.documents.outline import Clause, Outline
 from treesim.documents.word.file import Element, WordFile, w

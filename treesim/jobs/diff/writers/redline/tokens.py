@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from treesim.documents.document import CAPITALS
-from treesim.documents.fields import PAGE_FIELDS
+from treesim.documents.field_codes import PAGE_FIELDS
 from treesim.documents.word.file import Element, name_of, new_element, w
 from treesim.documents.word.objects import digest_of
 from treesim.documents.word.symbols import equation_text, in_font

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from treesim.documents.building import short_digest
+from treesim.documents.builder import short_digest
 from treesim.documents.pdf.printed import Picture
 
 Rectangle = tuple[float, float, float, float]  # left, bottom, right, top, as the file measures them

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import starmap
 
 from treesim.languages.spelling import without_accents
+from treesim.meaning.checks.unseen_words import unknown_words, unlike_accents
 from treesim.meaning.comparison import Comparison, Edit
-from treesim.meaning.unread import unknown_words, unlike_accents
 from treesim.parsing.reading import Mention, Reading
 
 _PADDING = re.compile(r"(?<!\d)0+(?=\d)")

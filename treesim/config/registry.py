@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from treesim.settings import Settings
+    from treesim.config.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import regex
 
+from treesim.common.words import UNSPACED
 from treesim.languages.spelling import is_latin, without_accents
 from treesim.parsing.reading import Reading
-from treesim.words import UNSPACED
 
 WordPair = tuple[range, range]
 _WORD = rf"[{UNSPACED}]|(?:(?![{UNSPACED}])[\p{{L}}\p{{M}}])+"

@@ -5,6 +5,8 @@ from pkgutil import resolve_name
 
 import numpy as np
 
+from treesim.config.registry import PENALTIES
+from treesim.config.settings import Settings
 from treesim.kernels.aligned.alignment import Alignment, Tables, side_of, unaligned
 from treesim.kernels.aligned.displacement import find_displaced
 from treesim.kernels.aligned.matching import match, self_kernels
@@ -13,8 +15,6 @@ from treesim.kernels.corpus import Pairs, self_pairs
 from treesim.kernels.leaves import Flags, Floats, Integers
 from treesim.kernels.protocol import Parts
 from treesim.kernels.threads import fan_out
-from treesim.registry import PENALTIES
-from treesim.settings import Settings
 
 # Pairs are aligned in runs of this many words, which bounds memory.
 _WORDS_PER_RUN = 1 << 16

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from treesim.common.words import WORD
 from treesim.languages.language import Language
-from treesim.words import WORD
 
 Encode = Callable[..., Any]
 # Entailment models learn from single sentences, and overlook one changed word in a paragraph.

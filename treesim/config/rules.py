@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import treesim
-from treesim.hashing import digest, sha256
+from treesim.common.hashing import digest, sha256
 
 CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
@@ -20,7 +20,7 @@ _CLAIMS = ("verify",)
 @dataclass(frozen=True)
 class Rule:
     name: str
-    # `module:function` in meaning/rules/, or `package.module:function` in meaning/. It reads a `Comparison` and yields
+    # `module:function` in meaning/checks/, or `package.module:function` in meaning/. It reads a `Comparison` and yields
     # each `Edit` that it objects to.
     code: str
     kind: str  # of the difference; if empty, the edit's words tell
@@ -31,7 +31,7 @@ class Rule:
 
     @property
     def function(self) -> str:
-        return f"treesim.meaning.{self.code}" if "." in self.code else f"treesim.meaning.rules.{self.code}"
+        return f"treesim.meaning.{self.code}" if "." in self.code else f"treesim.meaning.checks.{self.code}"
 
     @property
     def reads_translations(self) -> bool:

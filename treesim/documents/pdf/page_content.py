@@ -7,9 +7,9 @@ from typing import Any
 import pypdfium2
 
 from treesim.documents.document import LOWERED, RAISED
+from treesim.documents.pdf.drawings import shapes_of
 from treesim.documents.pdf.glyphs import Glyphs, Link, turned
 from treesim.documents.pdf.printed import Box, Page, Phrase, Word, text_of
-from treesim.documents.pdf.shapes import shapes_of
 from treesim.workers.watch import tracked
 
 # Gaps between words, in sizes of their font: one that is always wide, one that may be, and one that a cell may have.

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from treesim.documents.building import Look
+from treesim.documents.builder import Look
 from treesim.documents.document import FIELD, VALUE
 
 PAGE_FIELDS = ("PAGE", "PAGEREF", "NUMPAGES", "SECTIONPAGES")

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treesim.config.resources import Resource
+from treesim.judge.entailment.windows import passages
+from treesim.judge.networks import label_places
 from treesim.languages import language_named
-from treesim.meaning.models import label_places
-from treesim.meaning.passages import passages
 from treesim.neural.network import load_network
 
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.judge.opinions import Opinion
-from treesim.kernels.aligned.links import aligned_texts
-from treesim.kernels.aligned.parts import aligned_parts, exponents, shared_content
+from treesim.kernels.aligned.aligned_texts import aligned_texts
+from treesim.kernels.aligned.measures import aligned_parts, exponents, shared_content
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.judged import sigmoid
 from treesim.kernels.leaves import Floats
@@ -18,7 +19,6 @@ from treesim.kernels.shard import Shard
 from treesim.meaning.comparison import AlignedPair, Edit
 from treesim.meaning.evidence import IS_CLOSE, SETTLED, Evidence, Finding, apply_rules
 from treesim.parsing.reading import Reading
-from treesim.settings import Settings
 
 _TYPICALLY_SHARED = 0.8
 _UNRELATED_BELOW = 0.3

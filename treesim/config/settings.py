@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
-from treesim.errors import InputError, unknown
-from treesim.options import Option
-from treesim.profiles import DEFAULT_NLI, profile_settings
-from treesim.registry import (
+from treesim.config.options import Option
+from treesim.config.profiles import DEFAULT_NLI, profile_settings
+from treesim.config.registry import (
     DEFAULT_LANGUAGE,
     DETECTED,
     ENGLISH_FIRST,
@@ -17,7 +16,8 @@ from treesim.registry import (
     PENALTIES,
     KernelEntry,
 )
-from treesim.rule_table import RULES
+from treesim.config.rules import RULES
+from treesim.errors import InputError, unknown
 
 T = TypeVar("T")
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treesim.config.settings import Settings
 from treesim.kernels.aligned.alignment import Side
-from treesim.kernels.aligned.parts import align, findings, ordered_runs
+from treesim.kernels.aligned.measures import align, findings, ordered_runs
 from treesim.kernels.corpus import Pairs
 from treesim.kernels.leaves import Floats, Rows
-from treesim.settings import Settings
 from treesim.trees.forest import NONE
 
 

@@ -6,15 +6,15 @@ The exact checks' findings come first. The trees give the other edits, and the j
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from treesim.config.rules import CONFLICT
 from treesim.languages.spelling import Respelt
 from treesim.meaning.comparison import AlignedPair, Edit, Link
-from treesim.meaning.edit_kinds import kind_of
-from treesim.meaning.edits import LONGEST, find_edits, other_scopes
 from treesim.meaning.evidence import Finding
+from treesim.meaning.reasons.edit_kinds import kind_of
+from treesim.meaning.reasons.edits import LONGEST, find_edits, other_scopes
 from treesim.parsing.parse import Parse
 from treesim.parsing.reading import Reading
 from treesim.results.verdict import Difference
-from treesim.rule_table import CONFLICT
 
 _MOST_LISTED = 5
 _NO_FAULT = -20.0  # log-odds, of a word that the judge does not blame

@@ -9,7 +9,6 @@ from treesim.documents.labels import item_numbers
 from treesim.errors import InputError
 from treesim.jobs.arguments import warn_about
 from treesim.jobs.check import check_pairs
-from treesim.jobs.diff.changes import Diff
 from treesim.jobs.diff.entries import RELINKED, RENAMED, RENUMBERED, RESTYLED, Change
 from treesim.jobs.diff.exact.links import Links
 from treesim.jobs.diff.exact.marks import Findings, not_prose
@@ -18,10 +17,11 @@ from treesim.jobs.diff.exact.renames import Rename, is_of_defined_term, renamed,
 from treesim.jobs.diff.exact.terms import term_changes
 from treesim.jobs.diff.matching.equality import has_equal_words, joints
 from treesim.jobs.diff.matching.versions import Side, Versions
+from treesim.jobs.diff.plain_text import Replacement, plainly_set, replaced
 from treesim.jobs.diff.reasons import Edited, reasons_for
-from treesim.jobs.diff.wording import Replacement, plainly_set, replaced
+from treesim.jobs.diff.result import Diff
+from treesim.judge.networks import require_verdicts
 from treesim.languages.spelling import Respelt, tidy
-from treesim.meaning.models import require_verdicts
 from treesim.results.verdict import Difference, Span
 from treesim.workers.watch import begin, tracked
 

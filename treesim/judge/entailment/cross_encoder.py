@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from treesim.config.resources import Resource
+from treesim.judge.entailment.classifier import Query, judge_batch
 from treesim.kernels.leaves import Floats
-from treesim.meaning.classifier import Query, judge_batch
 from treesim.neural.network import by_length
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.batches import Schedule, cached_batches

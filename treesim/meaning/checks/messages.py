@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, zip_longest
 
+from treesim.common.words import WORD
 from treesim.languages.placeholders import Placeholder
 from treesim.languages.spelling import is_punctuation
 from treesim.meaning.comparison import Comparison, Edit
 from treesim.parsing.reading import Reading
-from treesim.words import WORD
 
 _QUESTION_MARKS, _FULL_STOPS = frozenset("?؟"), frozenset(".。।")
 

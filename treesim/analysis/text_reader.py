@@ -8,11 +8,11 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from treesim.config.resources import Resource
+from treesim.config.settings import Settings
 from treesim.parsing.models import choose_parser
 from treesim.parsing.parse import Parse, Text
 from treesim.parsing.parse_texts import parse_texts
 from treesim.parsing.reading import Reading
-from treesim.settings import Settings
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.pool import Workers
 

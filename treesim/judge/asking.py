@@ -8,10 +8,10 @@ import msgspec
 
 from treesim.config.judges import read_card
 from treesim.config.resources import Resource
+from treesim.judge.entailment.cross_encoder import CrossEncoder
 from treesim.judge.opinions import Opinion, Question, judge_batch
 from treesim.judge.parts import TextPair
 from treesim.kernels.leaves import Floats
-from treesim.meaning.entailment import CrossEncoder
 from treesim.neural.network import by_length
 from treesim.storage.sentence_cache import SentenceCache
 from treesim.workers.batches import Schedule, cached_batches

@@ -4,13 +4,13 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+from treesim.common.hashing import sha256
 from treesim.config.judges import adapter_file, card_of
+from treesim.config.profiles import known_model
 from treesim.config.resources import Resource
+from treesim.config.settings import NO_JUDGE, Settings
 from treesim.errors import InputError, UnavailableError
-from treesim.hashing import sha256
 from treesim.neural.hub import fetch_model, revision_of
-from treesim.profiles import known_model
-from treesim.settings import NO_JUDGE, Settings
 
 
 def fetch_cross_encoder(settings: Settings, setting: str, may_download: bool = True) -> Resource:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from treesim.hashing import sha256
+from treesim.common.hashing import sha256
 from treesim_configs import shipped
 
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-xsmall"

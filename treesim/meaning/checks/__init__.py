@@ -1,0 +1,1 @@
+"""The rules' code. Each has a row in `treesim.config.rules.RULES`."""

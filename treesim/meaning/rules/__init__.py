@@ -1,1 +1,0 @@
-"""The rules' code. Each has a row in `treesim.rule_table.RULES`."""
