@@ -14,6 +14,7 @@ from treesim.config.settings import Settings
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted((DOCS / "guides").glob("*.md"))]
+OF_A_REPORT = ("reports/", "scores/", "tables/")
 LARGE_MODELS = {"languages.md": pytest.mark.full}
 # A `text` block right below an `sh`, `python` or `js` block is its output. `pycon` blocks are doctests.
 EXAMPLE = re.compile(r"^```(sh|python|js|pycon)\n((?s:.*?))^```\n(?:\n```text\n((?s:.*?))^```)?", re.MULTILINE)
@@ -109,3 +110,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_architecture_page_names_only_files_code_and_tests_that_exist():
+    names = set(re.findall(r"`([\w./]+)`", (DOCS / "architecture.md").read_text()))
+    paths = {name for name in names if name.endswith((".py", ".toml", "/")) and not name.startswith(OF_A_REPORT)}
+    assert [path for path in paths if not ((ROOT / path).exists() or (ROOT / "treesim" / path).exists())] == []
+    files = [file for folder in ("treesim", "tasks", "pipeline", "tests") for file in (ROOT / folder).rglob("*.py")]
+    words = {word for file in files for word in re.findall(r"\w+", file.read_text("utf-8"))}
+    assert {word for name in names - paths if "/" not in name for word in name.split(".")} - words == set()

@@ -16,7 +16,7 @@ RECORDS = st.dictionaries(st.text("xyz", min_size=1), VALUES, min_size=1)
 
 
 @given(RECORDS, st.sampled_from(["{}", "```json\n{}\n```", "Here it is [1]: {} Anything else?"]))
-def test_a_record_equals_itself_in_any_order_and_dress_and_misses_any_key(record, frame):
+def test_a_record_equals_itself_in_any_order_and_frame_and_misses_any_key(record, frame):
     def compared(answer):
         return compare_fields(json.dumps(record), frame.format(json.dumps(answer, indent=1, ensure_ascii=False)))
 

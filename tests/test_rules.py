@@ -86,3 +86,16 @@ def test_the_report_measures_each_rule_on_the_labels_that_the_api_gives(model, w
     assert table["inclusive-bound"]["precision"] == "1.000"
     verdicts = treesim.load(workspace.path / "lax.toml").check(*list(zip(*rows))[:2])
     assert workspace.results["check: lax", "pairs.csv", "yes_rate"] == np.mean(list(map(bool, verdicts))) == 0.25
+
+
+def test_the_digest_follows_every_module_but_those_that_only_show(tmp_path, monkeypatch):
+    monkeypatch.setattr(treesim, "__file__", str(tmp_path / "__init__.py"))
+
+    def digest_with(name):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text("LIMIT = 1")
+        return rules_digest.__wrapped__()
+
+    digests = list(map(digest_with, ["meaning/verify/exact.py", "datasets/transcripts.py", "config/judges.py"]))
+    assert len(set(digests)) == 3
+    assert digest_with("cli/verify.py") == digests[-1]

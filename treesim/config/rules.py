@@ -9,8 +9,8 @@ from treesim.common.hashing import digest, sha256
 
 CONFLICT = "conflict"  # the texts are different; but in a freely reworded pair it is a doubt
 DOUBT = "doubt"  # they are not called the same
-# Whole packages, so that no module that has a say in a verdict can be forgotten.
-_DECIDING_PACKAGES = ("jobs", "meaning", "judge", "parsing", "languages", "documents")
+# All other code is digested, so that no module that has a say in a verdict can be forgotten.
+_ONLY_SHOWING = ("cli", "server", "reporting")
 _IN_ANY_LANGUAGE = ("values:", "messages:", "tables:")
 _PAIRS = ("check", "diff", "lookup")
 _ANSWERS = ("grade",)
@@ -83,5 +83,5 @@ RULES = (
 def rules_digest() -> str:
     """Of the table and of the code that its rules run on, for the keys of all that they decide."""
     library = Path(treesim.__file__).parent
-    sources = sorted(path for package in _DECIDING_PACKAGES for path in (library / package).rglob("*.py"))
+    sources = sorted(path for path in library.rglob("*.py") if path.relative_to(library).parts[0] not in _ONLY_SHOWING)
     return digest([list(map(astuple, RULES)), list(map(sha256, sources))])

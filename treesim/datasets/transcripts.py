@@ -38,7 +38,9 @@ def answer_and_chat(answer: Any, question: Any) -> tuple[Any, Any]:
 
 def turns_of(question: str) -> list[Turn]:
     """Of a text or a chat. The last is the user's."""
-    return _leading_up(question) or [Turn(True, question)] * bool(question.strip())
+    if not question.strip():
+        return []
+    return _leading_up(question) or [Turn(True, question)]
 
 
 def last_question(question: str) -> str:

@@ -52,8 +52,10 @@ def require_verdicts(settings: Settings) -> str:
         raise InputError(
             f"Verdicts need the aligned scorer, not {settings.kernel}. Use `default`, `fast` or `careful`."
         )
+    if settings.judge != NO_JUDGE:
+        return ""
     advice = f"To train one, run `luigi --module pipeline Train --model default --nli {settings.nli}`."
-    return f"{settings.nli} has no judge, so verdicts rest on its own odds. {advice}" * (settings.judge == NO_JUDGE)
+    return f"{settings.nli} has no judge, so verdicts rest on its own odds. {advice}"
 
 
 def label_places(model: Resource) -> tuple[int, int | None]:

@@ -1,1 +1,1 @@
-"""Whether two texts mean the same: the entailment model, verdicts, differences and grades."""
+"""From what the judge, the trees and the exact checks find, to a label and its reasons."""

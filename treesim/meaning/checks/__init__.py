@@ -1,1 +1,1 @@
-"""The rules' code. Each has a row in `treesim.config.rules.RULES`."""
+"""The exact checks of pairs. Each has a row in `treesim.config.rules.RULES`."""

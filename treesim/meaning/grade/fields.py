@@ -90,7 +90,8 @@ def _compared_texts(name: str, wanted: str, given: str) -> Iterator[Difference |
 
 def _changed(name: str, wanted: Any, given: Any) -> Difference:
     is_number = {type(wanted), type(given)} <= {int, float}
-    where, old, new = f"in the field {name}, " * bool(name), _shown(wanted), _shown(given)
+    where = f"in the field {name}, " if name else ""
+    old, new = _shown(wanted), _shown(given)
     return Difference("quantity" if is_number else "other", f"{where}{old} became {new}", old, new)
 
 

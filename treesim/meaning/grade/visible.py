@@ -1,4 +1,4 @@
-"""An answer without what its reader is not meant to take as said: reasoning, what it takes back, and LaTeX's dress.
+"""An answer without what its reader is not meant to take as said: reasoning, what it takes back, and LaTeX's markup.
 
 What is left out is overwritten with characters that `tidy` drops, so offsets still point into the text as it was given.
 """

@@ -62,7 +62,9 @@ def _letters(text: str) -> str:
 
 def misquoted(answer: str, given: Given) -> Iterator[Objection]:
     """Case and punctuation aside. The strings of JSON are no quotations."""
-    for found in () if answer.lstrip().startswith(("{", '["', "[{")) else _QUOTED.finditer(answer):
+    if answer.lstrip().startswith(("{", '["', "[{")):
+        return
+    for found in _QUOTED.finditer(answer):
         words = found["words"] or ""
         is_quotation = word_count(tidy(words)) >= _SHORTEST_QUOTATION
         if is_quotation and not all(_letters(piece) in given.letters for piece in _LEFT_OUT.split(words)):

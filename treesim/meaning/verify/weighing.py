@@ -86,6 +86,8 @@ def weigh_answers(
 def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
     turns = turns_of(answer.question)
     statements = statements_of(answer.text, turns, library)
+    if not statements:
+        return []
     citations = citations_of(answer.text, [each.passage.span for each in statements], answer.sources)
     weighed = []
     for statement, its_citations in zip(statements, citations):
@@ -99,7 +101,7 @@ def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
             each.cited_pair = for_support(statement, evidence_for(statement, library, among), turns, library)
         weighed.append(each)
     given, order = Given(answer.sources, library, turns), out_of_order(statements, [x.found for x in weighed], library)
-    for objection in [*misquoted(answer.text, given), *unknown_names(answer.text, given), *order] if weighed else ():
+    for objection in [*misquoted(answer.text, given), *unknown_names(answer.text, given), *order]:
         assert objection.span
         started = [each for each in weighed if each.statement.passage.span[0] <= objection.span[0]]
         (started[-1] if started else weighed[0]).objections.append(objection)
