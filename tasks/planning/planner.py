@@ -71,7 +71,7 @@ class Request:
 
     def resolved_models(self, defaults: Sequence[str]) -> dict[str, Settings]:
         """A config that `extends` a preset, or stands alone, is a model. Any other changes the named ones."""
-        names, changes = list(self.models), {}
+        names, changes = list(self.models), dict[str, Any]()
         if self.config:
             not_applied = load_model(self.config).not_applied  # so that a mistake in it is blamed on it
             table = {"extends": ""} if saved_file(Path(self.config)) else read_config(Path(self.config))[0]

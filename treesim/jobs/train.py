@@ -80,7 +80,7 @@ def trained_halves(
     """Of each row's examples: for each half its adapter, the network with that, and the rows that it has not seen."""
     for number, is_trained_on in enumerate((in_first, ~in_first), 1):
         notify(f"Training on half {number} of 2: {is_trained_on.sum():,} rows.")
-        chosen = [example for row in np.flatnonzero(is_trained_on) for example in examples[row]]
+        chosen = [example for row in np.flatnonzero(is_trained_on).tolist() for example in examples[row]]
         adapter = adapted(base, chosen, own_schedule(), tools.workers.count)
         yield adapter, network_with(base, adapter), ~is_trained_on
 
@@ -108,7 +108,7 @@ def _judge_anew(
     tools: Toolkit, network: Network, examples: Sequence[Example], cases: list[Evidence], rows: Flags
 ) -> None:
     """Put this network's odds into those of the cases. Texts that are spelt alike need none."""
-    asked = [row for row in np.flatnonzero(rows) if examples[row].a != examples[row].b]
+    asked = [row for row in np.flatnonzero(rows).tolist() if examples[row].a != examples[row].b]
     questions = [Question(examples[row].a, examples[row].b, "same", tools.settings.language_code) for row in asked]
     for row, opinion in zip(asked, opinions_of(network, questions)):
         cases[row] = cases[row]._replace(measures={**cases[row].measures, "judge": opinion.odds})

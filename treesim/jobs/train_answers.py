@@ -88,7 +88,7 @@ def train_on_answers(
     in_first, adapters = np.array(halves([answer.group for answer in answers], own_schedule().seed)), []
     for adapter, network, unseen in trained_halves(tools, base, examples, in_first):
         adapters.append(adapter)
-        for row in np.flatnonzero(unseen & is_judged):
+        for row in np.flatnonzero(unseen & is_judged).tolist():
             odds[row] = _weakest_odds(network, answers[row], task, settings.language_code)
 
     held_out = np.where(in_first, chances(fitted(~in_first)), chances(fitted(in_first)))

@@ -26,7 +26,8 @@ class LowRank(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         rows = states.reshape(-1, states.shape[-1])
-        return torch.addmm(self.frozen(rows), rows @ self.down.T, self.up.T).unflatten(0, states.shape[:-1])
+        adapted: Tensor = torch.addmm(self.frozen(rows), rows @ self.down.T, self.up.T).unflatten(0, states.shape[:-1])
+        return adapted
 
 
 class TorchJudge(nn.Module):
@@ -99,7 +100,8 @@ class TorchJudge(nn.Module):
 
     def _attended(self, attention: Any, states: Tensor, distances: Tensor, padding: Tensor) -> Tensor:
         def by_head(projected: Tensor) -> Tensor:
-            return projected.unflatten(-1, (self.config.num_attention_heads, -1)).transpose(-2, -3)
+            heads: Tensor = projected.unflatten(-1, (self.config.num_attention_heads, -1))
+            return heads.transpose(-2, -3)
 
         queries, keys = by_head(attention.query_proj(states)), by_head(attention.key_proj(states))
         to_distances = _by_token(queries @ by_head(attention.key_proj(distances.flip(0))).mT)
@@ -111,7 +113,8 @@ class TorchJudge(nn.Module):
 def _by_token(scores: Tensor) -> Tensor:
     """From token × distance to token × token. Read with rows that are one shorter, the distances line up."""
     length = scores.shape[-2]
-    return scores.flatten(-2)[..., length - 1 : -1].unflatten(-1, (length, -1))[..., :length]
+    shifted: Tensor = scores.flatten(-2)[..., length - 1 : -1].unflatten(-1, (length, -1))
+    return shifted[..., :length]
 
 
 def _head_like(base: Any) -> nn.Linear:

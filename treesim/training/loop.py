@@ -72,7 +72,7 @@ def train_adapter(
 def _has_bfloat16(device: torch.device) -> bool:
     """Where the hardware computes in it, it is up to three times as fast. Elsewhere it is far slower."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
@@ -83,8 +83,9 @@ def _lesson(example: Example, encoded: Input) -> _Lesson:
         for place, flag in zip(encoded.places, encoded.flags)
     ]
     allowed = [_TURNED.get(name, name) if encoded.is_turned else name for name in example.relations] or RELATIONS
-    tensors = map(torch.tensor, (encoded.ids, encoded.flags, faults))
-    return _Lesson(*tensors, TASKS.index(example.task), example.label, [name in allowed for name in RELATIONS])  # type: ignore[call-arg]
+    ids, flags, targets = map(torch.tensor, (encoded.ids, encoded.flags, faults))
+    is_allowed = [name in allowed for name in RELATIONS]
+    return _Lesson(ids, flags, targets, TASKS.index(example.task), example.label, is_allowed)
 
 
 def _batches(lessons: Sequence[_Lesson], schedule: Schedule) -> list[list[_Lesson]]:

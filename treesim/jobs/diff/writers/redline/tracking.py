@@ -112,7 +112,7 @@ class Tracker:
     def _compare_tables(self, old: Element | None, new: Element) -> None:
         ours, theirs = [] if old is None else list(children_named(old, "tr")), list(children_named(new, "tr"))
         keys = [_row_key(row, self._old) for row in ours], [_row_key(row, self._new) for row in theirs]
-        waiting = []
+        waiting: list[Element] = []
         for is_same, old_parts, new_parts in stretches(ours, theirs, *keys):
             if not is_same:
                 waiting += map(self._deleted_row, old_parts)
