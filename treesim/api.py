@@ -30,7 +30,7 @@ from treesim.jobs.arguments import (
 )
 from treesim.jobs.calibrate import calibrated, chances_of
 from treesim.jobs.check import check_pairs
-from treesim.jobs.diff.compare import compare_documents
+from treesim.jobs.diff.comparing import compare_documents
 from treesim.jobs.diff.result import Diff
 from treesim.jobs.grade import grade_answers
 from treesim.jobs.routing import by_language, corpus_tools, picked

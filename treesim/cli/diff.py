@@ -9,7 +9,7 @@ from pathlib import Path
 from treesim.cli.shared import load_model, write_page
 from treesim.common.notices import progress
 from treesim.documents.loading import read_document
-from treesim.jobs.diff.compare import compare_documents
+from treesim.jobs.diff.comparing import compare_documents
 from treesim.storage.outputs import write_document
 
 

@@ -10,7 +10,7 @@ from treesim.api import Model
 from treesim.documents.document import Document
 from treesim.documents.loading import document_of
 from treesim.documents.strings import DocumentText
-from treesim.jobs.diff.compare import compare_documents
+from treesim.jobs.diff.comparing import compare_documents
 from treesim.jobs.diff.result import Diff
 from treesim.results.support import Support
 from treesim.server import bodies
