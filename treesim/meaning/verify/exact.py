@@ -24,7 +24,6 @@ _PLACEHOLDER = re.compile(r"<[^<>\n]*>|\{\w+\}|(?i:\b(?:your|my)[\w-]*)|\b\w+(?=
 _ADDRESS = re.compile(r"https?://[\w.-]*\w(?:/[\w./-]*\w)?|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _IDENTIFIER = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*|\b[a-zA-Z][a-zA-Z\d]*_\w+|\b[a-z]+[A-Z]\w+", re.ASCII)
 _ONE_NAME = re.compile(r"`(/?[a-zA-Z][\w./-]*\w)`", re.ASCII)
-_SAME_STEP = 0.5  # the share of a step's words that the source's has, if it is that step
 
 
 class Objection(NamedTuple):
@@ -93,7 +92,7 @@ def out_of_order(statements: Sequence[Statement], evidence: Sequence[Found], lib
         step = statement.passage.step
         if step < last_step:  # another list begins
             last = None
-        if step and step != last_step and found.share >= _SAME_STEP:
+        if step and step != last_step and found.shown:
             place = library.places[found.shown[0]]
             is_same_list = last and (last.source, last.passage.context) == (place.source, place.passage.context)
             if last and is_same_list and 0 < place.passage.step < last.passage.step and place < last:

@@ -26,12 +26,14 @@ from treesim.meaning.verify.exact import (
     unknown_names,
 )
 from treesim.meaning.verify.library import Found, Library
+from treesim.meaning.verify.neighbours import without_neighbours
 from treesim.meaning.verify.statements import Statement, evidence_for, for_support, statements_of
 from treesim.parsing.reading import Reading
 
 Read = Callable[[list[str]], list[Reading]]
 # Of many claims one is likely to look weak by chance, so each gains log-odds; but never enough to hide an invention.
 _SLACK, _MOST_CLAIMS = 0.5, 16
+_TIMES_AS_SURE = 2  # in log-odds, that it claims nothing as that it is unsupported
 _MISCITED_BELOW = -1.0  # the log-odds that the cited sources alone support it
 
 
@@ -91,7 +93,7 @@ def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
     citations = citations_of(answer.text, [each.passage.span for each in statements], answer.sources)
     weighed = []
     for statement, its_citations in zip(statements, citations):
-        found = evidence_for(statement, library)
+        found = without_neighbours(evidence_for(statement, library), statement.text, library)
         each = Weighed(statement, found, for_support(statement, found, turns, library), its_citations)
         cited = {source for citation in its_citations for source in citation.sources}
         if absent := [c for c in its_citations if max(c.sources, default=0) >= len(answer.sources)]:
@@ -124,11 +126,11 @@ def _compare_values(statements: Sequence[tuple[Weighed, Library]], read: Read) -
 
 
 def _find_small_talk(statements: Sequence[Weighed], judge: Judge) -> None:
-    """A statement is let off only if the judge is surer that it claims nothing than that it is unsupported."""
+    """A statement is let off only if the judge is far surer that it claims nothing than that it is unsupported."""
     asked = [each for each in statements if each.statement.passage.kind not in (CODE, VALUE)]
     if judge.has_learnt("claims"):
         for each, opinion in zip(asked, judge.opinions([each.statement.for_claims for each in asked], "claims")):
-            each.is_claim = opinion.odds >= (min(0, each.opinion.odds) if each.found.read else 0)
+            each.is_claim = opinion.odds >= (min(0, _TIMES_AS_SURE * each.opinion.odds) if each.found.read else 0)
 
 
 def _check_citations(claims: Sequence[Weighed], judge: Judge) -> None:
