@@ -69,15 +69,20 @@ def test_other_languages_are_graded_without_a_warning(model, multilingual):
 @pytest.mark.parametrize(
     ("question", "reference", "answer", "reason"),
     [
-        ("Who wrote Emma?", "Jane Austen", "Charles Dickens did.", "the answer does not say Jane Austen"),
+        ("Who wrote Emma?", "Jane Austen", "Charles Dickens did.", "the answer does not say “Jane Austen”"),
         ("Who wrote Emma?", "Jane Austen", "Sorry, I do not know.", "the answer declines"),
         (
             "Who wrote Emma?",
             "Austen",
             "Dickens, not Austen.",
-            "the answer mentions Austen, but does not give it as the answer",
+            "the answer mentions “Austen”, but does not give it as the answer",
         ),
-        ("What do I need?", "a pen, a ruler and a compass", "A pen and a ruler.", "the answer does not say a compass"),
+        (
+            "What do I need?",
+            "a pen, a ruler and a compass",
+            "A pen and a ruler.",
+            "the answer does not say “a compass”",
+        ),
         ("When do I take it?", "Take it before meals.", "Hello! Take it after meals.", "before became after"),
     ],
 )
@@ -169,3 +174,9 @@ def test_the_pipeline_reports_agreement_and_watches_a_pass_rate(model, workspace
     output = workspace.luigi("DailyEvaluation", "--corpus", "corpus", "--fail-below", 0.8, succeeds=False)
     assert "grade on nightly.csv is 0.5000, below --fail-below 0.8" in output
     assert workspace.results["grade", "labelled.jsonl", "agreement"] == 1
+
+
+def test_a_reference_in_capitals_is_graded_like_any_other(model):
+    answers, questions = ["Baku is the largest."] * 2, ["Which is the largest city on the Caspian Sea?"] * 2
+    shouted, plain = model.grade(answers, ["BAKU", "Baku"], questions)
+    assert shouted.passed and shouted.probability == plain.probability

@@ -112,12 +112,12 @@ def _judges_reasons(tools: Toolkit, wanted: Written, given: Written, candidate: 
 
     closest = max(language.sentence_spans(seen), key=share_in, default=(0, len(seen)))
     start, end = given.spelt.origin(*closest)
-    message = f"the answer does not say {reference}"
+    message = f"the answer does not say “{reference}”"
     absent = Difference("omitted", message, wanted.text, given.text[start:end], (0, len(wanted.text)), (start, end))
     if candidate.declines_at(closest[0]):
         return [replace(absent, message="the answer declines")]
     if f" {' '.join(words_of(candidate.a.text))} " in f" {' '.join(words_of(seen))} ":
-        message = f"the answer mentions {reference}, but does not give it as the answer"
+        message = f"the answer mentions “{reference}”, but does not give it as the answer"
         return [replace(absent, kind="negation", message=message)]
     if not _is_sentence(wanted.parse):
         return _missing_items(wanted, candidate, absent) or [absent]
@@ -141,4 +141,4 @@ def _missing_items(wanted: Written, candidate: Candidate, absent: Difference) ->
     ]
     if len(missing) == len(items):
         return []
-    return [replace(absent, message=f"the answer does not say {item}", a=item, span_a=span) for item, span in missing]
+    return [replace(absent, message=f"the answer does not say “{item}”", a=item, span_a=span) for item, span in missing]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from treesim.common.words import WORD
 from treesim.judge.parts import TextPair
 from treesim.languages.answer_cues import NO_CUES
 from treesim.meaning.checks.unseen_words import unknown_words, unlike_accents
@@ -14,6 +15,8 @@ from treesim.meaning.grade.final_figure import arrived_at
 from treesim.meaning.grade.prompt import judged_pairs
 from treesim.meaning.mentions import Matched, match_mentions, spelt_like
 from treesim.parsing.reading import Mention, Reading
+
+_LONGEST_SYMBOL = 2  # letters
 
 
 class Candidate(Comparison):
@@ -71,7 +74,14 @@ class Candidate(Comparison):
         if self.result and self.result.is_right:
             answer = self.b.text[: self.result.start] + reference + self.b.text[self.result.end :]
         reference = option_in_words(reference, answer, self.question.text, self.cues)
-        return judged_pairs(self.question.text, reference, answer, self.b.language)
+        return judged_pairs(self.question.text, _cased_like(reference, answer), answer, self.b.language)
+
+
+def _cased_like(reference: str, answer: str) -> str:
+    """To the judge "BAKU" and "Baku" are different tokens. In a short word, such as "mW", the case may count."""
+    written = set(WORD.findall(answer))
+    spellings = {word.lower(): word for word in sorted(written) if len(word) > _LONGEST_SYMBOL}
+    return WORD.sub(lambda word: word[0] if word[0] in written else spellings.get(word[0].lower(), word[0]), reference)
 
 
 def other_choice(candidate: Candidate) -> Iterator[Edit]:
