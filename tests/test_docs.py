@@ -13,7 +13,8 @@ from support import BIN, ROOT, Server, lacking
 from treesim.config.settings import Settings
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "configuration.md", *sorted((DOCS / "guides").glob("*.md"))]
+GUIDES = sorted((DOCS / "guides").glob("*.md"))
+PAGES = [ROOT / "README.md", DOCS / "api.md", DOCS / "architecture.md", DOCS / "configuration.md", *GUIDES]
 OF_A_REPORT = ("reports/", "scores/", "tables/")
 LARGE_MODELS = {"languages.md": pytest.mark.full}
 # A `text` block right below an `sh`, `python` or `js` block is its output. `pycon` blocks are doctests.
