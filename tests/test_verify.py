@@ -210,6 +210,21 @@ def test_the_user_is_believed_of_their_own_case_and_nobody_else_is(model):
     assert not model.verify("Refunds take 50 days.", "Shipping is free.", "Refunds take 50 days, right?")
 
 
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        (
+            "The Dune tent costs $260.",
+            "| Tent | Weight | Price |\n|-|-|-|\n| Dune | 2 kg | $190 |\n| Crag | 3 kg | $260 |",
+        ),
+        ("The Slate card costs $260.", "# Slate card\n\nIt costs $190.\n\n# Onyx card\n\nIt costs $260."),
+    ],
+)
+def test_a_neighbours_value_is_no_evidence(model, claim, source):
+    (found,) = model.verify(claim, source).faults
+    assert "$190" in found.evidence[0].text and not any("$260" in each.text for each in found.evidence)
+
+
 def test_a_file_keeps_its_headings(model, tmp_path):
     document = docx.Document()
     for plan, price in (("Basic", 8), ("Pro", 21)):

@@ -22,9 +22,9 @@ from treesim.judge.asking import Judge
 from treesim.languages import language_named
 from treesim.meaning.decide import decide
 from treesim.meaning.verify.library import Embed, Library
-from treesim.meaning.verify.reasons import differences_of
+from treesim.meaning.verify.reasons import explained
 from treesim.meaning.verify.weighing import Answer, Read, Weighed, weigh_answers
-from treesim.results.claim import CONTRADICTED, MISCITED, SUPPORTED, UNSUPPORTED, Claim, Excerpt
+from treesim.results.claim import CONTRADICTED, MISCITED, SUPPORTED, UNSUPPORTED, Claim
 from treesim.results.support import Support
 from treesim.results.verdict import SAME, Difference
 from treesim.vectors.contextual import sentence_vectors
@@ -108,19 +108,15 @@ def _support(answer: Answer, statements: Sequence[Weighed], library: Library, pr
 
 def _claim(claim: Weighed, answer: Answer, library: Library, profile: Profile) -> Claim:
     evidence, span = claim.evidence, claim.statement.passage.span
-    label, probability, relation = decide(evidence, profile)
+    label, probability, _ = decide(evidence, profile)
     is_doubted = decide(evidence._replace(findings=[]), profile).label != SAME
+    differences, excerpts = explained(claim, answer, library, is_doubted)
     if label == SAME:
         status = SUPPORTED
     elif not is_doubted and all(objection.rule == CITATION_RULE for objection in claim.objections):
         status = MISCITED
+    elif evidence.has_conflict or (is_doubted and excerpts and claim.opinion.relation == "contradicts"):
+        status = CONTRADICTED
     else:
-        status = CONTRADICTED if evidence.has_conflict or (is_doubted and relation == "contradicts") else UNSUPPORTED
-    # The judge may find support in a passage that has none of the claim's words.
-    shown = [library.places[place] for place in claim.found.shown or ([] if is_doubted else claim.found.closest)]
-    excerpts = [
-        Excerpt(source, each.span, answer.sources[source][slice(*each.span)], each.in_context) for source, each in shown
-    ]
-    best = excerpts[0] if excerpts else None
-    differences = differences_of(claim, answer.text, best, is_doubted, library.language.stop_words)
+        status = UNSUPPORTED
     return Claim(answer.text[slice(*span)], span, claim.statement.text, status, probability, differences, excerpts)

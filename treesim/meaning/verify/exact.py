@@ -60,12 +60,12 @@ def _letters(text: str) -> str:
 
 
 def misquoted(answer: str, given: Given) -> Iterator[Objection]:
-    """Case and punctuation aside. The strings of JSON are no quotations."""
+    """Case and punctuation aside. The strings of JSON are no quotations, nor is the question when it is restated."""
     if answer.lstrip().startswith(("{", '["', "[{")):
         return
     for found in _QUOTED.finditer(answer):
         words = found["words"] or ""
-        is_quotation = word_count(tidy(words)) >= _SHORTEST_QUOTATION
+        is_quotation = word_count(tidy(words)) >= _SHORTEST_QUOTATION and not words.endswith("?")
         if is_quotation and not all(_letters(piece) in given.letters for piece in _LEFT_OUT.split(words)):
             yield Objection(QUOTATION_RULE, words, found.span("words"))
 

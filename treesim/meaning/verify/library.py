@@ -26,7 +26,9 @@ _CANDIDATES = 40
 # A passage's merit is the share of the statement that it newly covers, and these.
 _BY_SHARE, _BY_MEANING, _BY_TOPIC, _IF_ADJACENT = 0.3, 0.3, 0.15, 0.06
 _LEAST_MERIT = 0.07
-_BEARS_FROM, _BRINGS_FROM = 0.33, 0.12  # what the closest passage must have to be shown, and what another must add
+_BRINGS_FROM = 0.12  # what a further passage must add to be shown
+# The first needs this share of the statement, or this cosine. A cell or a field has few words, and needs less.
+_BEARS_FROM, _AKIN_FROM, _VALUE_BEARS_FROM = 0.33, 0.45, 0.08
 
 
 class Place(NamedTuple):
@@ -38,7 +40,7 @@ class Found(NamedTuple):
     read: list[int]  # the places that the judge reads, in the order of the sources
     shown: list[int]  # those of them that bear on the statement, best first
     share: float = 0.0  # of the statement's words, in the best
-    closest: Sequence[int] = ()  # the first that was chosen, whether or not it bears on the statement
+    closest: Sequence[int] = ()  # the first that was chosen, unless it is unrelated
 
 
 def terms_of(text: str) -> list[str]:
@@ -113,10 +115,12 @@ class Library:
                     contexts.add(passage.context)
                     room, covered = room - size, np.maximum(covered, table[:, [index]] * [1, self._is_value[index]])
                 left.pop(index, None)
-            bears = max(shares[row], cosines[row]) >= _BEARS_FROM
+            bears = shares[row] >= _BEARS_FROM or cosines[row] >= _AKIN_FROM
+            bears = bears or (self._is_value[row] and gain >= _VALUE_BEARS_FROM)
             if row in read and ((gain >= _BRINGS_FROM and shown) or (bears and not shown)):
                 shown.append(row)
-        return Found(sorted(read), shown, float(shares[shown[0]]) if shown else 0.0, read[:1])
+        closest = [index for index in read[:1] if cosines[index] >= _UNRELATED]
+        return Found(sorted(read), shown, float(shares[shown[0]]) if shown else 0.0, closest)
 
     def _is_beside(self, index: int, others: Sequence[int]) -> bool:
         source, passage = self.places[index]

@@ -2,44 +2,73 @@
 
 import re
 import string
-from collections.abc import Container, Mapping
+import sys
+from collections.abc import Mapping
 
 from treesim.common.words import word_count
 from treesim.config.rules import CITATION_RULE, VALUE_RULE
+from treesim.documents.passages import VALUE
+from treesim.languages.language import Language
 from treesim.languages.spelling import Span, tidy
 from treesim.meaning.verify.exact import Objection
-from treesim.meaning.verify.weighing import Weighed
+from treesim.meaning.verify.library import Library
+from treesim.meaning.verify.weighing import Answer, Weighed
 from treesim.results.claim import Excerpt
 from treesim.results.verdict import Difference
 
 _AROUND_A_WORD = string.punctuation.translate(str.maketrans("", "", "$%#")) + "“”‘’«»¿¡"
 _BLAMED_FROM = -1.0  # the log-odds that a word is at fault
 _NEARLY_AS_FAULTY = 1.5  # below the worst word, in log-odds
-_FEW_WORDS = 8  # among which a value is surely the fault
+_FEW_WORDS = 8  # more are not quoted in a reason
+_FEWEST_OWN_WORDS = 3
+_NAMES_A_FIELD = 0.5  # the share of the blamed words that it has
 _MOST_OF_IT = 0.7  # of a claim's words; then it is at fault as a whole
 
 
-def differences_of(
-    claim: Weighed, answer: str, best: Excerpt | None, is_doubted: bool, stop_words: Container[str]
-) -> list[Difference]:
-    """What the exact checks object to; or else, if the judge doubts it, the words that the judge blames."""
-    span = claim.statement.passage.span
-    exact = [_of_objection(objection, answer, span, best) for objection in claim.objections]
-    if not is_doubted or any(objection.rule != CITATION_RULE for objection in claim.objections):
-        return exact
-    if not best:
-        return [Difference("added", "nothing in the sources bears on this", b=answer[slice(*span)], span_b=span)]
-    blamed = _blamed(answer, span, claim.opinion.faults[1], stop_words) or span
-    words, is_contradicted = answer[slice(*blamed)], claim.opinion.relation == "contradicts"
+def explained(
+    claim: Weighed, answer: Answer, library: Library, is_doubted: bool
+) -> tuple[list[Difference], list[Excerpt]]:
+    """What the exact checks object to, or else the words that the judge blames; and the evidence, best first."""
+    span, text = claim.statement.passage.span, answer.text
+    is_exact = not is_doubted or any(objection.rule != CITATION_RULE for objection in claim.objections)
+    blamed = None if is_exact else _blamed(text, span, claim.opinion.faults[1], library.language)
+    # The judge may find support in a passage that has none of the claim's words.
+    shown = claim.found.shown or claim.found.closest if is_exact else _against(claim, text, blamed, library)
+    excerpts = [
+        Excerpt(source, passage.span, answer.sources[source][slice(*passage.span)], passage.in_context)
+        for source, passage in (library.places[index] for index in shown)
+    ]
+    best = excerpts[0] if excerpts else None
+    if is_exact:
+        return [_of_objection(objection, text, span, best) for objection in claim.objections], excerpts
+    return [_of_judge(claim, text, blamed or span, best)], excerpts
+
+
+def _against(claim: Weighed, answer: str, blamed: Span | None, library: Library) -> list[int]:
+    """A passage must bear on the claim's own words, and not only on its heading. A blamed field comes first."""
+    passage, read, shown = claim.statement.passage, claim.found.read, claim.found.shown
+    if claim.statement.context and passage.kind != VALUE and word_count(passage.text) > _FEWEST_OWN_WORDS:
+        shown = library.find(passage.text, claim.statement.text, sys.maxsize, read).shown
+    fields = [index for index in read if library.places[index].passage.kind == VALUE]
+    if blamed and fields and any(map(str.isalpha, words := answer[slice(*blamed)])):
+        named = library.find(words, claim.statement.text, 0, fields)
+        shown = list(dict.fromkeys([*named.shown, *shown])) if named.share >= _NAMES_A_FIELD else shown
+    return shown
+
+
+def _of_judge(claim: Weighed, answer: str, blamed: Span, best: Excerpt | None) -> Difference:
+    span, words = claim.statement.passage.span, answer[slice(*blamed)]
     plain = tidy(re.sub("[*`]", "", words))
-    values = [(x, y) for x, y in claim.other_values if is_contradicted and (y in plain or plain in y)]
-    if len(values) == 1 and word_count(plain) <= _FEW_WORDS:
-        return [_of_objection(Objection(VALUE_RULE, values[0][1], theirs=values[0][0]), answer, span, best)]
-    if is_contradicted:
-        message = "the sources say otherwise" if blamed == span else f"“{plain}” conflicts with the sources"
-        return [Difference("opposite", message, best.text, words, best.span, blamed)]
-    message = "the sources do not say this" if blamed == span else f"the sources do not support “{plain}”"
-    return [Difference("added", message, b=words, span_b=blamed)]
+    is_short = word_count(plain) <= _FEW_WORDS
+    named = f"“{plain}”" if is_short else "the marked words"
+    if not best or claim.opinion.relation != "contradicts":
+        message = "the sources do not say this" if blamed == span else f"the sources do not support {named}"
+        return Difference("added", message, b=words, span_b=blamed)
+    values = [(x, y) for x, y in claim.other_values if x in best.statement and (y in plain or plain in y)]
+    if len(values) == 1 and is_short:
+        return _of_objection(Objection(VALUE_RULE, values[0][1], theirs=values[0][0]), answer, span, best)
+    message = "the sources say otherwise" if blamed == span else f"the sources contradict {named}"
+    return Difference("opposite", message, best.text, words, best.span, blamed)
 
 
 def _of_objection(objection: Objection, answer: str, claim: Span, best: Excerpt | None) -> Difference:
@@ -61,8 +90,9 @@ def _span_of(words: str, text: str, within: Span) -> Span | None:
     return found.span() if found else None
 
 
-def _blamed(answer: str, claim: Span, faults: Mapping[str, float], stop_words: Container[str]) -> Span | None:
+def _blamed(answer: str, claim: Span, faults: Mapping[str, float], language: Language) -> Span | None:
     """The run of words that is most at fault, unless that is unclear or most of the claim."""
+    stop_words = language.stop_words
     odds = {word.strip(_AROUND_A_WORD): fault for word, fault in faults.items()}
     words = []
     for found in re.compile(r"\S+").finditer(answer, *claim):
@@ -78,9 +108,8 @@ def _blamed(answer: str, claim: Span, faults: Mapping[str, float], stop_words: C
             total, first = 0.0, place + 1
         elif total > best:
             run, best = range(first, place + 1), total
-    while len(run) > 1 and words[run[-1]][1].lower() in stop_words:
-        run = run[:-1]
-    if len(run) > _MOST_OF_IT * len(words) or all(words[place][1].lower() in stop_words for place in run):
+    content = [place for place in run if words[place][1].lower() not in stop_words]
+    if len(run) > _MOST_OF_IT * len(words) or {words[place][1].lower() for place in content} <= language.negation_words:
         return None
-    (start, _), (last, word) = words[run[0]], words[run[-1]]
-    return start, last + len(word)
+    start, end = words[content[0]][0], words[content[-1]][0] + len(words[content[-1]][1])
+    return start, end + (answer[end : end + 1] == ")" and answer.count("(", start, end) > answer.count(")", start, end))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from treesim.config.rules import CITATION_RULE, VALUE_RULE
+from treesim.common.words import word_count
+from treesim.config.rules import CITATION_RULE, CODE_RULE, VALUE_RULE
 from treesim.config.settings import Settings
 from treesim.datasets.transcripts import turns_of
 from treesim.documents.passages import CODE, VALUE
@@ -33,6 +34,8 @@ from treesim.parsing.reading import Reading
 Read = Callable[[list[str]], list[Reading]]
 # Of many claims one is likely to look weak by chance, so each gains log-odds; but never enough to hide an invention.
 _SLACK, _MOST_CLAIMS = 0.5, 16
+_RESTATED_FROM, _SENTENCE_WORDS = 0.6, 6
+_SMALL_TALK_BELOW = -1.0  # the log-odds that it claims anything
 _TIMES_AS_SURE = 2  # in log-odds, that it claims nothing as that it is unsupported
 _MISCITED_BELOW = -1.0  # the log-odds that the cited sources alone support it
 
@@ -63,7 +66,7 @@ class Weighed:
     def evidence(self) -> Evidence:
         measures = {"judge": self.opinion.odds + self.slack, SETTLED: math.nan if self.found.read else -math.inf}
         findings = [Finding(objection.rule, Edit()) for objection in self.objections]
-        return Evidence(measures, findings, relation=self.opinion.relation if self.found.shown else "other")
+        return Evidence(measures, findings)
 
 
 def weigh_answers(
@@ -127,10 +130,18 @@ def _compare_values(statements: Sequence[tuple[Weighed, Library]], read: Read) -
 
 def _find_small_talk(statements: Sequence[Weighed], judge: Judge) -> None:
     """A statement is let off only if the judge is far surer that it claims nothing than that it is unsupported."""
-    asked = [each for each in statements if each.statement.passage.kind not in (CODE, VALUE)]
+    asked = [each for each in statements if not _surely_claims(each)]
     if judge.has_learnt("claims"):
         for each, opinion in zip(asked, judge.opinions([each.statement.for_claims for each in asked], "claims")):
-            each.is_claim = opinion.odds >= (min(0, _TIMES_AS_SURE * each.opinion.odds) if each.found.read else 0)
+            unsupported = _TIMES_AS_SURE * each.opinion.odds if each.found.read else 0
+            each.is_claim = opinion.odds >= min(_SMALL_TALK_BELOW, unsupported)
+
+
+def _surely_claims(each: Weighed) -> bool:
+    """A cell, code, an address, or a sentence that is mostly a source's."""
+    passage = each.statement.passage
+    is_restated = each.found.share >= _RESTATED_FROM and word_count(passage.text) >= _SENTENCE_WORDS
+    return is_restated or passage.kind in (CODE, VALUE) or any(found.rule == CODE_RULE for found in each.objections)
 
 
 def _check_citations(claims: Sequence[Weighed], judge: Judge) -> None:
