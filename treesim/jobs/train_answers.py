@@ -42,7 +42,8 @@ def graded(tools: Toolkit, answers: Sequence[str], references: References, quest
     found = []
     for weighed, choices, question in zip(weigh_with(tools, answers, references, questions), references, questions):
         is_vetoed = bool(weighed.evidence.findings) or weighed.evidence.measures[SETTLED] < 0
-        found.append(Asked(question or choices[0], weighed.odds, is_vetoed))
+        slack = weighed.evidence.measures["judge"] - min(weighed.odds.values()) if weighed.odds else 0.0
+        found.append(Asked(question or choices[0], weighed.odds, is_vetoed, slack))
     return found
 
 

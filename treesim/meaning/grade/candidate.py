@@ -12,11 +12,13 @@ from treesim.meaning.comparison import Comparison, Edit
 from treesim.meaning.grade.choices import chosen, option_in_words
 from treesim.meaning.grade.figures import Final
 from treesim.meaning.grade.final_figure import arrived_at
+from treesim.meaning.grade.overlap import share_stated
 from treesim.meaning.grade.prompt import judged_pairs
 from treesim.meaning.mentions import Matched, match_mentions, spelt_like
 from treesim.parsing.reading import Mention, Reading
 
 _LONGEST_SYMBOL = 2  # letters
+_MOST_OVERLAP_ODDS = 1.0  # chosen on the tuning sets; with more, mentions begin to pass and rewordings to fail
 
 
 class Candidate(Comparison):
@@ -66,15 +68,25 @@ class Candidate(Comparison):
         return any(self.cues.refusal.search(self.b.text, start, end) for start, end in spans if start <= place < end)
 
     @cached_property
-    def pairs(self) -> list[TextPair]:
-        """For the judge, which cannot convert units or work out formulas. Equal values are therefore spelt alike."""
-        if self.is_exactly_right or not self.b.text:
-            return []
+    def spelt_alike(self) -> TextPair:
+        """The reference and the answer for the judge, which cannot convert units or work out formulas."""
         reference, answer = self.a.text, spelt_like(self.b, self.a)
         if self.result and self.result.is_right:
             answer = self.b.text[: self.result.start] + reference + self.b.text[self.result.end :]
-        reference = option_in_words(reference, answer, self.question.text, self.cues)
-        return judged_pairs(self.question.text, _cased_like(reference, answer), answer, self.b.language)
+        return _cased_like(option_in_words(reference, answer, self.question.text, self.cues), answer), answer
+
+    @cached_property
+    def pairs(self) -> list[TextPair]:
+        if self.is_exactly_right or not self.b.text:
+            return []
+        return judged_pairs(self.question.text, *self.spelt_alike, self.b.language)
+
+    @cached_property
+    def overlap_odds(self) -> float:
+        """Added to the judge's log-odds, since it confuses names that it does not know."""
+        if self.is_translation:
+            return 0.0
+        return _MOST_OVERLAP_ODDS * (2 * share_stated(*self.spelt_alike, self.b.language) - 1)
 
 
 def _cased_like(reference: str, answer: str) -> str:

@@ -1,4 +1,4 @@
-"""How much of a reference an answer has in its words. This chooses what the judge reads, and decides nothing."""
+"""How much of a reference an answer has in its words."""
 
 from collections.abc import Sequence
 

@@ -95,7 +95,7 @@ def evidence_on(candidates: Sequence[Candidate], odds: Mapping[TextPair, float],
     """An answer is as right as its weakest part."""
     if not all(candidate.b.text for candidate in candidates):
         return Evidence(_settled(-math.inf), [])
-    asked = [odds[pair] for candidate in candidates for pair in candidate.pairs]
+    asked = [odds[pair] + candidate.overlap_odds for candidate in candidates for pair in candidate.pairs]
     # Where the final letter or figure is right, other figures belong to the working.
     unsettled = [candidate for candidate in candidates if not (candidate.final and candidate.final.is_right)]
     findings = [finding for candidate in unsettled for finding in apply_rules(candidate, "grade", settings)]
