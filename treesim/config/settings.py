@@ -108,7 +108,7 @@ class Settings:
     rules_off: tuple[str, ...] = _setting((), "Rules", *(rule.name for rule in RULES))
 
     # Of `check`, and of the jobs that ask it.
-    same_from: float = _setting(0.7, "Check", low=1e-3, high=1)
+    same_from: float = _setting(0.75, "Check", low=1e-3, high=1)
     different_below: float = _setting(0.3, "Check", high=1)
     reworded_from: float = _setting(0.85, "Check", high=1)
     lookup_from: float = _setting(0.7, "Check", low=1e-3, high=1)
