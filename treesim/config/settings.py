@@ -111,7 +111,7 @@ class Settings:
     same_from: float = _setting(0.75, "Check", low=1e-3, high=1)
     different_below: float = _setting(0.3, "Check", high=1)
     reworded_from: float = _setting(0.85, "Check", high=1)
-    lookup_from: float = _setting(0.7, "Check", low=1e-3, high=1)
+    lookup_from: float = _setting(0.8, "Check", low=1e-3, high=1)
 
     # Of `grade`.
     pass_from: float = _setting(0.5, "Grade", low=1e-3, high=1)
