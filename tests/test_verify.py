@@ -235,6 +235,15 @@ def test_a_file_keeps_its_headings(model, tmp_path):
     assert right.claims[0].evidence[0].statement == "Pro: The price is $21 a month." and right and not wrong
 
 
+def test_a_sources_own_sentence_is_supported_but_not_under_another_heading(model):
+    assert (
+        model.verify("The shop opens at nine.", "The shop opens at nine. It is closed on Sundays.").probability > 0.99
+    )
+    assert not model.verify(
+        "## Pro\n\nSupport is by email.", "## Basic\n\nSupport is by email.\n\n## Pro\n\nIt costs $9."
+    )
+
+
 def test_a_claim_may_need_two_passages(model):
     sources = ["Dana Ruiz runs Acme.", "Tea is grown in Kenya.", "Acme is based in Leeds."]
     (claim,) = model.verify("Dana Ruiz runs a company based in Leeds.", sources).claims

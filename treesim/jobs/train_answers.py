@@ -54,7 +54,8 @@ def verified(tools: Toolkit, answers: Sequence[Answer]) -> list[Asked]:
         claims = [each for each in statements if each.is_claim]
         is_vetoed = not claims or any(each.objections or not each.found.read for each in claims)
         odds = {each.pair: each.opinion.odds for each in claims}
-        found.append(Asked("".join(answer.sources), odds, is_vetoed, claims[0].slack if claims else 0.0))
+        slack = min(each.evidence.measures["judge"] for each in claims) - min(odds.values()) if claims else 0.0
+        found.append(Asked("".join(answer.sources), odds, is_vetoed, slack))
     return found
 
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from treesim.common.words import word_count
+from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.config.rules import CITATION_RULE, CODE_RULE, VALUE_RULE
 from treesim.config.settings import Settings
 from treesim.datasets.transcripts import turns_of
-from treesim.documents.passages import CODE, VALUE
+from treesim.documents.passages import CODE, VALUE, Passage
 from treesim.judge.asking import Judge
 from treesim.judge.opinions import Opinion
 from treesim.judge.parts import TextPair
+from treesim.languages.language import Language
 from treesim.meaning.comparison import Comparison, Edit
 from treesim.meaning.evidence import SETTLED, Evidence, Finding
 from treesim.meaning.mentions import spelt_like
@@ -26,7 +28,7 @@ from treesim.meaning.verify.exact import (
     out_of_order,
     unknown_names,
 )
-from treesim.meaning.verify.library import Found, Library
+from treesim.meaning.verify.library import Found, Library, terms_of
 from treesim.meaning.verify.neighbours import without_neighbours
 from treesim.meaning.verify.statements import Statement, evidence_for, for_support, statements_of
 from treesim.parsing.reading import Reading
@@ -34,6 +36,7 @@ from treesim.parsing.reading import Reading
 Read = Callable[[list[str]], list[Reading]]
 # Of many claims one is likely to look weak by chance, so each gains log-odds; but never enough to hide an invention.
 _SLACK, _MOST_CLAIMS = 0.5, 16
+_IF_NO_WORD_IS_NEW, _PER_NEW_SHARE, _SMOOTHING = 0.7, 3.0, 2  # log-odds, log-odds and words
 _RESTATED_FROM, _SENTENCE_WORDS = 0.6, 6
 _SMALL_TALK_BELOW = -1.0  # the log-odds that it claims anything
 _TIMES_AS_SURE = 2  # in log-odds, that it claims nothing as that it is unsupported
@@ -60,11 +63,11 @@ class Weighed:
     reading: Reading | None = None
     opinion: Opinion = field(init=False)
     is_claim: bool = True
-    slack: float = 0.0
+    shift: float = 0.0  # log-odds that are added to the judge's
 
     @property
     def evidence(self) -> Evidence:
-        measures = {"judge": self.opinion.odds + self.slack, SETTLED: math.nan if self.found.read else -math.inf}
+        measures = {"judge": self.opinion.odds + self.shift, SETTLED: math.nan if self.found.read else -math.inf}
         findings = [Finding(objection.rule, Edit()) for objection in self.objections]
         return Evidence(measures, findings)
 
@@ -80,12 +83,21 @@ def weigh_answers(
         each.opinion = opinion
     _find_small_talk(statements, judge)
     _check_citations([each for each in statements if each.is_claim], judge)
-    for row in weighed:
+    for row, library in zip(weighed, libraries):
         slack = _SLACK * math.log(min(sum(each.is_claim for each in row), _MOST_CLAIMS) or 1)
         for each in row:
-            each.slack = slack
+            each.shift = slack + _for_its_words(each.pair, library.language)
             each.objections = [found for found in each.objections if found.rule.name not in settings.rules_off]
     return weighed
+
+
+def _for_its_words(pair: TextPair, language: Language) -> float:
+    """The judge overlooks some additions, which bring new words. In other languages those may be a translation."""
+    if language.code != DEFAULT_LANGUAGE:
+        return 0.0
+    known = set(map(language.stem, terms_of(pair[0])))
+    words = [language.stem(term) for term in terms_of(pair[1]) if term not in language.stop_words]
+    return _IF_NO_WORD_IS_NEW - _PER_NEW_SHARE * sum(word not in known for word in words) / (len(words) + _SMOOTHING)
 
 
 def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
@@ -98,6 +110,8 @@ def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
     for statement, its_citations in zip(statements, citations):
         found = without_neighbours(evidence_for(statement, library), statement.text, library)
         each = Weighed(statement, found, for_support(statement, found, turns, library), its_citations)
+        if any(_is_verbatim(statement, library.places[index].passage) for index in found.shown):
+            each.pair = statement.text, statement.text  # which the judge is sure of, without its network
         cited = {source for citation in its_citations for source in citation.sources}
         if absent := [c for c in its_citations if max(c.sources, default=0) >= len(answer.sources)]:
             each.objections += [Objection(CITATION_RULE, answer.text[slice(*c.span)], c.span) for c in absent]
@@ -111,6 +125,11 @@ def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
         started = [each for each in weighed if each.statement.passage.span[0] <= objection.span[0]]
         (started[-1] if started else weighed[0]).objections.append(objection)
     return weighed
+
+
+def _is_verbatim(statement: Statement, passage: Passage) -> bool:
+    """Under the same headings, too."""
+    return statement.text.rstrip(".").casefold() == passage.in_context.rstrip(".").casefold()
 
 
 def _compare_values(statements: Sequence[tuple[Weighed, Library]], read: Read) -> None:
