@@ -198,16 +198,20 @@ def test_small_talk_is_shown_as_unchecked_and_a_fact_in_it_is_checked(model):
 
 
 def test_the_user_is_believed_of_their_own_case_and_nobody_else_is(model):
-    policy = "Staff with at least three years of service get 28 days of leave. Others get 22 days."
+    policy, answer = (
+        "Items that arrive damaged are refunded in full.",
+        "As your kettle arrived broken, you get a full refund.",
+    )
     chat = [
-        {"role": "user", "content": "I have worked here for four years."},
-        {"role": "assistant", "content": "Staff also get a free bicycle."},
-        {"role": "user", "content": "How much leave do I get?"},
+        {"role": "user", "content": "My kettle arrived broken."},
+        {"role": "assistant", "content": "Customers also get a free mug."},
+        {"role": "user", "content": "What can I do?"},
     ]
-    found = model.verify("As you have worked here for four years, you get 28 days of leave.", policy, chat)
-    assert found and found.question == "How much leave do I get?"
-    assert not model.verify("Staff also get a free bicycle.", policy, chat)
-    assert not model.verify("Refunds take 50 days.", "Shipping is free.", "Refunds take 50 days, right?")
+    found = model.verify(answer, policy, chat)
+    assert found and found.question == "What can I do?" and not model.verify(answer, policy)
+    assert not model.verify("Customers also get a free mug.", policy, chat)
+    for question in ("Refunds take 50 days, right?", "Refunds take 50 days. Why?"):
+        assert not model.verify("Refunds take 50 days.", "Shipping is free.", question)
 
 
 @pytest.mark.parametrize(

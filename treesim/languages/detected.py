@@ -21,6 +21,7 @@ ANY_LANGUAGE = replace(
     code=DETECTED,
     name="any language",
     respelling=(),
+    first_person=frozenset(),
     abbreviations=frozenset[str]().union(*(language.abbreviations for language in _ALL)),
     documents=replace(ENGLISH.documents, **_WORD_LISTS),  # type: ignore[arg-type]
     is_foreign=lambda text: False,

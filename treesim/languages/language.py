@@ -62,6 +62,7 @@ class Language:
     modals: Words = frozenset()
     modal_words: Words = frozenset()
     future_words: Words = frozenset()  # among the modal ones
+    first_person: Words = frozenset()  # by which users speak of their own case
     quantifiers: Words = frozenset()
     condition_words: Words = frozenset()
     glue: Words = frozenset()  # alone, adding or dropping one of these is grammar and not meaning

@@ -39,6 +39,7 @@ ENGLISH = Language(
     modals=grammar.MODALS,
     modal_words=word_classes.MODAL_WORDS,
     future_words=frozenset({"will"}),
+    first_person=frozenset("i me my mine myself we us our ours".split()),
     quantifiers=word_classes.QUANTIFIERS,
     condition_words=frozenset({"if", "unless", "provided", "except"}),
     glue=word_classes.GLUE,

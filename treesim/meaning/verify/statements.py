@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from treesim.common.words import word_count
@@ -75,6 +76,20 @@ def for_support(statement: Statement, found: Found, turns: Sequence[Turn], libra
     said = " ".join(users_words(statement, turns, library.language))
     premise = library.premise(found.read)
     return f"{premise} | User: {said}" if said and premise else premise, statement.text
+
+
+def without_premises(statement: Statement, turns: Sequence[Turn], language: Language) -> list[Turn]:
+    """Without the user's sentences that the statement only repeats, unless they are about the user."""
+    stems = {language.stem(term) for term in terms_of(statement.text) if term not in language.stop_words}
+
+    def is_premise(sentence: str) -> bool:
+        terms = terms_of(sentence)
+        is_repeated = len(stems.intersection(map(language.stem, terms))) >= _LEADING_FROM * max(len(stems), 1)
+        return is_repeated and bool(language.first_person) and language.first_person.isdisjoint(terms)
+
+    return [
+        turn._replace(text=" ".join(filterfalse(is_premise, language.sentences(tidy(turn.text))))) for turn in turns
+    ]
 
 
 def users_words(statement: Statement, turns: Sequence[Turn], language: Language) -> list[str]:

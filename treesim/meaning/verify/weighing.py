@@ -30,7 +30,7 @@ from treesim.meaning.verify.exact import (
 )
 from treesim.meaning.verify.library import Found, Library, terms_of
 from treesim.meaning.verify.neighbours import without_neighbours
-from treesim.meaning.verify.statements import Statement, evidence_for, for_support, statements_of
+from treesim.meaning.verify.statements import Statement, evidence_for, for_support, statements_of, without_premises
 from treesim.parsing.reading import Reading
 
 Read = Callable[[list[str]], list[Reading]]
@@ -109,7 +109,8 @@ def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
     weighed = []
     for statement, its_citations in zip(statements, citations):
         found = without_neighbours(evidence_for(statement, library), statement.text, library)
-        each = Weighed(statement, found, for_support(statement, found, turns, library), its_citations)
+        said = without_premises(statement, turns, library.language)
+        each = Weighed(statement, found, for_support(statement, found, said, library), its_citations)
         if any(_is_verbatim(statement, library.places[index].passage) for index in found.shown):
             each.pair = statement.text, statement.text  # which the judge is sure of, without its network
         cited = {source for citation in its_citations for source in citation.sources}
@@ -117,7 +118,7 @@ def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
             each.objections += [Objection(CITATION_RULE, answer.text[slice(*c.span)], c.span) for c in absent]
         elif cited and not cited.issuperset(library.places[place].source for place in found.shown or found.read):
             among = [index for index, place in enumerate(library.places) if place.source in cited]
-            each.cited_pair = for_support(statement, evidence_for(statement, library, among), turns, library)
+            each.cited_pair = for_support(statement, evidence_for(statement, library, among), said, library)
         weighed.append(each)
     given, order = Given(answer.sources, library, turns), out_of_order(statements, [x.found for x in weighed], library)
     for objection in [*misquoted(answer.text, given), *unknown_names(answer.text, given), *order]:
