@@ -17,7 +17,7 @@ from treesim.evaluation.baselines import closest_pairs, plain_sentences
 from treesim.parsing.parse import plain
 from treesim.results.support import Support
 
-_TIMED, _SOURCES_JOINED = 40, 20
+_TIMED, _WORDS = 40, 2000
 _BASELINE = """import json, sys, sentence_transformers
 pairs = sorted(map(tuple, json.load(open(sys.argv[1]))), key=lambda pair: len(pair[0]) + len(pair[1]))
 sentence_transformers.CrossEncoder(sys.argv[2], device="cpu").predict(pairs)"""
@@ -58,15 +58,17 @@ def speed() -> None:
 
 
 def growth() -> None:
-    """The same answers, once their sources are read: with one article, and with many."""
+    """One summary against a source that is new each time: of 2,000 words, and of ten times as many."""
     answers = list({answer.references: answer for answer in answers_of("ragtruth-summary-test")}.values())
-    answers = answers[:_SOURCES_JOINED]
-    everything = tuple(source for answer in answers for source in answer.references)
-    widened = [answer._replace(references=everything) for answer in answers]
-    model = treesim.load(cache=False)
-    verified(model, widened)
-    t = medians(1, one=lambda: verified(model, answers), many=lambda: verified(model, widened))
-    report(f"verify with {_SOURCES_JOINED} times the sources / with one", t["many"], t["one"], "")
+    words, summary = " ".join(answer.references[0] for answer in answers).split(), plain(answers[0].b)
+    model, editions = treesim.load(), count()
+
+    def against(size: int) -> None:
+        model.verify(summary, f"{' '.join(words[:size])} Edition {next(editions)}.")
+
+    against(_WORDS)
+    t = medians(3, short=lambda: against(_WORDS), long=lambda: against(10 * _WORDS))
+    report(f"verify against {10 * _WORDS:,} words / against {_WORDS:,}", t["long"], t["short"], "<= 10")
 
 
 def location() -> None:
