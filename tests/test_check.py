@@ -57,7 +57,7 @@ def test_a_change_that_the_models_cannot_read_is_never_the_same(model):
     ]:
         verdict = model.check(a, b)
         assert not verdict and changed in verdict.differences[0].b
-    assert model.check("Thanks, 王小明 paid 👍", "Thanks, 王小明 has paid 👍🏽").probability > 0.5
+    assert model.check("The invoice was paid by 王小明 this morning 👍", "王小明 paid the invoice this morning 👍🏽")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ adversarial data that the more similar text is the wrong one.
 """
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -40,8 +41,17 @@ def compare(
         measures = dict(zip(columns, row))
         # Entailment models call texts contradictory that are merely about different things.
         is_related = measures["shared"] + _TYPICALLY_SHARED > _UNRELATED_BELOW
-        cases.append(Evidence(measures, _findings(pair, job, settings), pair, pair.opinion.relation * is_related))
+        cases.append(Evidence(measures, _findings(pair, job, settings), pair, _relation(pair) if is_related else ""))
     return cases
+
+
+def _relation(pair: AlignedPair) -> str:
+    """The judge's. Where it names none, words that were only put in, or only taken out, tell it."""
+    if pair.opinion.relation != "other":
+        return pair.opinion.relation
+    steps = SequenceMatcher(None, pair.a.forms, pair.b.forms, autojunk=False).get_opcodes()
+    edits = {step for step, *_ in steps} - {"equal"}
+    return "adds" if edits == {"insert"} else "omits" if edits == {"delete"} else "other"
 
 
 def _findings(pair: AlignedPair, job: str, settings: Settings) -> list[Finding]:

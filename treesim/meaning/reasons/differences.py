@@ -86,11 +86,21 @@ def _worded_edit(a: Written, b: Written, pair: AlignedPair, edit: Edit) -> Diffe
 
 def _in_context(pair: AlignedPair, edit: Edit) -> Edit:
     """With the negation or the value that follows a small word in both texts: "must not", "by 5 mg"."""
+    edit = _with_conjunct(pair, edit)
     if not all(edit):
         return edit
     ours, theirs = (_completed(text, words) for text, words in zip((pair.a, pair.b), edit))
     after_a, after_b = pair.a.forms[edit.a.stop : ours.stop], pair.b.forms[edit.b.stop : theirs.stop]
     return Edit(ours, theirs) if after_a == after_b else edit
+
+
+def _with_conjunct(pair: AlignedPair, edit: Edit) -> Edit:
+    """Words that were put in or taken out and end in a conjunction, with the next one: "on or before"."""
+    text, words = (pair.a, edit.a) if edit.a else (pair.b, edit.b)
+    next_a, next_b = pair.a.forms[edit.a.stop :][:1], pair.b.forms[edit.b.stop :][:1]
+    if all(edit) or text.parse.pos[words[-1]] != "CCONJ" or not next_a or next_a != next_b:
+        return edit
+    return Edit(range(edit.a.start, edit.a.stop + 1), range(edit.b.start, edit.b.stop + 1))
 
 
 def _completed(text: Reading, words: range) -> range:
