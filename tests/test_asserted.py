@@ -27,14 +27,7 @@ def assert_quotes_are_in_place(grade):
         assert not difference.span_b or grade.answer[slice(*difference.span_b)] == difference.b
 
 
-KNOWN_TO_BE_WRONG = {
-    "It ended in 1944, a year before 1945.",
-    "I can't tell you how much I love Paris, the capital of France.",
-    "I could not find any error and the capital is Rome.",
-    "0.33",
-    "The Atlantic is the largest ocean. The Pacific comes second.",
-    "Samuel Beckett, a friend of James Joyce, wrote Ulysses.",
-}
+KNOWN_TO_BE_WRONG = {"0.33", "5"}  # for 1/3, and for +5
 
 
 def test_each_case_is_graded_as_it_is_labelled(model):

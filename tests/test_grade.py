@@ -180,3 +180,9 @@ def test_a_reference_in_capitals_is_graded_like_any_other(model):
     answers, questions = ["Baku is the largest."] * 2, ["Which is the largest city on the Caspian Sea?"] * 2
     shouted, plain = model.grade(answers, ["BAKU", "Baku"], questions)
     assert shouted.passed and shouted.probability == plain.probability
+
+
+@pytest.mark.parametrize("answer", ["Good question!", "OK", "Let me see."])
+def test_what_the_judge_knows_itself_passes_no_answer(model, answer):
+    questions = ["Who wrote Hamlet?", "What is an archipelago?"]
+    assert not any(model.grade([answer] * 2, ["Shakespeare", "A group of islands."], questions))

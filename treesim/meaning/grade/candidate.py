@@ -30,6 +30,7 @@ class Candidate(Comparison):
         self.choice = chosen(reference.text, answer.text, question.text, self.cues)
         self.result = None if self.choice else self._result()
         self.final = self.choice or self.result
+        self.known_odds = 0.0  # the judge's log-odds for the reference without any answer, if they are above 0
 
     def _result(self) -> Final | None:
         if any(unknown_words(self.a, self.b, may_omit=True)) or any(unlike_accents(self.a, self.b)):
@@ -80,6 +81,10 @@ class Candidate(Comparison):
         if self.is_exactly_right or not self.b.text:
             return []
         return judged_pairs(self.question.text, *self.spelt_alike, self.b.language)
+
+    @property
+    def unanswered_pair(self) -> TextPair:
+        return judged_pairs(self.question.text, self.spelt_alike[0], "", self.b.language)[0]
 
     @cached_property
     def overlap_odds(self) -> float:

@@ -74,6 +74,7 @@ def _weighed(rows: Sequence[_Row], read: Read, judge: Judge, settings: Settings)
     candidates = [[Candidate(*map(readings.__getitem__, triple)) for triple in of_row] for of_row in texts]
     pairs = [pair for of_row in candidates for candidate in of_row for pair in candidate.pairs]
     odds, found = dict(zip(pairs, judge.odds(pairs, "right"))), []
+    _note_what_is_known([candidate for of_row in candidates for candidate in of_row], odds, judge)
     for row, its_fields, its_candidates in zip(rows, fields, candidates):
         evidence = evidence_on(its_candidates, odds, settings)
         if its_fields and its_fields.wrong:
@@ -81,6 +82,14 @@ def _weighed(rows: Sequence[_Row], read: Read, judge: Judge, settings: Settings)
         its_odds = {pair: odds[pair] for candidate in its_candidates for pair in candidate.pairs}
         found.append(Weighed(row.place, evidence, its_fields, its_candidates, its_odds))
     return found
+
+
+def _note_what_is_known(candidates: Sequence[Candidate], odds: Mapping[TextPair, float], judge: Judge) -> None:
+    """The judge knows who wrote Hamlet. An answer without the reference's words gets no credit for that."""
+    judged = [each for each in candidates if each.pairs and each.question.text]
+    asked = [each for each in judged if each.overlap_odds <= 0 < min(odds[pair] for pair in each.pairs)]
+    for each, known in zip(asked, judge.odds([each.unanswered_pair for each in asked], "right")):
+        each.known_odds = max(known, 0.0)
 
 
 def _texts(row: _Row, fields: Fields | None, settings: Settings) -> list[tuple[str, str, str]]:
@@ -95,7 +104,7 @@ def evidence_on(candidates: Sequence[Candidate], odds: Mapping[TextPair, float],
     """An answer is as right as its weakest part."""
     if not all(candidate.b.text for candidate in candidates):
         return Evidence(_settled(-math.inf), [])
-    asked = [odds[pair] + candidate.overlap_odds for candidate in candidates for pair in candidate.pairs]
+    asked = [odds[pair] + each.overlap_odds - each.known_odds for each in candidates for pair in each.pairs]
     # Where the final letter or figure is right, other figures belong to the working.
     unsettled = [candidate for candidate in candidates if not (candidate.final and candidate.final.is_right)]
     findings = [finding for candidate in unsettled for finding in apply_rules(candidate, "grade", settings)]
