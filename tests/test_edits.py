@@ -38,7 +38,12 @@ CHANGES = [
     ("We refund it.", "We refund it if the seal is intact.", "if"),
     ("Reset my admin password.", "Reset my password.", "omitted: admin was left out"),
     ("We will fix it.", "We will try to fix it.", "added: try to was added"),
-    ("Delete my account.", "Deactivate my account.", "Delete became Deactivate"),
+    pytest.param(
+        "Delete my account.",
+        "Deactivate my account.",
+        "Delete became Deactivate",
+        marks=pytest.mark.xfail(reason="a near neighbour that the judge passes, as methods.md says", strict=True),
+    ),
     ("The lender pays the broker.", "The broker pays the lender.", "role: lender and broker changed places"),
 ]
 

@@ -1,8 +1,9 @@
 """A pair of texts cut into the spans in which their words differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
+from string import punctuation
 
 from treesim.languages.language import Language
 from treesim.languages.spelling import is_punctuation
@@ -20,7 +21,7 @@ def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
     Edits of glue alone are given only if there is no other.
     """
     if pair.is_translation:
-        return [] if explained else _least_alike(pair)  # vectors alone are too rough to add to a rule's finding
+        return [] if explained else _of_translation(pair)  # these are too rough to add to a rule's finding
     forms_a, forms_b, links, language = pair.a.forms, pair.b.forms, pair.links, pair.a.language
     # Where these stand is what they mean.
     bound_to_place = language.glue | language.negation_words | language.quantifiers
@@ -70,17 +71,31 @@ def _scopes(text: Reading) -> dict[str, range]:
     return scopes
 
 
-def _least_alike(pair: AlignedPair) -> list[Edit]:
-    """Of a translation: a negation that only one text has, and the words that are least like any of the other."""
-    partner, (new_a, new_b) = pair.aligned[0].partner, pair.novelty
-    distant_a, distant_b = (sorted(new, key=new.__getitem__, reverse=True)[:_DISTANT_WORDS] for new in (new_a, new_b))
-    edits = [Edit(_word(x), _word(partner[x]) if x in partner else range(0)) for x in distant_a]
-    edits += [Edit(b=_word(y)) for y in distant_b if y not in partner.values()]
+def _of_translation(pair: AlignedPair) -> list[Edit]:
+    """A negation that only one text has, and the words that the judge blames or else that are least alike."""
+    blamed = Edit(*map(_most_at_fault, (pair.a, pair.b), pair.opinion.faults))
+    edits = [blamed] if all(blamed) else _least_alike(pair)
     ours, theirs = pair.a.negations, pair.b.negations
     if bool(ours) != bool(theirs) and pair.a.language.has_grammar and pair.b.language.has_grammar:
         negation = Edit(a=_word(ours[0])) if ours else Edit(b=_word(theirs[0]))
         return [negation, *(edit for edit in edits if not edit.overlaps(negation))]
     return edits
+
+
+def _most_at_fault(text: Reading, faults: Mapping[str, float]) -> range:
+    """Empty if the judge blames no word, or a run without spaces that holds several."""
+    worst = max(faults, key=faults.__getitem__, default="")
+    bare = worst.strip(punctuation)
+    if faults.get(worst, 0) <= 0 or bare not in text.parse.words:
+        return range(0)
+    return _word(text.parse.words.index(bare))
+
+
+def _least_alike(pair: AlignedPair) -> list[Edit]:
+    partner, (new_a, new_b) = pair.aligned[0].partner, pair.novelty
+    distant_a, distant_b = (sorted(new, key=new.__getitem__, reverse=True)[:_DISTANT_WORDS] for new in (new_a, new_b))
+    edits = [Edit(_word(x), _word(partner[x]) if x in partner else range(0)) for x in distant_a]
+    return edits + [Edit(b=_word(y)) for y in distant_b if y not in partner.values()]
 
 
 def _word(word: int) -> range:
