@@ -113,5 +113,5 @@ for command in (["download"], ["check", "It is on.", "It is off."], ["clean", "-
     run = subprocess.run([sys.executable, "-c", script], env=env, cwd=tmp_path, capture_output=True, text=True)
     assert [line[-1] for line in run.stdout.splitlines() if line.startswith("status")] == list("01011"), run.stderr
     assert f"probability {model.check('It is on.', 'It is off.').probability:.2f}" in run.stdout
-    assert len(list(tmp_path.glob("encoders/*/model.onnx"))) == 3  # the encoder, `nli` and the judge
+    assert len(list(tmp_path.glob("encoders/*/model.onnx"))) == 2  # the encoder and the judge
     assert "pip install luigi" in run.stderr and "pip install stanza" in run.stderr

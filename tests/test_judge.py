@@ -20,7 +20,7 @@ from treesim.jobs.check import serves
 from treesim.judge.networks import fetch_judge
 from treesim.judge.parts import parts_of
 from treesim.languages.english import ENGLISH
-from treesim.neural.adapter import adapter_of
+from treesim.neural.adapter import TASKS, adapter_of
 from treesim.neural.network import load_network
 from treesim.training import recipes
 
@@ -36,7 +36,7 @@ def test_a_shipped_judge_is_small_and_has_the_card_of_its_recipe(name):
         source for each in recipes.rounds(name) for source, count in each["mix"].items() if count
     }
     assert all(source.credit and source.licence for source in card.data)
-    assert card.joins.keys() == {"same", "serves"} and load_settings(name).judge == name
+    assert card.joins.keys() == set(TASKS) and load_settings(name).judge == name
 
 
 def test_the_graph_with_its_adapter_merged_is_the_network_that_was_trained(model):

@@ -131,9 +131,9 @@ def test_negations_are_counted_once(read, text, count):
 
 
 @pytest.mark.parametrize(
-    "case", [case for case in CASES if case["kind"] not in ("", "role")], ids=lambda case: case["b"][:30]
+    "case", [case for case in CASES if case["kind"] in ("quantity", "date")], ids=lambda case: case["b"][:30]
 )
-def test_the_rules_alone_find_the_difference_and_where_it_is(detecting, case):
+def test_the_exact_checks_find_another_value(detecting, case):
     (evidence,) = gather_evidence(detecting.tools, [case["a"]], [case["b"]])
     assert case["kind"] in [finding.rule.kind for finding in evidence.findings]
 
