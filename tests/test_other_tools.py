@@ -16,6 +16,7 @@ from treesim.datasets.answers import answer_columns, references_of
 from treesim.datasets.grounded_answers import grounded_columns, grounded_rows
 from treesim.datasets.nested import field_of, items_of
 from treesim.datasets.table import Table
+from treesim.datasets.transcripts import last_question
 from treesim.datasets.user_files import read_pairs, read_texts
 from treesim.errors import InputError
 
@@ -136,8 +137,9 @@ def test_references_as_numpy_prints_them_stay_apart():
     ],
 )
 def test_of_a_chat_the_last_reply_is_the_answer(cell):
-    assert grounded(response=cell, source="Menu") == ("Tea costs $2.", ("Menu",), "What does it cost?")
-    assert grounded(input=cell, response="Two.", source="Menu")[2] == "What does it cost?"
+    answer, sources, chat = grounded(response=cell, source="Menu")
+    assert (answer, sources, last_question(chat)) == ("Tea costs $2.", ("Menu",), "What does it cost?")
+    assert last_question(grounded(input=cell, response="Two.", source="Menu")[2]) == "What does it cost?"
 
 
 def test_a_chat_in_which_the_user_had_the_last_word_has_no_answer():

@@ -64,7 +64,7 @@ def test_a_missing_column_is_named_and_an_empty_source_is_warned_of(model, comma
 
 def test_a_refusal_fails_the_gate_unless_it_is_allowed(model, command):
     write_frame(pd.DataFrame([ROWS[0], ("Why?", "Sorry, the passages do not say.", SOURCES)], columns=RAGAS), "a.jsonl")
-    assert "Another 1 claim nothing" in command("verify", "a.jsonl", "-o", "out.jsonl", status=1)
+    assert "as a refusal does: 1. These fail" in command("verify", "a.jsonl", "-o", "out.jsonl", status=1)
     assert [row["verdict"] for row in written("out.jsonl")] == ["supported", "unchecked"]
     command("verify", "a.jsonl", "--allow-unchecked")
 

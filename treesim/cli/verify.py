@@ -18,7 +18,7 @@ from treesim.datasets.table import Table, names_column
 from treesim.errors import InputError
 from treesim.jobs.verify_arguments import EmptySourceWarning, read_source
 from treesim.meaning.verify.weighing import Answer
-from treesim.results.claim import SUPPORTED, UNCHECKED
+from treesim.results.claim import SUPPORTED, UNCHECKED, WORST_FIRST
 from treesim.results.support import Support
 from treesim.results.support_page import answers_page
 
@@ -68,7 +68,7 @@ def _verify_file(args: Namespace) -> int:
     )
     layout = grounded_columns(chunks.head, args.answer or "", args.source, args.question)
     _look_over(args, chunks, layout)
-    worst: list[tuple[float, int, Answer]] = []
+    worst: list[tuple[tuple[int, float], int, Answer]] = []
     at_hand: dict[Answer, Support] = {}  # the results of the worst, and of the latest chunk
 
     def verified(chunk: Table, _: object) -> list[Support]:
@@ -79,7 +79,11 @@ def _verify_file(args: Namespace) -> int:
 
     def note_worst(chunk: Table, results: Results) -> None:
         rows = zip(results, chunk.rows, grounded_rows(chunk, layout))
-        scored = [(added[1], line, Answer(*row)) for added, (line, _), row in rows if added[0] != ERROR]
+        scored = [
+            ((WORST_FIRST.index(added[0]), added[1]), line, Answer(*row))
+            for added, (line, _), row in rows
+            if added[0] != ERROR
+        ]
         worst[:] = heapq.nsmallest(_MOST_ON_A_PAGE, [*worst, *scored])
         for answer in at_hand.keys() - {answer for _, _, answer in worst}:
             del at_hand[answer]
@@ -89,7 +93,7 @@ def _verify_file(args: Namespace) -> int:
     summary = f"{tally.verdicts[SUPPORTED]:,} of {total:,} answers are supported: a rate of {rate:.1%}."
     if unchecked := tally.verdicts[UNCHECKED]:
         outcome = "pass" if args.allow_unchecked else "fail; --allow-unchecked lets them pass"
-        summary += f" Another {unchecked:,} claim nothing, as a refusal does. They {outcome}."
+        summary += f" Answers that claim nothing, as a refusal does: {unchecked:,}. These {outcome}."
         rate = (tally.verdicts[SUPPORTED] + unchecked) / total if args.allow_unchecked else rate
     notify(summary)
     status = tally.exit_status(rate >= args.fail_below)

@@ -8,6 +8,7 @@ from treesim.results.verdict import Difference, Span
 
 SUPPORTED, CONTRADICTED, UNSUPPORTED, MISCITED = "supported", "contradicted", "unsupported", "miscited"
 UNCHECKED = "unchecked"  # of an answer that claims nothing
+WORST_FIRST = (CONTRADICTED, UNSUPPORTED, MISCITED, UNCHECKED, SUPPORTED)
 _SHORT = 3  # words
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from treesim.common.notices import printable
-from treesim.results.claim import CONTRADICTED, MISCITED, SUPPORTED, UNCHECKED, UNSUPPORTED, Claim
+from treesim.results.claim import SUPPORTED, UNCHECKED, WORST_FIRST, Claim
 from treesim.results.support_page import answers_page, inline_answer
 from treesim.results.verdict import Span, reasons
 
@@ -59,7 +59,7 @@ class Support:
     @property
     def status(self) -> str:
         statuses = {claim.status for claim in self.claims}
-        return next((each for each in (CONTRADICTED, UNSUPPORTED, MISCITED, SUPPORTED) if each in statuses), UNCHECKED)
+        return next((each for each in WORST_FIRST if each in statuses), UNCHECKED)
 
     def __bool__(self) -> bool:
         return self.supported
