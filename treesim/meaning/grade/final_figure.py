@@ -17,6 +17,7 @@ _LEAD = re.compile(_WRAPPING + _UNKNOWN + _WRAPPING)
 _TRAIL = re.compile(rf"{_WRAPPING}(?:[a-zA-Z°/^²³]+\d? ?){{0,2}}{_WRAPPING}\.?")  # a unit, or what is counted
 _EQUALS = re.compile(rf"{_WRAPPING}(?:[a-zA-Z]+ ){{0,2}}(?P<sign>=|≈|\\approx){_WRAPPING}")
 _MARK = re.compile(r"#### ?(?=[-$]?\d[\d.,]*%?$)")  # as in GSM8K
+_BARE_NUMBER = re.compile(r"-?[\d.,]+")
 _SENTENCE_END = re.compile(r"[.!?](?= [^a-z]|$)|;")
 
 
@@ -57,6 +58,8 @@ class _Working:
             return self._judged(results)
         results = self._results(0, len(self.text))
         right = [figure for figure in results if self._is_right(figure)]
+        if right and len(self.figures) == 1 and _BARE_NUMBER.fullmatch(self.text):
+            return self._judged(right)  # a bare figure leaves nothing to judge
         # A plain number in prose is left to the judge, unless it is one of several guesses.
         is_plain = not self.wants_formula and all(map(self._is_plain, right or self.figures))
         is_doubtful = self.wants_formula and not right and not any(is_surely_maths(x.formula) for x in self.wanted)
