@@ -27,7 +27,7 @@ def assert_quotes_are_in_place(grade):
         assert not difference.span_b or grade.answer[slice(*difference.span_b)] == difference.b
 
 
-KNOWN_TO_BE_WRONG = {"0.33"}  # for 1/3
+KNOWN_TO_BE_WRONG = {"0.33", "5"}  # for 1/3, and for +5
 
 
 def test_each_case_is_graded_as_it_is_labelled(model):

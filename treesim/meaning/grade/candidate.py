@@ -12,7 +12,7 @@ from treesim.meaning.comparison import Comparison, Edit
 from treesim.meaning.grade.choices import chosen, option_in_words
 from treesim.meaning.grade.figures import Final
 from treesim.meaning.grade.final_figure import arrived_at
-from treesim.meaning.grade.overlap import share_stated
+from treesim.meaning.grade.overlap import beyond_question, share_stated
 from treesim.meaning.grade.prompt import judged_pairs
 from treesim.meaning.mentions import Matched, match_mentions, spelt_like
 from treesim.parsing.reading import Mention, Reading
@@ -83,6 +83,13 @@ class Candidate(Comparison):
         return judged_pairs(self.question.text, *self.spelt_alike, self.b.language)
 
     @property
+    def shares_few_words(self) -> bool:
+        """Not so a short answer that is a part of its reference, such as "No."."""
+        reference, answer = self.spelt_alike
+        wanted = beyond_question(reference, self.question.text)
+        return self.overlap_odds <= 0 and share_stated(answer, wanted, self.b.language) < 1
+
+    @property
     def unanswered_pair(self) -> TextPair:
         return judged_pairs(self.question.text, self.spelt_alike[0], "", self.b.language)[0]
 
@@ -91,7 +98,9 @@ class Candidate(Comparison):
         """Added to the judge's log-odds, since it confuses names that it does not know."""
         if self.is_translation:
             return 0.0
-        return _MOST_OVERLAP_ODDS * (2 * share_stated(*self.spelt_alike, self.b.language) - 1)
+        reference, answer = self.spelt_alike
+        share = share_stated(beyond_question(reference, self.question.text), answer, self.b.language)
+        return _MOST_OVERLAP_ODDS * (2 * share - 1)
 
 
 def _cased_like(reference: str, answer: str) -> str:

@@ -24,12 +24,17 @@ def share_stated(reference: str, answer: str, language: Language) -> float:
     return sum(map(language.rarity, found)) / sum(map(language.rarity, wanted)) if wanted else 0.0
 
 
+def beyond_question(text: str, question: str) -> str:
+    """Its words that the question does not give away, or all if it has no others."""
+    asked = set(words_of(question))
+    return " ".join(word for word in words_of(text) if word not in asked) or text
+
+
 def likeliest_references(answer: str, references: Sequence[str], question: str, language: Language) -> list[int]:
-    """Their places, best first. Words that the question gives away do not count."""
+    """Their places, best first."""
     if len(references) == 1:
         return [0]
-    asked = set(words_of(question))
-    told, *wanted = (" ".join(w for w in words_of(text) if w not in asked) or text for text in (answer, *references))
+    told, *wanted = (beyond_question(text, question) for text in (answer, *references))
     vectors = text_vectors([told, *wanted])
     merits = [share_stated(text, answer, language) + vector @ vectors[0] for text, vector in zip(wanted, vectors[1:])]
     return sorted(range(len(references)), key=lambda place: -merits[place])[:_REFERENCES_TRIED]

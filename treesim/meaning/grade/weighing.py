@@ -87,7 +87,7 @@ def _weighed(rows: Sequence[_Row], read: Read, judge: Judge, settings: Settings)
 def _note_what_is_known(candidates: Sequence[Candidate], odds: Mapping[TextPair, float], judge: Judge) -> None:
     """The judge knows who wrote Hamlet. An answer without the reference's words gets no credit for that."""
     judged = [each for each in candidates if each.pairs and each.question.text]
-    asked = [each for each in judged if each.overlap_odds <= 0 < min(odds[pair] for pair in each.pairs)]
+    asked = [each for each in judged if each.shares_few_words and min(odds[pair] for pair in each.pairs) > 0]
     for each, known in zip(asked, judge.odds([each.unanswered_pair for each in asked], "right")):
         each.known_odds = max(known, 0.0)
 
