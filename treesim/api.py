@@ -305,8 +305,16 @@ class Model:
     ) -> Training:
         """Teach the model's judge where you draw the line, and set its thresholds. It needs the whole install.
 
-        The arguments are those of `calibrate`.
         The trained judge lasts as long as this process, unless you `save` it.
+
+        Args:
+            a: the first text of each pair, or the answers.
+            b: the second of each, or the answers' references or sources.
+            labels: true or false, 1 or 0, or yes or no, for each.
+            precision: the share of what is called `same` or supported, or of the passes, that must be right.
+            grades: whether these are answers to grade. Questions or lists in `b` imply it.
+            verify: whether these are answers with their sources.
+            questions: those of the answers.
 
         Returns:
             A `Training`, with the figures `before` and `after`. If the model got no better, `applied` is false,
