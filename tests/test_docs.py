@@ -99,7 +99,7 @@ def test_every_public_call_gives_its_arguments_result_and_an_example():
     for result in write_api.results():
         assert set(write_api.entries(write_api.sections(result)["Attributes"])) <= {
             *dir(result),
-            *result.__annotations__,
+            *(name for base in result.__mro__ for name in vars(base).get("__annotations__", ())),
         }
 
 
