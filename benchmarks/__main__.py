@@ -12,6 +12,7 @@ NAMES = (
     "reruns",
     "raw_text",
     "slim",
+    "check",
     "int8",
     "first_use",
     "operators",

@@ -128,7 +128,7 @@ def test_a_written_config_reads_back_the_same(preset, tmp_path):
         ("mu = '0.3'", "mu must be a number"),
         ("weights = sif", "not valid TOML.*line 1"),
         ("extends = 'm.toml'", "extends itself"),
-        ("version = 2", "reads version 1"),
+        ("version = 3", "reads versions 1 and 2"),
         ("statistics = 'wikipdia'", "Did you mean 'wikipedia'"),
     ],
 )
