@@ -260,3 +260,10 @@ def test_the_commands_take_namespaces_times_and_a_limit(model, command, clock):
     command("index", "add", "faq", "faq.csv", "--namespace", "acme")
     assert "the index has 0" in command("index", "clear", "faq", "--all", stream="err")
     assert "above 0" in command("index", "add", "faq", "faq.csv", "--ttl", 0, status=2)
+
+
+def test_a_vague_entry_serves_no_unrelated_query(model, tmp_path):
+    with treesim.Index(tmp_path / "faq", model) as index:
+        index.add(["Hello", "Help"])
+        assert index.lookup("How do I reset my router?") is None
+        assert index.lookup("Help")

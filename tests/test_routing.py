@@ -165,7 +165,9 @@ def test_only_a_chosen_english_is_kept_by_what_is_stored(tmp_path):
     path, chosen = tmp_path / "model.json", treesim.load("fast", language="en")
     chosen.save(path)
     assert not treesim.load(path).settings.routes
-    of_the_last_release = {key: value for key, value in json.loads(path.read_text()).items() if "language" not in key}
+    of_the_last_release = {
+        key: value for key, value in json.loads(path.read_text()).items() if key != "settings_version"
+    }
     path.write_text(json.dumps(of_the_last_release))
     assert treesim.load(path).settings.routes
     for settings in (chosen.settings, load_settings("fast")):

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
+import treesim
 from support import Server, long_versions, wait_until
 from treesim.config import environment
 from treesim.config.presets import load_settings
@@ -50,11 +51,11 @@ def start_long_diffs(server, count):
     return connections
 
 
-def with_english_models_only(model, folder):
+def with_english_models_only(folder):
     """The variables of a machine that has never fetched the others."""
+    repository = Path(treesim.load("fast").tools.judge().model.location).parents[1]
     shutil.copytree(environment.cache(), folder / "cache", symlinks=True, ignore=shutil.ignore_patterns("snapshots"))
     (folder / "hub").mkdir()
-    repository = Path(model.tools.judge().model.location).parents[1]
     (folder / "hub" / repository.name).symlink_to(repository)
     return {"TREESIM_CACHE": str(folder / "cache"), "HF_HUB_CACHE": str(folder / "hub")}
 
@@ -116,7 +117,7 @@ def test_a_fetch_holds_up_no_other_request_and_nothing_abandoned_holds_off_sigte
         def log_message(self, *_):
             pass
 
-    hub = with_english_models_only(model, tmp_path)
+    hub = with_english_models_only(tmp_path)
     hub |= {"HF_ENDPOINT": serve(StalledHub), "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
     german = {"a": "Die Gebühr beträgt 1.000 Euro.", "b": "Die Gebühr beträgt 1 Euro."}
     both = {side: [PAIR[side], german[side]] for side in PAIR}
