@@ -77,7 +77,7 @@ def test_every_written_file_is_read_by_a_source_and_gives_both_labels():
     entries = [recipes.source(name) for name in shipped("training")["sources"]]
     entries = [entry for entry in entries if entry.get("written", "").startswith("written/")]
     assert {file for entry in entries for file in recipes.written_files(entry["written"])} == set(
-        recipes.written_files("written/*-*")
+        recipes.written_files("written/[a-z]*")
     )
     for entry in entries:
         examples = list(resolve_name(f"treesim.training.{entry['reader']}")(recipes.written_files(entry["written"])))
