@@ -1,6 +1,6 @@
 """Train."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,13 @@ from treesim.config.judges import read_card
 from treesim.config.saved_models import SAVED_NAME
 from treesim.config.settings import NO_JUDGE, SHIPPED_JUDGES, Settings
 from treesim.datasets import catalogue
-from treesim.errors import InputError
+from treesim.errors import InputError, unknown
 from treesim.judge.networks import fetch_cross_encoder, fetch_judge, require_verdicts
 from treesim.neural.hub import revision_of
 from treesim.storage.outputs import check_writable
 from treesim.training import recipes
 from treesim_tasks.join import Join
-from treesim_tasks.planning.planner import Planner
+from treesim_tasks.planning.planner import Planner, split_names
 from treesim_tasks.stage import Stage
 from treesim_tasks.train import Course, Portion
 
@@ -31,6 +31,7 @@ class Train(FileGoal):
     datasets: str = parameters.text(
         "labelled pairs to go on with, comma-separated (default: the recipe, from the start)"
     )
+    without: str = parameters.text("sources of the recipe to leave out, comma-separated")
     out: str = parameters.text("the folder to write the model to (default: reports/trained/MODEL)")
 
     def run(self) -> Iterator[list[Stage]]:
@@ -47,7 +48,7 @@ class Train(FileGoal):
     def _course(self, planner: Planner, settings: Settings) -> Course:
         from treesim.neural.graphs.preparation import require_adaptable
 
-        own = self._own_portions(planner)
+        own, left_out = self._own_portions(planner), self._left_out()
         if own and settings.judge != NO_JUDGE:
             return Course(fetch_judge(settings), recipes.own_schedule(), own)
         if settings.has_own_judge:
@@ -60,10 +61,18 @@ class Train(FileGoal):
         named = settings.nli, revision_of(base)
         if own:
             return Course(base, recipes.own_schedule(), own, named)
-        course = Course(base, recipes.Schedule.of(recipe), _portions(recipe), named)
+        course = Course(base, recipes.Schedule.of(recipe), _portions(recipe, left_out), named)
         for each in later:
-            course = Course(base, recipes.Schedule.of(each), _portions(each), named, earlier=course)
+            course = Course(base, recipes.Schedule.of(each), _portions(each, left_out), named, earlier=course)
         return course
+
+    def _left_out(self) -> Sequence[str]:
+        names = split_names(self.without)
+        if names and self.datasets:
+            raise InputError("--without leaves sources out of the recipe, which --datasets does not use. Give one.")
+        if strange := [name for name in names if name not in recipes.source_names()]:
+            raise unknown("source", strange[0], recipes.source_names())
+        return names
 
     def _own_portions(self, planner: Planner) -> tuple[Portion, ...]:
         datasets = catalogue.select(self.request.datasets, self.request.options)
@@ -88,5 +97,5 @@ class Train(FileGoal):
         print(f"Model: {target}", flush=True)
 
 
-def _portions(recipe: Mapping[str, Any]) -> tuple[Portion, ...]:
-    return tuple(Portion(count, source) for source, count in recipe["mix"].items())
+def _portions(recipe: Mapping[str, Any], left_out: Sequence[str]) -> tuple[Portion, ...]:
+    return tuple(Portion(count, source) for source, count in recipe["mix"].items() if source not in left_out)

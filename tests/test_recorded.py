@@ -4,14 +4,15 @@ After a change that is meant, run `TREESIM_RECORD=1 make test ARGS="-k recorded"
 """
 
 import json
-import math
 import os
 
+import msgspec
 import pytest
 
+import treesim
 from support import ROOT, cases
+from treesim.config.judges import card_of, copy_judge
 
-_TIPPED_SHARE = 0.05
 RECORDS = bool(os.environ.get("TREESIM_RECORD"))
 
 
@@ -71,14 +72,19 @@ RESULTS = {
 }
 
 
+@pytest.fixture(scope="module")
+def unrounded(model, tmp_path_factory):
+    """`default` without 8-bit integers, in which one processor may tip a close call that another does not."""
+    folder = tmp_path_factory.mktemp("unrounded")
+    copy_judge(model.settings, folder, msgspec.structs.replace(card_of(model.settings), int8=False))
+    return treesim.load(judge=folder)
+
+
 @pytest.mark.parametrize("name", RESULTS)
-def test_each_case_gives_the_recorded_result(model, name):
-    path, found = ROOT / "tests" / "recorded" / f"{name}.jsonl", RESULTS[name](model)
+def test_each_case_gives_the_recorded_result(unrounded, name):
+    path, found = ROOT / "tests" / "recorded" / f"{name}.jsonl", RESULTS[name](unrounded)
     if RECORDS:
         rounded = (row | {"p": round(row["p"], 3)} if "p" in row else row for row in found)
         path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rounded), "utf-8")
     recorded = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-    # Processors round differently, which in 8-bit integers moves a probability a little, and may tip a close call.
-    expected = [row | {"p": pytest.approx(row["p"], abs=0.1)} if "p" in row else row for row in recorded]
-    differing = [(ours, theirs) for ours, theirs in zip(found, expected, strict=True) if ours != theirs]
-    assert len(differing) <= math.ceil(_TIPPED_SHARE * len(recorded)), differing
+    assert found == [row | {"p": pytest.approx(row["p"], abs=0.005)} if "p" in row else row for row in recorded]

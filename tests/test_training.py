@@ -127,6 +127,7 @@ def test_the_pipeline_makes_a_judge_for_another_model_and_shows_it_beside_defaul
     workspace.evaluate("--check", models="mine")
     assert {model for model, _, _ in workspace.results} == {"default", "mine", "check", "check: mine"}
     assert "test sets are for reporting" in workspace.luigi("Train", "--datasets", "qqp-test", succeeds=False)
+    assert "Did you mean 'wice'?" in workspace.luigi("Train", "--without", "wise", succeeds=False)
 
 
 def test_a_user_moves_the_line_and_the_result_is_kept(model, command, tmp_path):

@@ -13,7 +13,7 @@ STAGE_VERSIONS = {
     "TrainTags": 1,
     "AssembleTrees": 8,
     "Entail": 3,
-    "Examples": 1,
+    "Examples": 2,
     "OwnExamples": 1,
     "Train": 1,
     "Join": 1,

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from treesim.documents.document import CELL_BORDER, CODE_LINE, PART, Document
+from treesim.documents.document import CELL_BORDER, CODE_LINE, INDENT, PART, Document
 from treesim.documents.splitting import UNDERLINE, Sentence, split_document
 from treesim.languages.language import Language
 
@@ -63,6 +63,7 @@ def outline_of(document: Document, language: Language, sentences: list[Sentence]
     outline = Outline(document, sentences, [], [], [])
     has_marked = any(sentence.level for sentence in sentences)
     code = {mark.start for mark in document.marks if mark.kind == CODE_LINE}
+    items = {mark.start for mark in document.marks if mark.kind == INDENT}
     parts = [mark for mark in reversed(document.marks) if mark.kind == PART]
     current: Clause | None = None
     for index, sentence in enumerate(sentences):
@@ -70,7 +71,8 @@ def outline_of(document: Document, language: Language, sentences: list[Sentence]
             parts.pop()
         part = parts[-1].value if parts and parts[-1].start <= sentence.start else ""
         if sentence.opens_block and not part and sentence.start not in code:
-            level = sentence.level or _unmarked_level(sentences, index, language, has_marked)
+            is_marked = sentence.level or sentence.start in items
+            level = sentence.level if is_marked else _unmarked_level(sentences, index, language, has_marked)
             if level or (sentence.label and sentence.label.number):
                 # A list within a list may number its items in the same way.
                 style = _style(sentence, current) + sentence.depth

@@ -1,6 +1,5 @@
 """Verdicts for pairs of texts."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -13,7 +12,7 @@ from treesim.jobs.score import explain_with
 from treesim.kernels.shard import Shard
 from treesim.meaning.comparison import AlignedPair
 from treesim.meaning.decide import decide
-from treesim.meaning.evidence import SETTLED, Evidence
+from treesim.meaning.evidence import Evidence
 from treesim.meaning.mentions import judged_texts
 from treesim.meaning.pair_evidence import compare
 from treesim.meaning.reasons.differences import Written, find_differences, whole
@@ -40,9 +39,6 @@ def _check_with(tools: Toolkit, a: Sequence[Text], b: Sequence[Text], job: str) 
     tools.require_verdicts()
     profile, verdicts = profile_of(tools.settings, job), []
     for x, y, evidence in zip(a, b, gather_evidence(tools, a, b, job)):
-        if job == "lookup" and not evidence.relation:
-            # The texts are unrelated. The judge takes a vague entry, such as "Help", to serve any query.
-            evidence = evidence._replace(measures={**evidence.measures, SETTLED: -math.inf})
         decision = decide(evidence, profile)
         reasons = list if decision.label == SAME else partial(differences_of, plain(x), plain(y), evidence, job)
         explain = partial(explain_with, tools, checked(x, "a"), checked(y, "b"))

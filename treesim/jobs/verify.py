@@ -33,6 +33,7 @@ from treesim.vectors.static import text_vectors
 _ANSWERS_AT_ONCE = 16
 _CHARACTERS_KEPT = 2_000_000  # of the sources that stay read
 _LIBRARIES_KEPT = 8
+_CONTRADICTING = ("opposite", "quantity")  # kinds of difference
 
 
 class RecentSources:
@@ -115,7 +116,7 @@ def _claim(claim: Weighed, answer: Answer, library: Library, profile: Profile) -
         status = SUPPORTED
     elif not is_doubted and all(objection.rule == CITATION_RULE for objection in claim.objections):
         status = MISCITED
-    elif evidence.has_conflict or (is_doubted and excerpts and claim.opinion.relation == "contradicts"):
+    elif evidence.has_conflict or any(difference.kind in _CONTRADICTING for difference in differences):
         status = CONTRADICTED
     else:
         status = UNSUPPORTED

@@ -12,7 +12,7 @@ _END = re.compile(
     rf"""([.?!؟।。！？])["'”’)\]†」』]*+(\s++|(?<=[。！？」』])|(?<=[。！？]["”])|(?<=[?!])(?=[{UNSPACED}]))"""
     rf"""(?=["'“‘(\[¿¡„«「]*+[{_OPENING}])"""
 )
-_LAST_WORDS = re.compile(r"(?:(\w+)\s+)?([\w.]*)$")
+_LAST_WORDS = re.compile(r"(?:(\w+)\s+)?([\w.°]*)$")  # the F of 61°F is no initial
 _NEXT_WORD = re.compile(r"[^\W\d]++(?![.-])")
 _LOOK_BACK = 30
 

@@ -1,5 +1,6 @@
 """Two readings side by side. This is what a rule looks at."""
 
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,6 +49,12 @@ class Comparison:
             {word for word in text.parse.words if word.isalpha() and not word[0].isupper()} for text in (self.a, self.b)
         )
         return len(ours & theirs) < _MOSTLY * max(len(ours), len(theirs), 1)
+
+    @cached_property
+    def gaps(self) -> list[Edit]:
+        """Where the words differ, as a plain diff finds it."""
+        steps = SequenceMatcher(None, self.a.forms, self.b.forms, autojunk=False).get_opcodes()
+        return [Edit(range(i, k), range(j, m)) for step, i, k, j, m in steps if step != "equal"]
 
     @property
     def whole(self) -> Edit:

@@ -4,8 +4,8 @@ Each measure is signed so that more is more alike, and no weight is negative. Ot
 adversarial data that the more similar text is the wrong one.
 """
 
+import math
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -41,6 +41,8 @@ def compare(
         measures = dict(zip(columns, row))
         # Entailment models call texts contradictory that are merely about different things.
         is_related = measures["shared"] + _TYPICALLY_SHARED > _UNRELATED_BELOW
+        if job == "lookup" and not is_related:  # the judge takes a vague entry, such as "Help", to serve any query
+            measures[SETTLED] = -math.inf
         cases.append(Evidence(measures, _findings(pair, job, settings), pair, _relation(pair) if is_related else ""))
     return cases
 
@@ -49,9 +51,8 @@ def _relation(pair: AlignedPair) -> str:
     """The judge's. Where it names none, words that were only put in, or only taken out, tell it."""
     if pair.opinion.relation != "other":
         return pair.opinion.relation
-    steps = SequenceMatcher(None, pair.a.forms, pair.b.forms, autojunk=False).get_opcodes()
-    edits = {step for step, *_ in steps} - {"equal"}
-    return "adds" if edits == {"insert"} else "omits" if edits == {"delete"} else "other"
+    loses, gains = any(gap.a for gap in pair.gaps), any(gap.b for gap in pair.gaps)
+    return "other" if loses == gains else "adds" if gains else "omits"
 
 
 def _findings(pair: AlignedPair, job: str, settings: Settings) -> list[Finding]:

@@ -13,7 +13,7 @@ from treesim.languages.spelling import tidy
 from treesim.training.examples import Example
 
 _LONGEST_PAIR = 700  # characters; longer ones cost much and teach little
-_LONGEST_WITH_EVIDENCE = 1400
+_LONGEST_WITH_EVIDENCE = 2000
 _MOST_HELD_OUT = 240
 _SENTENCE = re.compile(r"[^.!?:|\n]{70,}")  # one that is long enough to tell the source that it is from
 

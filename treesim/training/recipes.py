@@ -28,8 +28,9 @@ def recipe(name: str) -> dict[str, Any]:
 
 def rounds(name: str) -> list[dict[str, Any]]:
     """A recipe's rounds of training, each with its schedule and its `mix`."""
-    first = recipe(name)
-    return [first, first | shipped("training")["second_round"] | {"mix": first["second_mix"]}]
+    first, later = recipe(name), ("second", "third")
+    mixes = {f"{each}_round": first[f"{each}_mix"] for each in later if f"{each}_mix" in first}
+    return [first, *(first | shipped("training")[schedule] | {"mix": mix} for schedule, mix in mixes.items())]
 
 
 def own_schedule() -> Schedule:

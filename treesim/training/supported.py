@@ -18,7 +18,7 @@ from treesim.documents.strings import read_passages
 from treesim.languages import language_named
 from treesim.languages.spelling import Span, tidy
 from treesim.meaning.verify.library import Library
-from treesim.meaning.verify.statements import NO_CONTEXT, Statement, evidence_for, for_support, statements_of
+from treesim.meaning.verify.statements import NO_CONTEXT, Statement, evidence_for, for_support, statements_of, widened
 from treesim.training.examples import Example
 from treesim.training.written import rows_of
 
@@ -28,7 +28,8 @@ _UNMARKED_KEPT = 0.45  # the share of sound statements that are kept though they
 _HEARSAY = ("I heard that {}.", "A friend told me {}.", "I assume {}.", "Apparently {}. Is that so?", "So {}.")
 _IN_ORDER = ("First {}, then {}.", "{}, and after that {}.", "You {} before you {}.")
 _VALUE_CLAIMS = ("{row}: {key}: {value}", "The {key} of {row} is {value}.", "For {row}, the {key} is {value}.")
-_WHOLE_SOURCE = 750  # characters, all of which the judge is likely to be shown
+_WIDE_SHARE = 0.2  # of the examples, which have the evidence of a second look
+_WHOLE_SOURCE = 1000  # characters, all of which a second look is likely to read
 _LONGEST_STEP = 90
 _ALL_OF_IT = "-"  # as the mended form of a statement that is at fault as a whole
 
@@ -37,13 +38,17 @@ class _Case(NamedTuple):
     group: str
     library: Library
     turns: Sequence[Turn] = ()
+    wide_share: float = _WIDE_SHARE
 
     def statements(self, answer: str) -> list[Statement]:
         return statements_of(answer, self.turns, self.library)
 
     def example(self, statement: Statement, label: float, relations: tuple[str, ...] = (), fault: str = "") -> Example:
         """`fault` has the words that make the label a no, if they are known."""
-        a, b = for_support(statement, evidence_for(statement, self.library), self.turns, self.library)
+        found = evidence_for(statement, self.library)
+        if random.Random(statement.text).random() < self.wide_share:
+            found = widened(found, statement, self.library)
+        a, b = for_support(statement, found, self.turns, self.library)
         words = tidy(re.sub("[*`]", "", fault)).strip(" ,.")
         if words and words in b:
             mended = " ".join(b.rsplit(words, 1))
@@ -196,7 +201,9 @@ def _values(case: _Case, passages: Sequence[Passage], chance: random.Random) -> 
         alike = [other for _, column, other in others if column == key]
         alike += [other for name, _, other in others if name == row and other[0].isdigit() and value[0].isdigit()]
         frame = chance.choice(_VALUE_CLAIMS)
-        for label, said in ((1, value), (0, chance.choice(alike))) if alike else ():
+        if not alike:
+            continue
+        for label, said in ((1, value), (0, chance.choice(alike))):
             for statement in case.statements(frame.format(row=row, key=key, value=said))[:1]:
                 yield case.example(statement, label, () if label else _CONTRADICTED, "" if label else said)
 
@@ -222,8 +229,7 @@ def asides(files: Sequence[Path]) -> Iterator[Example]:
 def ragtruth(files: Sequence[Path]) -> Iterator[Example]:
     """Of the tuning half. People marked the words at fault."""
     for path in files:
-        records = list(json_lines(path))
-        for place, record in enumerate(records):
+        for place, record in enumerate(json_lines(path)):
             if (record["source_id"] if isinstance(record["source_id"], int) else place) % 2 == 0:
                 sources, question = ragtruth_sources(record)
                 case = _Case(
@@ -252,7 +258,7 @@ def factcg(files: Sequence[Path]) -> Iterator[Example]:
     for record in json_lines(files[0]):
         if len(record["text_a"]) <= _WHOLE_SOURCE:
             claim = record["text_b"][0]
-            yield from _Case(claim, _library((record["text_a"],))).whole(claim, record["orig_label"])
+            yield from _Case(claim, _library((record["text_a"],)), wide_share=1).whole(claim, record["orig_label"])
 
 
 def bump(files: Sequence[Path]) -> Iterator[Example]:

@@ -1,7 +1,6 @@
 """A pair of texts cut into the spans in which their words differ."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from itertools import groupby
 from string import punctuation
 
@@ -22,11 +21,9 @@ def find_edits(pair: AlignedPair, explained: Sequence[Edit]) -> list[Edit]:
     """
     if pair.is_translation:
         return [] if explained else _of_translation(pair)  # these are too rough to add to a rule's finding
-    forms_a, forms_b, links, language = pair.a.forms, pair.b.forms, pair.links, pair.a.language
+    forms_a, forms_b, links, gaps, language = pair.a.forms, pair.b.forms, pair.links, pair.gaps, pair.a.language
     # Where these stand is what they mean.
     bound_to_place = language.glue | language.negation_words | language.quantifiers
-    steps = SequenceMatcher(None, forms_a, forms_b, autojunk=False).get_opcodes()
-    gaps = [Edit(range(i, k), range(j, m)) for step, i, k, j, m in steps if step != "equal"]
     open_a, open_b = {w for gap in gaps for w in gap.a}, {w for gap in gaps for w in gap.b}
     for link in links:
         if link.is_verbatim and link.a in open_a and link.b in open_b and forms_a[link.a] not in bound_to_place:

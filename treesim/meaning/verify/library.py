@@ -25,7 +25,7 @@ _STOP_WORD = 0.1  # of another word's weight
 _CANDIDATES = 40
 # A passage's merit is the share of the statement that it newly covers, and these.
 _BY_SHARE, _BY_MEANING, _BY_TOPIC, _IF_ADJACENT = 0.3, 0.3, 0.15, 0.06
-_LEAST_MERIT = 0.07
+_LEAST_MERIT, _LEAST_IF_THOROUGH = 0.07, 0.03
 _BRINGS_FROM = 0.12  # what a further passage must add to be shown
 # The first needs this share of the statement, or this cosine. A cell or a field has few words, and needs less.
 _BEARS_FROM, _AKIN_FROM, _VALUE_BEARS_FROM = 0.33, 0.45, 0.08
@@ -86,7 +86,9 @@ class Library:
         """The titles that a text uses as names, as in "What does Pro cost?"."""
         return [word for word in dict.fromkeys(_NAME.findall(text)) if word.istitle() and word.lower() in self.titles]
 
-    def find(self, statement: str, topic: str, room: int, among: Collection[int] | None = None) -> Found:
+    def find(
+        self, statement: str, topic: str, room: int, among: Collection[int] | None = None, is_thorough: bool = False
+    ) -> Found:
         """Greedily covers the statement's rare words with passages that fill at most `room` bytes."""
         if not self.places:
             return Found([], [])
@@ -105,7 +107,7 @@ class Library:
             gains = np.maximum(table[:, rows] - covered[:, self._is_value[rows]], 0).sum(axis=0)
             merits = gains + standing[rows] + [_IF_ADJACENT * self._is_beside(row, read[:3]) for row in rows]
             row, gain = rows[int(np.argmax(merits))], gains[np.argmax(merits)]
-            if read and merits.max() < _LEAST_MERIT:
+            if read and merits.max() < (_LEAST_IF_THOROUGH if is_thorough else _LEAST_MERIT):
                 break
             for index in [row, *(self._antecedents(row) if gain >= _BRINGS_FROM else ())]:
                 passage = self.places[index].passage
@@ -121,6 +123,13 @@ class Library:
                 shown.append(row)
         closest = [index for index in read[:1] if cosines[index] >= _UNRELATED]
         return Found(sorted(read), shown, float(shares[shown[0]]) if shown else 0.0, closest)
+
+    def likeness(self, text: str, places: Sequence[int]) -> list[float]:
+        """Its cosine with each passage. A value says little without what it stands under."""
+        passages = (self.places[index].passage for index in places)
+        own = [" ".join([*each.context[-1:], each.text]) if each.kind == VALUE else each.text for each in passages]
+        vectors = self._embed([text, *own])
+        return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
 
     def _is_beside(self, index: int, others: Sequence[int]) -> bool:
         source, passage = self.places[index]

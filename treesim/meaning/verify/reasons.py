@@ -2,15 +2,14 @@
 
 import re
 import string
-import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from treesim.common.words import word_count
 from treesim.config.rules import CITATION_RULE, VALUE_RULE
-from treesim.documents.passages import VALUE
 from treesim.languages.language import Language
 from treesim.languages.spelling import Span, tidy
 from treesim.meaning.verify.exact import Objection
+from treesim.meaning.verify.excerpts import about_the_fault, bearing_on
 from treesim.meaning.verify.library import Library
 from treesim.meaning.verify.weighing import Answer, Weighed
 from treesim.results.claim import Excerpt
@@ -20,8 +19,7 @@ _AROUND_A_WORD = string.punctuation.translate(str.maketrans("", "", "$%#")) + "�
 _BLAMED_FROM = -1.0  # the log-odds that a word is at fault
 _NEARLY_AS_FAULTY = 1.5  # below the worst word, in log-odds
 _FEW_WORDS = 8  # more are not quoted in a reason
-_FEWEST_OWN_WORDS = 3
-_NAMES_A_FIELD = 0.5  # the share of the blamed words that it has
+_EMPTY_FIELD = re.compile(r"([^:]+): null$")
 _MOST_OF_IT = 0.7  # of a claim's words; then it is at fault as a whole
 
 
@@ -30,37 +28,34 @@ def explained(
 ) -> tuple[list[Difference], list[Excerpt]]:
     """What the exact checks object to, or else the words that the judge blames; and the evidence, best first."""
     span, text = claim.statement.passage.span, answer.text
-    is_exact = not is_doubted or any(objection.rule != CITATION_RULE for objection in claim.objections)
-    blamed = None if is_exact else _blamed(text, span, claim.opinion.faults[1], library.language)
+    if is_doubted and all(objection.rule == CITATION_RULE for objection in claim.objections):
+        blamed = _blamed(text, span, claim.opinion.faults[1], library.language)
+        bearing = bearing_on(claim, library)
+        against = about_the_fault(claim, text, blamed, library) if blamed else bearing[:1]
+        excerpts = _excerpts([*against, *bearing], answer, library)
+        return [_of_judge(claim, text, blamed or span, excerpts[0] if against else None)], excerpts
     # The judge may find support in a passage that has none of the claim's words.
-    shown = claim.found.shown or claim.found.closest if is_exact else _against(claim, text, blamed, library)
-    excerpts = [
-        Excerpt(source, passage.span, answer.sources[source][slice(*passage.span)], passage.in_context)
-        for source, passage in (library.places[index] for index in shown)
-    ]
+    shown = claim.found.shown if claim.objections else bearing_on(claim, library)
+    excerpts = _excerpts(shown or claim.found.closest, answer, library)
     best = excerpts[0] if excerpts else None
-    if is_exact:
-        return [_of_objection(objection, text, span, best) for objection in claim.objections], excerpts
-    return [_of_judge(claim, text, blamed or span, best)], excerpts
+    return [_of_objection(objection, text, span, best) for objection in claim.objections], excerpts
 
 
-def _against(claim: Weighed, answer: str, blamed: Span | None, library: Library) -> list[int]:
-    """A passage must bear on the claim's own words, and not only on its heading. A blamed field comes first."""
-    passage, read, shown = claim.statement.passage, claim.found.read, claim.found.shown
-    if claim.statement.context and passage.kind != VALUE and word_count(passage.text) > _FEWEST_OWN_WORDS:
-        shown = library.find(passage.text, claim.statement.text, sys.maxsize, read).shown
-    fields = [index for index in read if library.places[index].passage.kind == VALUE]
-    if blamed and fields and any(map(str.isalpha, words := answer[slice(*blamed)])):
-        named = library.find(words, claim.statement.text, 0, fields)
-        shown = list(dict.fromkeys([*named.shown, *shown])) if named.share >= _NAMES_A_FIELD else shown
-    return shown
+def _excerpts(shown: Sequence[int], answer: Answer, library: Library) -> list[Excerpt]:
+    return [
+        Excerpt(source, passage.span, answer.sources[source][slice(*passage.span)], passage.in_context)
+        for source, passage in (library.places[index] for index in dict.fromkeys(shown))
+    ]
 
 
 def _of_judge(claim: Weighed, answer: str, blamed: Span, best: Excerpt | None) -> Difference:
+    """`best` is about the blamed words. Without such a passage nothing can be said to contradict them."""
     span, words = claim.statement.passage.span, answer[slice(*blamed)]
     plain = tidy(re.sub("[*`]", "", words))
     is_short = word_count(plain) <= _FEW_WORDS
     named = f"“{plain}”" if is_short else "the marked words"
+    if best and (empty := _EMPTY_FIELD.search(best.statement)):
+        return Difference("added", f"the source has no value for “{empty[1].strip()}”", b=words, span_b=blamed)
     if not best or claim.opinion.relation != "contradicts":
         message = "the sources do not say this" if blamed == span else f"the sources do not support {named}"
         return Difference("added", message, b=words, span_b=blamed)

@@ -16,6 +16,7 @@ from treesim.meaning.verify.citations import without_citations
 from treesim.meaning.verify.library import Found, Library, size_of, terms_of
 
 _ROOM, _ROOM_PER_BYTE, _MOST_ROOM = 260, 2.4, 850  # bytes of evidence
+_WIDE_ROOM = 1500  # for a second look
 _ROOM_FOR_THE_USER = 260
 _LONGEST_REPLY = 4  # words; "Yes." or "Mary Shelley" says nothing without its question
 _LEADING_FROM = 0.7  # the share of a statement's words that a question has if it puts them into the answer's mouth
@@ -69,6 +70,12 @@ def statements_of(answer: str, turns: Sequence[Turn], library: Library) -> list[
 def evidence_for(statement: Statement, library: Library, among: Collection[int] | None = None) -> Found:
     room = min(_ROOM + _ROOM_PER_BYTE * size_of(statement.text), _MOST_ROOM)
     return library.find(statement.text, statement.topic, round(room), among)
+
+
+def widened(found: Found, statement: Statement, library: Library) -> Found:
+    """With more to read, as a statement needs that sums up several passages or has few of their words."""
+    more = library.find(statement.text, statement.topic, _WIDE_ROOM, is_thorough=True)
+    return found._replace(read=sorted({*found.read, *more.read}))
 
 
 def for_support(statement: Statement, found: Found, turns: Sequence[Turn], library: Library) -> TextPair:

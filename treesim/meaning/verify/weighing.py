@@ -9,7 +9,7 @@ from treesim.common.words import word_count
 from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.config.rules import CITATION_RULE, CODE_RULE, VALUE_RULE
 from treesim.config.settings import Settings
-from treesim.datasets.transcripts import turns_of
+from treesim.datasets.transcripts import Turn, turns_of
 from treesim.documents.passages import CODE, VALUE, Passage
 from treesim.judge.asking import Judge
 from treesim.judge.opinions import Opinion
@@ -30,7 +30,14 @@ from treesim.meaning.verify.exact import (
 )
 from treesim.meaning.verify.library import Found, Library, terms_of
 from treesim.meaning.verify.neighbours import without_neighbours
-from treesim.meaning.verify.statements import Statement, evidence_for, for_support, statements_of, without_premises
+from treesim.meaning.verify.statements import (
+    Statement,
+    evidence_for,
+    for_support,
+    statements_of,
+    widened,
+    without_premises,
+)
 from treesim.parsing.reading import Reading
 
 Read = Callable[[list[str]], list[Reading]]
@@ -40,6 +47,7 @@ _IF_NO_WORD_IS_NEW, _PER_NEW_SHARE, _SMOOTHING = 0.7, 3.0, 2  # log-odds, log-od
 _RESTATED_FROM, _SENTENCE_WORDS = 0.6, 6
 _SMALL_TALK_BELOW = -1.0  # the log-odds that it claims anything
 _TIMES_AS_SURE = 2  # in log-odds, that it claims nothing as that it is unsupported
+_SECOND_LOOK_BELOW = 1.0  # the log-odds that it is supported
 _MISCITED_BELOW = -1.0  # the log-odds that the cited sources alone support it
 
 
@@ -56,6 +64,7 @@ class Weighed:
     statement: Statement
     found: Found
     pair: TextPair  # as the judge is asked
+    said: list[Turn]  # what the user has said, as far as it counts for this statement
     citations: list[Citation]
     cited_pair: TextPair | None = None  # with evidence from the cited sources alone, where that is other evidence
     objections: list[Objection] = field(default_factory=list)
@@ -77,16 +86,18 @@ def weigh_answers(
 ) -> list[list[Weighed]]:
     """The statements of each, whether or not they claim anything."""
     weighed = list(map(_retrieved, answers, libraries))
-    _compare_values([(each, library) for row, library in zip(weighed, libraries) for each in row], read)
+    with_libraries = [(each, library) for row, library in zip(weighed, libraries) for each in row]
+    _compare_values(with_libraries, read)
     statements = [each for row in weighed for each in row]
     for each, opinion in zip(statements, judge.one_way([each.pair for each in statements], "supported")):
         each.opinion = opinion
     _find_small_talk(statements, judge)
+    _look_again([(each, library) for each, library in with_libraries if each.is_claim], judge)
     _check_citations([each for each in statements if each.is_claim], judge)
     for row, library in zip(weighed, libraries):
         slack = _SLACK * math.log(min(sum(each.is_claim for each in row), _MOST_CLAIMS) or 1)
         for each in row:
-            each.shift = slack + _for_its_words(each.pair, library.language)
+            each.shift += slack + _for_its_words(each.pair, library.language)
             each.objections = [found for found in each.objections if found.rule.name not in settings.rules_off]
     return weighed
 
@@ -110,7 +121,7 @@ def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
     for statement, its_citations in zip(statements, citations):
         found = without_neighbours(evidence_for(statement, library), statement.text, library)
         said = without_premises(statement, turns, library.language)
-        each = Weighed(statement, found, for_support(statement, found, said, library), its_citations)
+        each = Weighed(statement, found, for_support(statement, found, said, library), said, its_citations)
         if any(_is_verbatim(statement, library.places[index].passage) for index in found.shown):
             each.pair = statement.text, statement.text  # which the judge is sure of, without its network
         cited = {source for citation in its_citations for source in citation.sources}
@@ -162,6 +173,21 @@ def _surely_claims(each: Weighed) -> bool:
     passage = each.statement.passage
     is_restated = each.found.share >= _RESTATED_FROM and word_count(passage.text) >= _SENTENCE_WORDS
     return is_restated or passage.kind in (CODE, VALUE) or any(found.rule == CODE_RULE for found in each.objections)
+
+
+def _look_again(claims: Sequence[tuple[Weighed, Library]], judge: Judge) -> None:
+    """A doubted claim is judged with more evidence too, and gets the mean of the two log-odds."""
+    asked = []
+    for each, library in claims:
+        if each.opinion.odds < _SECOND_LOOK_BELOW:
+            found = without_neighbours(widened(each.found, each.statement, library), each.statement.text, library)
+            if set(found.read) - set(each.found.read):
+                each.found = each.found._replace(read=found.read)
+                each.pair = for_support(each.statement, found, each.said, library)[0], each.pair[1]
+                asked.append(each)
+    for each, opinion in zip(asked, judge.one_way([each.pair for each in asked], "supported")):
+        each.opinion, each.shift = opinion, (each.opinion.odds - opinion.odds) / 2
+        each.first = each.opinion.odds + 2 * each.shift
 
 
 def _check_citations(claims: Sequence[Weighed], judge: Judge) -> None:
