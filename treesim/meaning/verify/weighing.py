@@ -97,7 +97,7 @@ def weigh_answers(
     for row, library in zip(weighed, libraries):
         slack = _SLACK * math.log(min(sum(each.is_claim for each in row), _MOST_CLAIMS) or 1)
         for each in row:
-            each.shift += slack + _for_its_words(each.pair, library.language)
+            each.shift = slack + _for_its_words(each.pair, library.language)
             each.objections = [found for found in each.objections if found.rule.name not in settings.rules_off]
     return weighed
 
@@ -176,7 +176,7 @@ def _surely_claims(each: Weighed) -> bool:
 
 
 def _look_again(claims: Sequence[tuple[Weighed, Library]], judge: Judge) -> None:
-    """A doubted claim is judged with more evidence too, and gets the mean of the two log-odds."""
+    """A doubt may only mean that the evidence was missed, so a doubted claim is judged again with more of it."""
     asked = []
     for each, library in claims:
         if each.opinion.odds < _SECOND_LOOK_BELOW:
@@ -186,8 +186,7 @@ def _look_again(claims: Sequence[tuple[Weighed, Library]], judge: Judge) -> None
                 each.pair = for_support(each.statement, found, each.said, library)[0], each.pair[1]
                 asked.append(each)
     for each, opinion in zip(asked, judge.one_way([each.pair for each in asked], "supported")):
-        each.opinion, each.shift = opinion, (each.opinion.odds - opinion.odds) / 2
-        each.first = each.opinion.odds + 2 * each.shift
+        each.opinion = opinion
 
 
 def _check_citations(claims: Sequence[Weighed], judge: Judge) -> None:
