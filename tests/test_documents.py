@@ -193,9 +193,10 @@ def test_what_passes_a_limit_or_is_damaged_is_refused(command):
         ["We chose plan B.", "It costs less."],
         ["Capt. Smith met Dr. J. Lee at No. 5."],
         ["We sell to Acme Inc.", "They pay in the U.S. Virgin Islands."],
+        ["The mean is 61°F.", "Rain is common."],
         ["Pay" + " " * 20_000 + "now.", "Then go."],
     ],
-    ids=["letter", "titles", "abbreviations", "spaces"],
+    ids=["letter", "titles", "abbreviations", "degrees", "spaces"],
 )
 def test_where_sentences_end(sentences):
     keys = [sentence.key for sentence in split_document(" ".join(sentences), ENGLISH)]

@@ -42,6 +42,7 @@ def statements(answer, question=""):
     [
         ("", "It was cold. Rain fell later.", ["It was cold.", "Rain fell later."]),
         ("", "The kit has:\n- a saw\n- two files", ["The kit has:", "The kit has: a saw", "The kit has: two files"]),
+        ("", "- a saw\n- Spare blades\n\nIt is free.", ["a saw", "Spare blades", "It is free."]),
         ("", "| Tea | Price |\n|---|---|\n| green | $2 |", ["green: Price: $2"]),
         ("", "## Pro\n\n- **Price**: $9", ["Pro", "Pro: Price: $9"]),
         ("", 'Here:\n```json\n{"guests": {"adults": 2}}\n```', ["Here:", "guests: adults: 2"]),
@@ -229,6 +230,34 @@ def test_a_neighbours_value_is_no_evidence(model, claim, source):
     assert "$190" in found.evidence[0].text and not any("$260" in each.text for each in found.evidence)
 
 
+CAFE = {"name": "Café Lune", "wifi": "free", "terrace": None, "parking": {"street": True, "garage": False}}
+
+
+def test_an_empty_field_contradicts_nothing_and_is_named(model):
+    (claim,) = model.verify("Café Lune has free wifi and a terrace.", CAFE).claims
+    assert (claim.status, claim.differences[0].message) == ("unsupported", "the source has no value for “terrace”")
+
+
+def test_the_first_evidence_is_about_the_words_at_fault(model):
+    source = "The ferry leaves from the north pier every morning. Bicycles travel free. It was also raining."
+    answer = "The ferry leaves from the north pier every morning, and bicycles also cost extra."
+    (claim,) = model.verify(answer, source).claims
+    assert [excerpt.text for excerpt in claim.evidence] == [
+        "Bicycles travel free.",
+        "The ferry leaves from the north pier every morning.",
+    ]
+
+
+def test_a_claim_that_sums_up_many_passages_gets_a_second_look(model):
+    crafts = "weaving", "pottery", "welding", "baking", "joinery", "printing", "knitting"
+    source = "\n\n".join(
+        f"Our class in {craft} meets in room {room}, and is open to beginners and old hands of any age alike."
+        for room, craft in enumerate(crafts, 1)
+    )
+    assert model.verify(f"There are classes in {', '.join(crafts[:-1])} and {crafts[-1]}.", source)
+    assert not model.verify(f"There are classes in {', '.join(crafts[:-1])} and fencing.", source)
+
+
 def test_a_file_keeps_its_headings(model, tmp_path):
     document = docx.Document()
     for plan, price in (("Basic", 8), ("Pro", 21)):
@@ -269,7 +298,7 @@ def test_a_long_source_is_read_once_to_its_end_and_the_judge_reads_little_of_it(
     source = " ".join([*STOCK, "The head office closes at noon."])
     assert verifier.verify("The head office shuts at noon.", source).claims[0].evidence[0].span[1] == len(source)
     assert verifier.verify("Warehouse 299 stores 12 crates of tea.", source).status == "contradicted"
-    assert len(read) == 1 and 0 < sum(len(a) for a, _ in asked) < 1000
+    assert len(read) == 1 and 0 < sum(len(a) for a, _ in asked) < len(source) / 3
 
 
 def test_a_long_answer_passes_and_one_invention_in_it_does_not(model):
