@@ -21,7 +21,7 @@ STAGE_VERSIONS = {
     "Score": 4,
     "Check": 4,
     "Grade": 3,
-    "Verify": 3,
+    "Verify": 4,
     "VerifyBaseline": 2,
     "Lookup": 1,
     "Evaluate": 4,

@@ -16,7 +16,7 @@ _MARK = (
 )
 CODE = r"```[^`]*```|`[^`\n]*`"
 _MARK_OUTSIDE_CODE = re.compile(rf"{CODE}|(?P<mark>{_MARK})", re.IGNORECASE)
-_CITATION = re.compile(rf"{CODE}|(?P<mark>{_MARK}|\b{_SOURCE}{_NUMBERS}\b)", re.IGNORECASE)
+CITATION = re.compile(rf"{CODE}|(?P<mark>{_MARK}|\b{_SOURCE}{_NUMBERS}\b)", re.IGNORECASE)
 _NUMBER_OR_RANGE = re.compile(r"(\d+)(?: ?[–-] ?(\d+))?")
 
 
@@ -51,7 +51,7 @@ def citations_of(answer: str, statements: Sequence[Span], sources: Sequence[str]
 
 
 def _marks(text: str) -> Iterator[tuple[Span, list[int]]]:
-    for found in _CITATION.finditer(text):
+    for found in CITATION.finditer(text):
         if found["mark"]:
             ranges = _NUMBER_OR_RANGE.findall(re.split(r"[]:†]", found["mark"].replace(": ", " "))[0])
             yield found.span(), [n for low, high in ranges for n in range(int(low), int(high or low) + 1)]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from treesim.common.words import word_count
-from treesim.config.registry import DEFAULT_LANGUAGE
 from treesim.config.rules import CITATION_RULE, CODE_RULE, VALUE_RULE
 from treesim.config.settings import Settings
 from treesim.datasets.transcripts import Turn, turns_of
@@ -14,11 +13,11 @@ from treesim.documents.passages import CODE, VALUE, Passage
 from treesim.judge.asking import Judge
 from treesim.judge.opinions import Opinion
 from treesim.judge.parts import TextPair
-from treesim.languages.language import Language
 from treesim.meaning.comparison import Comparison, Edit
 from treesim.meaning.evidence import SETTLED, Evidence, Finding
 from treesim.meaning.mentions import spelt_like
 from treesim.meaning.verify.citations import Citation, citations_of
+from treesim.meaning.verify.corrections import for_new_words, slack
 from treesim.meaning.verify.exact import (
     Given,
     Objection,
@@ -28,7 +27,7 @@ from treesim.meaning.verify.exact import (
     out_of_order,
     unknown_names,
 )
-from treesim.meaning.verify.library import Found, Library, terms_of
+from treesim.meaning.verify.library import Found, Library
 from treesim.meaning.verify.neighbours import without_neighbours
 from treesim.meaning.verify.statements import (
     Statement,
@@ -41,13 +40,10 @@ from treesim.meaning.verify.statements import (
 from treesim.parsing.reading import Reading
 
 Read = Callable[[list[str]], list[Reading]]
-# Of many claims one is likely to look weak by chance, so each gains log-odds; but never enough to hide an invention.
-_SLACK, _MOST_CLAIMS = 0.5, 16
-_IF_NO_WORD_IS_NEW, _PER_NEW_SHARE, _SMOOTHING = 0.7, 3.0, 2  # log-odds, log-odds and words
 _RESTATED_FROM, _SENTENCE_WORDS = 0.6, 6
 _SMALL_TALK_BELOW = -1.0  # the log-odds that it claims anything
 _TIMES_AS_SURE = 2  # in log-odds, that it claims nothing as that it is unsupported
-_SECOND_LOOK_BELOW = 1.0  # the log-odds that it is supported
+_SECOND_LOOK_BELOW = 0.0  # the log-odds that it is supported
 _MISCITED_BELOW = -1.0  # the log-odds that the cited sources alone support it
 
 
@@ -94,21 +90,14 @@ def weigh_answers(
     _find_small_talk(statements, judge)
     _look_again([(each, library) for each, library in with_libraries if each.is_claim], judge)
     _check_citations([each for each in statements if each.is_claim], judge)
-    for row, library in zip(weighed, libraries):
-        slack = _SLACK * math.log(min(sum(each.is_claim for each in row), _MOST_CLAIMS) or 1)
+    for each, library in with_libraries:
+        each.shift = for_new_words(each.pair, library.language)
+        each.objections = [found for found in each.objections if found.rule.name not in settings.rules_off]
+    for row in weighed:
+        gain = slack([each.opinion.odds + each.shift for each in row if each.is_claim])
         for each in row:
-            each.shift = slack + _for_its_words(each.pair, library.language)
-            each.objections = [found for found in each.objections if found.rule.name not in settings.rules_off]
+            each.shift += gain
     return weighed
-
-
-def _for_its_words(pair: TextPair, language: Language) -> float:
-    """The judge overlooks some additions, which bring new words. In other languages those may be a translation."""
-    if language.code != DEFAULT_LANGUAGE:
-        return 0.0
-    known = set(map(language.stem, terms_of(pair[0])))
-    words = [language.stem(term) for term in terms_of(pair[1]) if term not in language.stop_words]
-    return _IF_NO_WORD_IS_NEW - _PER_NEW_SHARE * sum(word not in known for word in words) / (len(words) + _SMOOTHING)
 
 
 def _retrieved(answer: Answer, library: Library) -> list[Weighed]:
