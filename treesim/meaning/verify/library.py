@@ -124,12 +124,11 @@ class Library:
         closest = [index for index in read[:1] if cosines[index] >= _UNRELATED]
         return Found(sorted(read), shown, float(shares[shown[0]]) if shown else 0.0, closest)
 
-    def likeness(self, text: str, places: Sequence[int]) -> list[float]:
-        """Its cosine with each passage. A value says little without what it stands under."""
-        passages = (self.places[index].passage for index in places)
-        own = [" ".join([*each.context[-1:], each.text]) if each.kind == VALUE else each.text for each in passages]
-        vectors = self._embed([text, *own])
-        return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+    def likeness(self, text: str, places: Sequence[int]) -> list[tuple[float, float]]:
+        """Its cosine with each passage's own words, and the share of its words that the passage has."""
+        vectors = self._embed([text, *(self.places[index].passage.text for index in places)])
+        shares = self._weighted_matches(text).sum(axis=0)
+        return [(float(vector @ vectors[0]), float(shares[index])) for vector, index in zip(vectors[1:], places)]
 
     def _is_beside(self, index: int, others: Sequence[int]) -> bool:
         source, passage = self.places[index]

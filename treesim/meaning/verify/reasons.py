@@ -9,7 +9,7 @@ from treesim.config.rules import CITATION_RULE, VALUE_RULE
 from treesim.languages.language import Language
 from treesim.languages.spelling import Span, tidy
 from treesim.meaning.verify.exact import Objection
-from treesim.meaning.verify.excerpts import about_the_fault, bearing_on
+from treesim.meaning.verify.excerpts import about_the_fault, bearing_on, behind_the_checks
 from treesim.meaning.verify.library import Library
 from treesim.meaning.verify.weighing import Answer, Weighed
 from treesim.results.claim import Excerpt
@@ -34,9 +34,7 @@ def explained(
         against = about_the_fault(claim, text, blamed, library) if blamed else bearing[:1]
         excerpts = _excerpts([*against, *bearing], answer, library)
         return [_of_judge(claim, text, blamed or span, excerpts[0] if against else None)], excerpts
-    # The judge may find support in a passage that has none of the claim's words.
-    shown = claim.found.shown if claim.objections else bearing_on(claim, library)
-    excerpts = _excerpts(shown or claim.found.closest, answer, library)
+    excerpts = _excerpts(behind_the_checks(claim, text, library), answer, library)
     best = excerpts[0] if excerpts else None
     return [_of_objection(objection, text, span, best) for objection in claim.objections], excerpts
 
@@ -107,4 +105,5 @@ def _blamed(answer: str, claim: Span, faults: Mapping[str, float], language: Lan
     if len(run) > _MOST_OF_IT * len(words) or {words[place][1].lower() for place in content} <= language.negation_words:
         return None
     start, end = words[content[0]][0], words[content[-1]][0] + len(words[content[-1]][1])
-    return start, end + (answer[end : end + 1] == ")" and answer.count("(", start, end) > answer.count(")", start, end))
+    is_bracket_open = answer.count("(", start, end) > answer.count(")", start, end)
+    return start, max(end, answer.find(")", end, claim[1]) + 1) if is_bracket_open else end

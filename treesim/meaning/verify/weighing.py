@@ -43,7 +43,7 @@ Read = Callable[[list[str]], list[Reading]]
 _RESTATED_FROM, _SENTENCE_WORDS = 0.6, 6
 _SMALL_TALK_BELOW = -1.0  # the log-odds that it claims anything
 _TIMES_AS_SURE = 2  # in log-odds, that it claims nothing as that it is unsupported
-_SECOND_LOOK_BELOW = 0.0  # the log-odds that it is supported
+_SECOND_LOOK_BELOW = 0.5  # the log-odds that it is supported
 _MISCITED_BELOW = -1.0  # the log-odds that the cited sources alone support it
 
 
@@ -168,7 +168,7 @@ def _look_again(claims: Sequence[tuple[Weighed, Library]], judge: Judge) -> None
     """A doubt may only mean that the evidence was missed, so a doubted claim is judged again with more of it."""
     asked = []
     for each, library in claims:
-        if each.opinion.odds < _SECOND_LOOK_BELOW:
+        if each.opinion.odds + for_new_words(each.pair, library.language) < _SECOND_LOOK_BELOW:
             found = without_neighbours(widened(each.found, each.statement, library), each.statement.text, library)
             if set(found.read) - set(each.found.read):
                 each.found = each.found._replace(read=found.read)
