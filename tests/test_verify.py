@@ -198,6 +198,12 @@ def test_small_talk_is_shown_as_unchecked_and_a_fact_in_it_is_checked(model):
     assert "unchecked: Great question!" in str(found) and '<span class="unchecked"' in found.to_html()
 
 
+def test_an_item_in_a_sources_words_is_a_claim(model):
+    answer = "Based on the provided passages, the main signs are:\n\n1. Dry skin or rash\n2. Thirst"
+    found = model.verify(answer, "Signs can include thirst, and dry skin or a rash.")
+    assert [claim.text for claim in found.claims][-2:] == ["Dry skin or rash", "Thirst"]
+
+
 def test_the_user_is_believed_of_their_own_case_and_nobody_else_is(model):
     policy, answer = (
         "Items that arrive damaged are refunded in full.",

@@ -9,7 +9,7 @@ from treesim.common.words import word_count
 from treesim.config.rules import CITATION_RULE, CODE_RULE, VALUE_RULE
 from treesim.config.settings import Settings
 from treesim.datasets.transcripts import Turn, turns_of
-from treesim.documents.passages import CODE, VALUE, Passage
+from treesim.documents.passages import CODE, ITEM, VALUE, Passage
 from treesim.judge.asking import Judge
 from treesim.judge.opinions import Opinion
 from treesim.judge.parts import TextPair
@@ -27,7 +27,7 @@ from treesim.meaning.verify.exact import (
     out_of_order,
     unknown_names,
 )
-from treesim.meaning.verify.library import Found, Library
+from treesim.meaning.verify.library import Found, Library, terms_of
 from treesim.meaning.verify.neighbours import without_neighbours
 from treesim.meaning.verify.statements import (
     Statement,
@@ -158,10 +158,12 @@ def _find_small_talk(statements: Sequence[Weighed], judge: Judge) -> None:
 
 
 def _surely_claims(each: Weighed) -> bool:
-    """A cell, code, an address, or a sentence that is mostly a source's."""
+    """A cell, code, an address, a sentence that is mostly a source's, or an item whose words are all a source's."""
     passage = each.statement.passage
     is_restated = each.found.share >= _RESTATED_FROM and word_count(passage.text) >= _SENTENCE_WORDS
-    return is_restated or passage.kind in (CODE, VALUE) or any(found.rule == CODE_RULE for found in each.objections)
+    is_listed = passage.kind == ITEM and set(terms_of(passage.text)) <= set(terms_of(each.pair[0]))
+    has_address = any(found.rule == CODE_RULE for found in each.objections)
+    return is_restated or is_listed or has_address or passage.kind in (CODE, VALUE)
 
 
 def _look_again(claims: Sequence[tuple[Weighed, Library]], judge: Judge) -> None:
