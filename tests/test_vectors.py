@@ -98,7 +98,7 @@ def test_quirks_of_text_files(content, tmp_path):
         (PLAIN + b"odd 1\n", "line 4: expected a word and 3 numbers"),
         (PLAIN + b"odd 1 nan 1\n", "line 4"),
         (b"9 3\n" + PLAIN, "announces 9 words but has 3"),
-        (gzip.compress(PLAIN * 99)[:-20], "cut short"),
+        (gzip.compress(PLAIN * 99, mtime=0)[:-20], "cut short"),
         (b"", "no word vectors"),
         (b"\x80\x04anything", "pickle"),
     ],
